@@ -1,0 +1,31 @@
+"""The errors that alkit raises, and the wording that they share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class AlkitError(Exception):
+    """Base of every error that alkit raises. The message names the cause and the way out."""
+
+
+class InputError(AlkitError, ValueError):
+    """An argument, a spec or a file that alkit cannot use."""
+
+
+class PluginError(AlkitError):
+    """A plugin broke its contract."""
+
+
+class AlkitWarning(UserWarning):
+    """Something that the user should know, though the work goes on."""
+
+
+def suggest(name: object, choices: Iterable[object]) -> str:
+    """A sentence that offers the nearest choice, or else lists them."""
+    names = [str(choice) for choice in choices]
+    by_lower_case = {choice.lower(): choice for choice in names}
+    if close := get_close_matches(str(name).lower(), by_lower_case, n=1):
+        return f'Did you mean "{by_lower_case[close[0]]}"?'
+    if not names:
+        return "There are none to choose from."
+    return f"Choose from: {', '.join(names[:20])}{', ...' if len(names) > 20 else ''}."
