@@ -1,0 +1,184 @@
+"""Choosing the text and label columns, by name or else by content."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import Any
+
+from alkit._errors import InputError, suggest
+from alkit._io.table import Column, Table
+
+ITEM_ID = "alkit_id"
+ANNOTATOR = "annotator"
+NO_LABEL = "none"
+
+
+def _names(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# Best first: a name in an earlier group wins over any in a later one.
+TEXT_NAMES = (
+    _names("text"),
+    _names(
+        "texts message sentence content body review comment comments tweet description utterance"
+        " question query document abstract post feedback narrative"
+        " texte texto testo tekst nachricht mensaje mensagem текст 文本 内容 テキスト 本文 텍스트"
+    ),
+)
+LABEL_NAMES = (
+    _names("label"),
+    _names("labels class"),
+    _names(
+        "category categories cats intent sentiment topic target tag tags emotion polarity"
+        " classification kategorie klasse catégorie categorie classe étiquette categoría categoria"
+        " clase etiqueta метка категория класс 标签 类别 ラベル 라벨"
+    ),
+)
+USUAL_TEXT_NAMES = frozenset().union(*TEXT_NAMES)
+USUAL_NAMES = USUAL_TEXT_NAMES.union(*LABEL_NAMES, ["id", ITEM_ID])
+# A model's output and bookkeeping are neither text nor label, whatever they hold.
+_ASIDE = _names(
+    "suggestion suggested prediction predicted pred confidence probability score"
+    " id annotator date time url count"
+)
+_LETTER = re.compile(r"[^\W\d_]")
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_DATE_OR_FRACTION = re.compile(r"-?\d+[-/.,:]\d+[-/.,:\dTZ +]*")
+
+
+def fold(name: Column) -> str:
+    """A column name without its case, padding and style of joining words."""
+    plain = unicodedata.normalize("NFKC", str(name)).replace("\ufeff", "")
+    return re.sub(r"[\s_-]+", "_", plain.strip()).casefold()
+
+
+def named(columns: Iterable[str], name: Column) -> str | None:
+    matches = [column for column in columns if fold(column) == fold(name)]
+    return str(name) if name in matches else next(iter(matches), None)
+
+
+def is_prose(value: Any) -> bool:
+    if not isinstance(value, str):
+        return False
+    start = value[:200]
+    words = sum(bool(_LETTER.search(word)) for word in start.split())
+    return words >= 3 or len(_UNSPACED_SCRIPT.findall(start)) >= 5
+
+
+def holds_classes(values: Sequence[Any]) -> bool:
+    """Whether filled cells are a few short names or whole numbers that repeat."""
+    if not values or not all(isinstance(value, str | int) for value in values):
+        return False
+    distinct = {str(value) for value in values}
+    return (
+        len(distinct) < len(values)
+        and len(distinct) <= max(4, len(values) * 0.6)
+        and all(len(name) <= 60 and not _DATE_OR_FRACTION.fullmatch(name) for name in distinct)
+    )
+
+
+def find(table: Table, column: Column) -> str:
+    """The column that the user named or numbered."""
+    if isinstance(column, str) and (match := named(table.columns, column)) is not None:
+        return match
+    if not str(column).isdecimal():
+        raise InputError(f'it has no column "{column}". {suggest(column, table.columns)}')
+    if not 1 <= int(column) <= len(table.columns):
+        raise InputError(
+            f"it has no column {column}. Give a number from 1 to {len(table.columns)}."
+        )
+    return table.columns[int(column) - 1]
+
+
+def choose_text(table: Table, taken: str | None) -> str:
+    columns = [column for column in table.columns if column != taken]
+    if exact := _called(columns, TEXT_NAMES[0]):
+        return named(exact, "text") or exact[0]
+    if len(columns) == 1 and not _called(columns, USUAL_NAMES - USUAL_TEXT_NAMES):
+        return columns[0]
+    usual = _called(columns, USUAL_TEXT_NAMES)
+    others = [c for c in _eligible(columns) if c in usual or fold(c) not in USUAL_NAMES]
+    prose = [column for column in others if _holds_prose(_filled(table, column))]
+    wordy = [column for column in others if _holds_words(_filled(table, column))]
+    candidates = (
+        [column for column in usual if column in prose]
+        or _mentioning(prose, USUAL_TEXT_NAMES)
+        or prose
+        or usual
+        or wordy
+    )
+    length = {c: fmean([len(str(v)) for v in _filled(table, c)] or [0]) for c in candidates}
+    ranked = sorted(candidates, key=length.__getitem__, reverse=True)
+    # A body beside its title is clear enough; two texts of like length are not.
+    if len(ranked) == 1 or (ranked and length[ranked[0]] > 3 * length[ranked[1]]):
+        return ranked[0]
+    problem = f"the text could be in {_either(candidates)}" if ranked else "no column holds text"
+    raise InputError(f"{problem}. Name it with --text (text= in Python). {_listing(table)}")
+
+
+def choose_label(table: Table, text: str) -> str | None:
+    columns = _eligible(column for column in table.columns if column != text)
+    candidates = next(filter(None, (_called(columns, names) for names in LABEL_NAMES)), [])
+    if "label" in candidates:
+        return "label"
+    if not candidates and not table.ours and named(table.columns, ITEM_ID) is None:
+        likely = class_columns(table, text)
+        candidates = _mentioning(likely, frozenset().union(*LABEL_NAMES))
+        # Beside a plainly named text, a column such as "country" is more often not the label.
+        if not candidates and (fold(text) not in USUAL_TEXT_NAMES or len(table.columns) == 2):
+            candidates = likely
+    if len(candidates) > 1:
+        raise InputError(
+            f"the label could be in {_either(candidates)}. Name it with --label (label= in "
+            f'Python), or give "{NO_LABEL}". {_listing(table)}'
+        )
+    return next(iter(candidates), None)
+
+
+def class_columns(table: Table, text: str) -> list[str]:
+    """The columns whose content could be labels."""
+    columns = _eligible(column for column in table.columns if column != text)
+    likely = [column for column in columns if holds_classes(_filled(table, column))]
+    # One value throughout is a constant, unless nothing else is there: files are often sorted.
+    varied = [column for column in likely if len(set(_filled(table, column))) > 1]
+    return likely if len(table.columns) == 2 else varied
+
+
+def _words(column: str) -> set[str]:
+    return set(fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column)).replace(".", "_").split("_"))
+
+
+def _eligible(columns: Iterable[str]) -> list[str]:
+    return [column for column in columns if not _words(column) & _ASIDE]
+
+
+def _called(columns: list[str], names: frozenset[str]) -> list[str]:
+    return [column for column in columns if fold(column) in names]
+
+
+def _mentioning(columns: list[str], names: frozenset[str]) -> list[str]:
+    return [column for column in columns if _words(column) & names]
+
+
+def _filled(table: Table, column: str) -> list[Any]:
+    return [value for row in table.sample if (value := row.get(column)) not in (None, "")]
+
+
+def _holds_prose(values: list[Any]) -> bool:
+    return sum(map(is_prose, values)) > len(values) / 3
+
+
+def _holds_words(values: list[Any]) -> bool:
+    words = [value for value in values if isinstance(value, str) and _LETTER.search(value)]
+    return len(words) > len(values) / 2 and not holds_classes(values)
+
+
+def _either(columns: list[str]) -> str:
+    return " or ".join(f'"{column}"' for column in columns[:20])
+
+
+def _listing(table: Table) -> str:
+    shown = [f'{number} "{name[:40]}"' for number, name in enumerate(table.columns[:30], 1)]
+    return f"The columns are {', '.join(shown)}{', ...' if len(table.columns) > 30 else ''}."

@@ -1,0 +1,185 @@
+"""CSV, TSV and their kin."""
+
+import csv
+import io
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import IO, Any
+
+from alkit._errors import InputError
+from alkit._io import grid
+from alkit._io.columns import ITEM_ID, holds_classes
+from alkit._io.grid import Cells
+from alkit._io.limits import MAX_ROW_CHARS, too_long
+from alkit._io.source import Source
+from alkit._io.table import SAMPLE_ROWS, Table, Wanted
+from alkit._io.values import cell_text
+
+SUFFIXES = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".psv": "|"}
+_SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
+# The separator of a table with one column: the ASCII unit separator, which no text holds.
+_UNSPLIT = "\x1f"
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+# Leading apostrophes count, so that a text such as '=1 is told from an escaped =1.
+_FORMULA = re.compile(r"(?!-[0-9]+(?:\.[0-9]+)?\Z)'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
+_OUR_HEADER = re.compile(r'"(?:[^"]|"")*"(?:([,\t])"(?:[^"]|"")*")*\n')
+
+
+@dataclass(frozen=True)
+class _Dialect:
+    separator: str
+    ours: bool = False
+
+    def rows(self, source: Source) -> Iterator[Cells]:
+        for number, cells in self._parse(source.lines()):
+            if self.separator == _UNSPLIT:
+                cells = [_UNSPLIT.join(cells)]
+            yield number, [_unescape(cell) for cell in cells] if self.ours else cells
+
+    def _parse(self, lines: Iterator[tuple[int, str]]) -> Iterator[Cells]:
+        taken: list[tuple[int, str]] = []
+        returned: deque[tuple[int, str]] = deque()
+
+        def feed() -> Iterator[str]:
+            while line := returned.popleft() if returned else next(lines, None):
+                if line[0] > 1 or not _SEPARATOR_LINE.fullmatch(line[1]):
+                    taken.append(line)
+                    yield line[1]
+
+        while True:
+            try:
+                for cells in csv.reader(
+                    feed(), delimiter=self.separator, skipinitialspace=not self.ours, strict=True
+                ):
+                    yield taken[0][0], cells
+                    taken.clear()
+                return
+            except csv.Error as error:
+                number, line = taken[0]
+                if "field limit" in str(error):
+                    raise too_long(f"the cell on line {number}", MAX_ROW_CHARS) from None
+                # Many programs never quote, so a text may simply begin with a quotation mark.
+                closed = len(taken) == 1 and line.count('"') % 2 == 0
+                if not closed and self.separator not in ("\t", _UNSPLIT):
+                    raise InputError(
+                        f"the quotes on line {number} do not pair up. Close the cell's quote, "
+                        "and double any quote inside it."
+                    ) from None
+                yield number, line.rstrip("\r\n").split(self.separator)
+                returned.extendleft(reversed(taken[1:]))
+                taken.clear()
+
+
+def read(source: Source, wanted: Wanted) -> Table | None:
+    """The file as a table, or None if its lines are better read as whole texts."""
+    # The limit is global to the process, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARS))
+    dialect = _declared(source) or _sniff(source, wanted)
+    if dialect is None:
+        return None
+    separator = _SEPARATORS.get(dialect.separator, f'"{dialect.separator}"')
+    return grid.to_table(
+        "one column" if dialect.separator == _UNSPLIT else f"a table separated by {separator}",
+        lambda: dialect.rows(source),
+        grid.first_rows(dialect.rows(source)),
+        wanted,
+        ours=dialect.ours,
+        unit="line",
+        ragged=False,
+    )
+
+
+def write(
+    file: IO[bytes], columns: list[str], rows: Iterable[dict[str, Any]], *, separator: str
+) -> None:
+    # Excel needs the byte-order mark to see UTF-8.
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerow(map(_escape, columns))
+    writer.writerows([_escape(row.get(column)) for column in columns] for row in rows)
+    text.detach()
+
+
+def _escape(value: Any) -> str:
+    cell = cell_text(value)
+    return f"'{cell}" if _FORMULA.match(cell) and not isinstance(value, float) else cell
+
+
+def _unescape(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+
+
+def _declared(source: Source) -> _Dialect | None:
+    """The dialect, where the first line settles it."""
+    _, first = next(source.lines(), (1, ""))
+    first = first[:100_000]
+    if source.encoding == "utf-8-sig" and (header := _OUR_HEADER.fullmatch(first)):
+        return _Dialect(header[1] or SUFFIXES.get(source.suffix, ","), ours=True)
+    # A spreadsheet that saves our file again keeps the apostrophes, but not the quotes.
+    for separator in _SEPARATORS:
+        if separator in first and ITEM_ID in (
+            cell.strip('"\r\n') for cell in first.split(separator)
+        ):
+            return _Dialect(separator, ours=True)
+    if declared := _SEPARATOR_LINE.fullmatch(first):
+        _, second = next(islice(source.lines(), 1, None), (2, ""))
+        return _Dialect(declared[1], ours=second.lstrip('"').startswith(ITEM_ID))
+    return None
+
+
+def _sniff(source: Source, wanted: Wanted) -> _Dialect | None:
+    samples = {separator: _try(source, separator) for separator in (*_SEPARATORS, _UNSPLIT)}
+    headers = {
+        separator: (len(sample[at][1]), _evenness(sample[at:]))
+        for separator, sample in samples.items()
+        if (at := grid.named_header(sample, wanted)) is not None
+    }
+    declared = SUFFIXES.get(source.suffix)
+    if split := [
+        s for s, (width, even) in headers.items() if width > 1 and (declared or even > 0.5)
+    ]:
+        return _Dialect(max(split, key=headers.__getitem__))
+    even = [s for s in _SEPARATORS if _is_table(samples[s], s, expected=declared is not None)]
+    if even and (_UNSPLIT not in headers or any(_evenness(samples[s]) == 1 for s in even)):
+        return _Dialect(max(even, key=lambda s: (_evenness(samples[s]), s == "\t", s == declared)))
+    if declared or _UNSPLIT in headers:
+        return _Dialect(_UNSPLIT)
+    return None
+
+
+def _try(source: Source, separator: str) -> list[Cells]:
+    """The first rows, as far as they can be read with this separator."""
+    sample: list[Cells] = []
+    try:
+        for row in islice(grid.filled(_Dialect(separator).rows(source)), SAMPLE_ROWS):
+            sample.append(row)
+    except InputError:
+        pass
+    return sample
+
+
+def _evenness(sample: list[Cells]) -> float:
+    """The share of rows that have the commonest number of cells, or 0 if that number is 1."""
+    widths = Counter(len(cells) for _, cells in sample)
+    width = max(widths, key=lambda width: (widths[width], width), default=1)
+    return widths[width] / len(sample) if width > 1 else 0
+
+
+def _is_table(sample: list[Cells], separator: str, *, expected: bool) -> bool:
+    """Whether rows with no known header are cells, and not sentences cut at their commas."""
+    evenness = _evenness(sample)
+    if evenness < (0.6 if expected else 0.9):
+        return False
+    if separator == "\t" or (expected and separator != "," and evenness == 1):
+        return True
+    rows = [cells for _, cells in sample if len(cells) > 1]
+    columns = [[cell for cell in column if cell] for column in zip(*rows, strict=False)]
+    # Sentences have a space after each comma, which the reader has dropped by now.
+    return any(holds_classes(column) or (expected and _is_code(column)) for column in columns)
+
+
+def _is_code(column: list[str]) -> bool:
+    return all(" " not in cell.strip() for cell in column[1:])

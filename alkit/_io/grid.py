@@ -1,0 +1,172 @@
+"""Finding the header in rows of cells, and naming the cells by it."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from statistics import median_high
+
+from alkit._errors import InputError
+from alkit._io.columns import ITEM_ID, USUAL_NAMES, fold, holds_classes, is_prose
+from alkit._io.table import SAMPLE_ROWS, Row, Table, Wanted
+
+# A row's number in its file, and its cells.
+Cells = tuple[int, list[str]]
+
+_MAX_TITLE_ROWS = 30
+_NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
+
+
+def filled(rows: Iterator[Cells]) -> Iterator[Cells]:
+    return (row for row in rows if any(map(str.strip, row[1])))
+
+
+def first_rows(rows: Iterator[Cells]) -> list[Cells]:
+    return list(islice(filled(rows), SAMPLE_ROWS))
+
+
+def named_header(sample: list[Cells], wanted: Wanted) -> int | None:
+    """The position of the row that names its columns in words that we know."""
+    asked = {fold(name) for name in wanted if isinstance(name, str) and not name.isdecimal()}
+    sure = asked | {"text", ITEM_ID}
+    rows = [cells for _, cells in sample]
+    top = [[fold(cell[:100]) for cell in cells] for cells in rows[:_MAX_TITLE_ROWS]]
+    known = [(USUAL_NAMES | asked).intersection(names) for names in top]
+    if not any(known):
+        return None
+    at = max(range(len(top)), key=lambda i: (len(known[i]), _count(rows[i])) if known[i] else ())
+    width = _count(rows[at])
+    if len(known[at]) > 1:
+        return at
+    # A lone "question" or "review" may be a label or a text in a file with no header.
+    if any(_count(cells) >= width for cells in rows[:at]):
+        return at if known[at] & sure and width > 1 and not any(map(is_prose, rows[at])) else None
+    if known[at] & sure:
+        return at
+    return None if _recurs(rows[at], rows[at + 1 :]) or _fits(rows[at], rows[at + 1 :]) else at
+
+
+def to_table(
+    format: str,
+    rows: Callable[[], Iterator[Cells]],
+    sample: list[Cells],
+    wanted: Wanted,
+    *,
+    ours: bool,
+    unit: str = "row",
+    ragged: bool = True,
+) -> Table:
+    """Name each row's cells. Unless `ragged`, a row that is wider than the header is an error.
+
+    Cells are trimmed, except in a file of ours, whose spaces belong to its texts.
+    """
+    if not sample:
+        raise InputError("it is empty.")
+    start, headed = (0, True) if ours else _locate(sample, wanted)
+    first = sample[start][1]
+    header = [cell.strip() for cell in first] if headed else [""] * len(first)
+    body = sample[start + headed :]
+    if ragged or not headed:
+        header += [""] * (max(len(cells) for _, cells in sample[start:]) - len(header))
+    names = _unique(header)
+    used = {i for _, cells in body for i, cell in enumerate(cells) if cell.strip()}
+    unused = [name for i, name in enumerate(names) if not header[i] and i not in used]
+
+    def name_cells(source: Iterator[Cells]) -> Iterator[Row]:
+        for number, cells in source:
+            if headed and not ours and len(names) > 1 and cells == first:
+                continue  # The header again, where two files were joined.
+            values = dict.fromkeys(names, "")
+            values.update(zip(names, cells if ours else map(str.strip, cells), strict=False))
+            for name in unused:
+                if not values[name]:
+                    del values[name]
+            for i in range(len(names), len(cells)):
+                if not cells[i].strip():
+                    continue
+                if not ragged:
+                    raise InputError(
+                        f"{unit} {number} has {len(cells)} cells, but the table has {len(names)} "
+                        "columns. Put quotes around a text that holds the separator."
+                    )
+                values[f"column {i + 1}"] = cells[i].strip()
+            yield f"{unit} {number}", values
+
+    notes = [] if headed else ["There is no header row."]
+    if start or (headed and not ours and named_header(sample, wanted) is None):
+        role = "header" if headed else "first row"
+        notes.append(f"The {role} is {unit} {sample[start][0]}.")
+    return Table(
+        format,
+        lambda: name_cells(islice(filled(rows()), start + headed, None)),
+        [name for name in names if name not in unused],
+        [values for _, values in name_cells(iter(body))],
+        notes,
+        ours=ours,
+    )
+
+
+def _locate(sample: list[Cells], wanted: Wanted) -> tuple[int, bool]:
+    """The position of the table's first row, and whether that row is a header."""
+    if (at := named_header(sample, wanted)) is not None:
+        return at, True
+    rows = [cells for _, cells in sample]
+    usual = median_high(map(_count, rows))
+    top = rows[:_MAX_TITLE_ROWS]
+    at = next((i for i, cells in enumerate(top) if _count(cells) >= usual), 0)
+    # pandas leaves the name of its index column empty.
+    if at and usual > 2 and _count(rows[at - 1]) == usual - 1 and not rows[at - 1][0]:
+        at -= 1
+    if _is_header(rows[at], rows[at + 1 :]):
+        return at, True
+    # With no header below it, only a gap tells a title from a text that lacks its label.
+    gap = at > 0 and sample[at][0] - sample[at - 1][0] > 1 and "\n" not in "".join(rows[at - 1])
+    return (at if gap else 0), False
+
+
+def _is_header(cells: list[str], below: list[list[str]]) -> bool:
+    pairs = _by_column(cells, below)
+    if len(pairs) > 1 and [cell for cell, _ in pairs] == [str(i) for i in range(len(pairs))]:
+        return True  # pandas numbers the columns that have no names.
+    if _recurs(cells, below) or any(_NUMBER.fullmatch(cell) for cell, _ in pairs):
+        return False
+    if any(column and all(map(_NUMBER.fullmatch, column)) for _, column in pairs):
+        return True
+    if len(pairs) < 2 or _fits(cells, below):
+        return False
+    return any(holds_classes(column) or any(map(is_prose, column)) for _, column in pairs)
+
+
+def _recurs(cells: list[str], below: list[list[str]]) -> bool:
+    others = [row for row in below if row != cells]
+    return any(cell in column for cell, column in _by_column(cells, others))
+
+
+def _fits(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether the row has a text where the rows below have theirs, and no number is out of line."""
+    pairs = _by_column(cells, below)
+    if any(c and all(map(_NUMBER.fullmatch, c)) and not _NUMBER.fullmatch(x) for x, c in pairs):
+        return False
+    return any(is_prose(cell) and any(map(is_prose, column)) for cell, column in pairs)
+
+
+def _by_column(cells: list[str], below: list[list[str]]) -> list[tuple[str, list[str]]]:
+    """Each filled cell of a row, with the filled cells under it."""
+    return [
+        (cell.strip(), [row[i].strip() for row in below if i < len(row) and row[i].strip()])
+        for i, cell in enumerate(cells)
+        if cell.strip()
+    ]
+
+
+def _count(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _unique(header: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = cell or f"column {number}"
+        while name in names:
+            name += f" ({number})"
+        names[name] = None
+    return list(names)

@@ -1,0 +1,87 @@
+"""Parquet, through the optional pyarrow."""
+
+import io
+import json
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from alkit._errors import InputError
+from alkit._io.limits import check_unpacked_size
+from alkit._io.source import Source
+from alkit._io.table import Row, Table
+from alkit._io.values import plain, to_json
+
+_BATCH_ROWS = 5000
+# Marks a column of lists, objects or mixed types, which is stored as JSON text.
+_AS_JSON = {b"alkit": b"json"}
+
+
+def read(source: Source) -> Table:
+    arrow = _pyarrow()
+
+    def rows() -> Iterator[Row]:
+        with source.open() as file:
+            try:
+                for number, row in enumerate(_rows(arrow, file), 1):
+                    yield f"row {number}", row
+            except arrow.ArrowException as error:
+                raise InputError("the Parquet file is damaged. Export or copy it again.") from error
+
+    table = Table.of("Parquet", rows)
+    if not table.sample:
+        raise InputError("it has no rows.")
+    return table
+
+
+def write(file: IO[bytes], columns: list[str], rows: Iterable[dict[str, Any]]) -> None:
+    arrow = _pyarrow()
+    kinds: dict[str, set[type]] = {column: set() for column in columns}
+    # The schema comes first in the file, but a column's first label may be in its last row.
+    with TemporaryFile() as spool:
+        for row in rows:
+            values = [row.get(column) for column in columns]
+            for column, value in zip(columns, values, strict=True):
+                too_big = isinstance(value, int) and abs(value) >= 2**63
+                kinds[column].add(object if too_big else type(value))
+            spool.write(f"{to_json(values)}\n".encode())
+        schema = arrow.schema([_field(arrow, column, kinds[column]) for column in columns])
+        spool.seek(0)
+        with arrow.parquet.ParquetWriter(file, schema) as writer:
+            while batch := [json.loads(line) for line in islice(spool, _BATCH_ROWS)]:
+                arrays = [
+                    [v if v is None else to_json(v) for v in cells] if field.metadata else cells
+                    for field, cells in zip(schema, zip(*batch, strict=True), strict=True)
+                ]
+                writer.write_batch(arrow.record_batch(arrays, schema=schema))
+
+
+def _rows(arrow: Any, file: IO[bytes]) -> Iterator[dict[str, Any]]:
+    parquet = arrow.parquet.ParquetFile(file, pre_buffer=False)
+    groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+    check_unpacked_size(sum(group.total_byte_size for group in groups), file.seek(0, io.SEEK_END))
+    encoded = [field.name for field in parquet.schema_arrow if field.metadata == _AS_JSON]
+    for batch in parquet.iter_batches(_BATCH_ROWS, use_threads=False):
+        for row in batch.to_pylist():
+            row.update({name: json.loads(row[name] or "null") for name in encoded})
+            yield plain(row)
+
+
+def _field(arrow: Any, column: str, kinds: set[type]) -> Any:
+    kinds = kinds - {type(None)}
+    types = {str: arrow.string(), int: arrow.int64(), float: arrow.float64(), bool: arrow.bool_()}
+    for kind, arrow_type in types.items():
+        if kinds <= {kind}:
+            return arrow.field(column, arrow_type)
+    return arrow.field(column, arrow.string(), metadata=_AS_JSON)
+
+
+def _pyarrow() -> Any:
+    try:
+        import pyarrow.parquet
+    except ImportError:
+        raise InputError(
+            'Parquet needs pyarrow. In a clone of alkit, run: pip install ".[parquet]"'
+        ) from None
+    return pyarrow

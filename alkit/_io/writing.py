@@ -1,0 +1,146 @@
+"""The one writer: from rows to a file that appears whole or not at all."""
+
+import gzip
+import os
+import secrets
+import shutil
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from alkit._errors import AlkitWarning, InputError, suggest
+from alkit._io import delimited, excel, json_text, parquet, tools
+from alkit._io.records import Label
+from alkit._io.source import format_suffix
+from alkit._io.values import plain
+
+_Writer = Callable[[IO[bytes], list[str], Iterable[dict[str, Any]]], None]
+
+_WRITERS: dict[str, _Writer] = {
+    ".csv": partial(delimited.write, separator=","),
+    ".tsv": partial(delimited.write, separator="\t"),
+    ".xlsx": excel.write,
+    ".jsonl": json_text.write_lines,
+    ".json": json_text.write_array,
+    ".parquet": parquet.write,
+}
+# Each tool's task, and the extensions that it imports.
+_TOOLS = {
+    "spreadsheet": (tools.spreadsheet_task, tuple(_WRITERS)),
+    "label-studio": (tools.label_studio_task, (".json",)),
+    "doccano": (tools.doccano_task, (".jsonl", ".json")),
+    "prodigy": (tools.prodigy_task, (".jsonl", ".json")),
+}
+TOOLS = tuple(_TOOLS)
+
+
+def write(
+    path: str | os.PathLike[str],
+    rows: Iterable[Mapping[str, Any]],
+    *,
+    columns: Sequence[str] | None = None,
+) -> int:
+    """Stream rows to the format that the extension names, and return how many there were.
+
+    Without `columns`, a table takes the first row's keys, and JSON keeps each row's own.
+    """
+    return _write(path, _WRITERS[_suffix(path, tuple(_WRITERS))], rows, columns)
+
+
+def write_batch(
+    path: str | os.PathLike[str],
+    items: Iterable[tools.Item],
+    classes: Sequence[Label],
+    tool: str = "spreadsheet",
+) -> int:
+    """Write (id, text, suggestion) items for labelling elsewhere, and return how many."""
+    if tool not in _TOOLS:
+        raise InputError(f'There is no tool "{tool}". {suggest(tool, TOOLS)}')
+    to_task, suffixes = _TOOLS[tool]
+    suffix = _suffix(path, suffixes)
+    writer = partial(excel.write, classes=classes) if suffix == ".xlsx" else _WRITERS[suffix]
+    return _write(path, writer, (to_task(item, classes) for item in items), None)
+
+
+def _suffix(path: str | os.PathLike[str], allowed: tuple[str, ...]) -> str:
+    suffix = format_suffix(Path(path).name)
+    if suffix not in allowed:
+        raise InputError(f"Cannot write {path}: end its name in {' or '.join(allowed)}.")
+    return suffix
+
+
+def _write(
+    path: str | os.PathLike[str],
+    writer: _Writer,
+    rows: Iterable[Mapping[str, Any]],
+    columns: Sequence[str] | None,
+) -> int:
+    remaining = iter(rows)
+    first = list(islice(remaining, 1))
+    names = list(columns or (first[0] if first else ["text"]))
+    count = 0
+    seen: set[str] = set()
+    upstream: list[Exception] = []
+
+    def prepared() -> Iterator[dict[str, Any]]:
+        nonlocal count
+        try:
+            for row in chain(first, remaining):
+                count += 1
+                seen.update(row)
+                yield plain({name: row.get(name) for name in columns} if columns else row)
+        except Exception as error:
+            upstream.append(error)
+            raise
+
+    try:
+        with _replacing(Path(path).expanduser()) as file:
+            writer(file, names, prepared())
+    except (InputError, OSError, UnicodeEncodeError) as error:
+        if error in upstream:  # It concerns the rows' source, not this file.
+            raise
+        cause = f"{error.strerror or error}." if isinstance(error, OSError) else error
+        if isinstance(error, UnicodeEncodeError):
+            cause = f"row {count} holds half of a Unicode character. Remove it."
+        raise InputError(f"Cannot write {path}: {cause}") from error
+    keeps_all_keys = writer in (json_text.write_lines, json_text.write_array)
+    if not columns and not keeps_all_keys and (lost := sorted(seen.difference(names))):
+        warnings.warn(
+            f"{path} leaves out {', '.join(lost)}, which the first row lacks. "
+            "Write .jsonl to keep every key.",
+            AlkitWarning,
+            stacklevel=3,
+        )
+    return count
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only if the block ends well."""
+    target = path.resolve()
+    if not target.parent.is_dir():
+        raise InputError(f"there is no folder {path.parent}. Create it first.")
+    draft = target.with_name(f".alkit-{secrets.token_hex(8)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.is_file():
+                shutil.copymode(target, draft)
+            if path.suffix.lower() == ".gz":
+                # xlsx is written by seeking back, which gzip cannot do.
+                with TemporaryFile(dir=target.parent) as unpacked:
+                    yield unpacked
+                    unpacked.seek(0)
+                    with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
+                        shutil.copyfileobj(unpacked, packed)
+            else:
+                yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
