@@ -1,0 +1,60 @@
+"""alkit's built-in plugins, declared as any outside package would declare its own."""
+
+from typing import Any
+
+from alkit import hookimpl
+
+_TARGETS = {
+    "strategy": {
+        "random": "strategies.random:Random",
+        "entropy": "strategies.uncertainty:Entropy",
+        "egl": "strategies.egl:ExpectedGradientLength",
+        "dbal": "strategies.bayesian:DBAL",
+        "coreset": "strategies.coreset:CoreSet",
+        "dal": "strategies.dal:DAL",
+    },
+    "model": {
+        "tfidf": "models.tfidf:Tfidf",
+        "transformer": "models.transformer:Transformer",
+        "distilbert": "models.transformer:DistilBert",
+        "roberta": "models.transformer:Roberta",
+        "hbm": "models.hbm:HierarchicalBert",
+        "han": "models.han:HierarchicalAttention",
+        "roberta_svm": "models.svm:RobertaSvm",
+        "fasttext_svm": "models.svm:FastTextSvm",
+    },
+    "explainer": {
+        "saliency": "explainers.saliency:Saliency",
+        "contribution": "explainers.contribution:Contribution",
+    },
+    "metric": {
+        "f1": "metrics.quality:F1",
+        "accuracy": "metrics.quality:Accuracy",
+        "auc": "metrics.quality:AUC",
+        "diversity": "metrics.batch:Diversity",
+        "representativeness": "metrics.batch:Representativeness",
+        "label_entropy": "metrics.batch:LabelEntropy",
+        "rationales": "metrics.rationales:Rationales",
+    },
+    "dataset": {
+        "demo": "datasets.demo:Demo",
+        "trec6": "datasets.published:Trec6",
+        "ag_news": "datasets.published:AgNews",
+        "banking77": "datasets.published:Banking77",
+        "hinglish_top": "datasets.published:HinglishTop",
+        "tweeteval_emotion": "datasets.published:TweetEvalEmotion",
+        "movie_review": "datasets.published:MovieReview",
+        "multi_domain_sentiment": "datasets.published:MultiDomainSentiment",
+        "blog_gender": "datasets.published:BlogGender",
+        "bbc_politics_business": "datasets.published:BbcPoliticsBusiness",
+        "reuters_acq_earn": "datasets.published:ReutersAcqEarn",
+        "newsgroups_mac_pc": "datasets.published:NewsgroupsMacPc",
+    },
+}
+
+
+@hookimpl
+def alkit_register(registry: Any) -> None:
+    for kind, targets in _TARGETS.items():
+        for name, target in targets.items():
+            registry.add(kind, name, f"{__name__}.{target}")

@@ -1,0 +1,117 @@
+"""The contracts between alkit and its plugins. Only NumPy arrays cross them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Label = str | int
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    """What a model's `fit` receives.
+
+    Attributes:
+        texts: The labelled texts.
+        y: Each text's class, as an index into `classes`. At least two classes occur.
+        classes: Every class, labelled yet or not. Outputs need a column for each.
+        seed: The source of all of the model's randomness.
+        unlabeled: A seeded sample of at most 1,000 unlabelled texts. It may be empty.
+    """
+
+    texts: Sequence[str]
+    y: Array
+    classes: Sequence[Label]
+    seed: int
+    unlabeled: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """What a data set plugin's `load` returns.
+
+    A row is a mapping with `text`, `label` and any other fields. Without `test`, a benchmark
+    splits `train` by seed.
+    """
+
+    train: Sequence[Mapping[str, Any]]
+    test: Sequence[Mapping[str, Any]] | None = None
+
+
+class Probabilities(Protocol):
+    """A model that gives class probabilities."""
+
+    def probabilities(self, texts: Sequence[str]) -> Array:
+        """Shape (texts, classes). Each row sums to one."""
+
+
+class Embeddings(Protocol):
+    """A model that gives a vector per text, once trained.
+
+    If it also has `probabilities_and_embeddings(texts)`, that is called when both are needed.
+    """
+
+    def embeddings(self, texts: Sequence[str]) -> Array:
+        """Shape (texts, width)."""
+
+
+class Features(Protocol):
+    """A model that gives a vector per text before any training."""
+
+    def features(self, texts: Sequence[str]) -> Array:
+        """Shape (texts, width)."""
+
+
+class DropoutSamples(Protocol):
+    """A model that gives probabilities with dropout on."""
+
+    def dropout_samples(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
+        """Shape (passes, texts, classes)."""
+
+
+class GradientLengths(Protocol):
+    """A model that gives each text's expected length of the loss gradient."""
+
+    def gradient_lengths(self, texts: Sequence[str], *, scope: str, squared: bool) -> Array:
+        """Shape (texts,). `scope` is "all", "head" or "words"."""
+
+
+class Explanations(Protocol):
+    """A model that scores sentences. Its `explainer` attribute names the explainer that suits."""
+
+    def explanations(self, texts: Sequence[str]) -> Sequence[Sequence[tuple[int, int, float]]]:
+        """Per text, the start, end and score of each sentence."""
+
+
+class Saving(Protocol):
+    """A model that can be kept on disk, as JSON, npz and safetensors."""
+
+    def save(self, folder: Path) -> None:
+        """Write what `fit` learnt into an empty folder."""
+
+    def load(self, folder: Path) -> None:
+        """Take the place of `fit` on a new model with the same options."""
+
+
+METHOD_OF: dict[Any, str] = {
+    Probabilities: "probabilities",
+    Embeddings: "embeddings",
+    Features: "features",
+    DropoutSamples: "dropout_samples",
+    GradientLengths: "gradient_lengths",
+    Explanations: "explanations",
+    Saving: "save",
+}
+
+
+def offers(model: object, capability: object) -> bool:
+    # Not isinstance: a runtime protocol also matches a method that was set to None.
+    return callable(getattr(model, METHOD_OF[capability], None))
+
+
+def lacking(model: object, needs: Iterable[object]) -> list[Any]:
+    return [capability for capability in needs if not offers(model, capability)]

@@ -1,0 +1,11 @@
+"""Run settings that come from the environment and are never part of a spec."""
+
+import os
+from pathlib import Path
+
+
+def cache_folder() -> Path:
+    """Where vectors and downloads are kept: `ALKIT_CACHE`, or the user's cache. Safe to delete."""
+    if chosen := os.environ.get("ALKIT_CACHE"):
+        return Path(chosen).expanduser()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "alkit"

@@ -1,0 +1,124 @@
+"""Every output of a linear model on n-grams and, perhaps, dense vectors, written once."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from alkit import progress
+from alkit_plugins.nn import ngrams
+from alkit_plugins.nn.arrays import Array, head_gradient_lengths, softmax
+from alkit_plugins.nn.sentences import scored_spans, sentences
+
+_TEXTS_IN_MEMORY = 2048
+_DROPOUT = 0.3
+NEVER = -30.0  # The bias of a class that has no label.
+
+
+class Inputs(NamedTuple):
+    """A row per text in each part. `dense` may have no columns."""
+
+    grams: sparse.csr_array
+    dense: Array
+
+
+class Weights(NamedTuple):
+    """Of the two million n-gram columns, only those that training saw have a row of weights."""
+
+    columns: Array
+    grams: Array
+    dense: Array
+    bias: Array
+
+
+class LinearModel:
+    """A subclass turns texts into inputs and embeds them. Its `fit` sets the two attributes."""
+
+    explainer = "contribution"
+    weighting: ngrams.Weighting
+    weights: Weights
+
+    def inputs(self, texts: Sequence[str]) -> Inputs:
+        raise NotImplementedError
+
+    def embed(self, inputs: Inputs) -> Array:
+        raise NotImplementedError
+
+    def probabilities(self, texts: Sequence[str]) -> Array:
+        return softmax(self._collect(texts, self._logits))
+
+    def embeddings(self, texts: Sequence[str]) -> Array:
+        return self._collect(texts, self.embed)
+
+    def probabilities_and_embeddings(self, texts: Sequence[str]) -> tuple[Array, Array]:
+        rows = self._collect(texts, lambda x: np.hstack([self._logits(x), self.embed(x)]))
+        class_count = len(self.weights.bias)
+        return softmax(rows[:, :class_count]), np.ascontiguousarray(rows[:, class_count:])
+
+    def dropout_samples(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
+        rng = np.random.default_rng(seed)
+
+        def dropped(values: Array) -> Array:
+            kept: Array = values * (rng.random(values.shape, np.float32) >= _DROPOUT)
+            return kept / (1 - _DROPOUT)
+
+        def sample(inputs: Inputs) -> Array:
+            grams, logits = inputs.grams.copy(), []
+            for _ in range(passes):
+                grams.data = dropped(inputs.grams.data)
+                logits.append(self._logits(Inputs(grams, dropped(inputs.dense))))
+            return np.stack(logits, axis=1)
+
+        return softmax(self._collect(texts, sample).swapaxes(0, 1))
+
+    def gradient_lengths(self, texts: Sequence[str], *, scope: str, squared: bool) -> Array:
+        """The head is the whole model. For "words", the heaviest n-gram stands for the word."""
+
+        def lengths(inputs: Inputs) -> Array:
+            squares = inputs.grams.power(2)
+            if scope == "words":
+                size = squares.max(axis=1).toarray().ravel()
+            else:
+                size = squares.sum(axis=1) + np.square(inputs.dense).sum(axis=1) + 1
+            return head_gradient_lengths(softmax(self._logits(inputs)), size, squared=squared)
+
+        return self._collect(texts, lengths)
+
+    def explanations(self, texts: Sequence[str]) -> list[list[tuple[int, int, float]]]:
+        """How far each sentence moves the predicted class's score above the other classes'."""
+        predicted = self.probabilities(texts).argmax(axis=1)
+        documents = [sentences(text) for text in texts]
+        every = [sentence for document in documents for sentence in document]
+        evidence = self._collect(every, self._logits) - self.weights.bias
+        evidence -= evidence[:, self.weights.bias > NEVER].mean(axis=1, keepdims=True)
+        # A sentence alone is scaled to unit length; within its text it weighs by its own.
+        evidence *= np.sqrt([len(sentence) for sentence in every])[:, None]
+        parts = np.split(evidence, np.cumsum([len(document) for document in documents])[:-1])
+        return [
+            scored_spans(text, part[:, label])
+            for text, part, label in zip(texts, parts, predicted, strict=True)
+        ]
+
+    def save(self, folder: Path) -> None:
+        np.savez_compressed(folder / "linear.npz", idf=self.weighting.idf, **self.weights._asdict())
+
+    def load(self, folder: Path) -> None:
+        with np.load(folder / "linear.npz") as saved:
+            self.weighting = ngrams.Weighting(saved["idf"])
+            self.weights = Weights(*(saved[name] for name in Weights._fields))
+
+    def _logits(self, inputs: Inputs) -> Array:
+        weights = self.weights
+        from_grams = inputs.grams[:, weights.columns] @ weights.grams
+        logits: Array = from_grams + inputs.dense @ weights.dense + weights.bias
+        return logits
+
+    def _collect(self, texts: Sequence[str], compute: Callable[[Inputs], Array]) -> Array:
+        parts = []
+        with progress("Scoring", len(texts)) as bar:
+            for start in range(0, len(texts), _TEXTS_IN_MEMORY):
+                parts.append(compute(self.inputs(texts[start : start + _TEXTS_IN_MEMORY])))
+                bar.update(len(parts[-1]))
+        return np.concatenate(parts)

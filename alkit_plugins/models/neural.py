@@ -1,0 +1,104 @@
+"""Every output of a torch model, written once."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_model, save_model
+
+from alkit import progress
+from alkit_plugins.nn import hardware
+from alkit_plugins.nn.arrays import Array, softmax
+from alkit_plugins.nn.batching import by_length
+from alkit_plugins.nn.gradients import expected_lengths
+from alkit_plugins.nn.network import Network
+
+_TEXTS_IN_MEMORY = 4096
+WEIGHTS = "weights.safetensors"
+
+
+class NeuralModel:
+    """A subclass turns texts into items, and sets `network` in `fit` and `load`."""
+
+    network: Network
+
+    def prepare(self, texts: Sequence[str]) -> Sequence[Any]:
+        raise NotImplementedError
+
+    def probabilities(self, texts: Sequence[str]) -> Array:
+        return self.probabilities_and_embeddings(texts)[0]
+
+    def embeddings(self, texts: Sequence[str]) -> Array:
+        return self.probabilities_and_embeddings(texts)[1]
+
+    @torch.no_grad()
+    def probabilities_and_embeddings(self, texts: Sequence[str]) -> tuple[Array, Array]:
+        def both(items: list[Any]) -> Array:
+            logits, embeddings, _ = self.network(items)
+            return torch.cat([logits.float(), embeddings.float()], dim=1).cpu().numpy()
+
+        with hardware.autocast():
+            rows = self._collect("Scoring", texts, both)
+        class_count = self.network.head.out_features
+        return softmax(rows[:, :class_count]), np.ascontiguousarray(rows[:, class_count:])
+
+    @torch.no_grad()
+    def dropout_samples(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
+        def sample(items: list[Any]) -> Array:
+            logits = [self.network(items).logits for _ in range(passes)]
+            return torch.stack(logits, dim=1).float().cpu().numpy()
+
+        self.network.train()
+        try:
+            with hardware.seeded(seed), hardware.autocast():
+                return softmax(self._collect("Dropout passes", texts, sample).swapaxes(0, 1))
+        finally:
+            self.network.eval()
+
+    def gradient_lengths(self, texts: Sequence[str], *, scope: str, squared: bool) -> Array:
+        def lengths(items: list[Any]) -> Array:
+            return expected_lengths(self.network, items, scope, squared)
+
+        return self._collect("Gradients", texts, lengths, hardware.token_budget() // 2)
+
+    def batches(
+        self, description: str, texts: Sequence[str], budget: int | None = None
+    ) -> Iterator[tuple[Array, list[Any]]]:
+        """Positions in `texts` and their items, in batches of like length."""
+        with progress(description, len(texts)) as bar:
+            for start in range(0, len(texts), _TEXTS_IN_MEMORY):
+                items = self.prepare(texts[start : start + _TEXTS_IN_MEMORY])
+                lengths = [len(item) for item in items]
+                for batch in by_length(lengths, budget or hardware.token_budget()):
+                    yield start + batch, [items[index] for index in batch]
+                    bar.update(len(batch))
+
+    def save_weights(self, folder: Path) -> None:
+        save_model(self.network, str(folder / WEIGHTS))
+
+    def load_weights(self, folder: Path, build: Callable[[], Network]) -> None:
+        with hardware.seeded(0):
+            network = build()
+        load_model(network, folder / WEIGHTS)
+        self.network = network.to(hardware.device()).eval()
+
+    def _collect(
+        self,
+        description: str,
+        texts: Sequence[str],
+        compute: Callable[[list[Any]], Array],
+        budget: int | None = None,
+    ) -> Array:
+        done = [(at, compute(items)) for at, items in self.batches(description, texts, budget)]
+        order = np.concatenate([positions for positions, _ in done]).argsort()
+        rows: Array = np.concatenate([output for _, output in done])[order]
+        return rows
+
+
+def saved_shape(folder: Path, name: str = "head.weight") -> list[int]:
+    """The shape of a saved weight, from which a network can be rebuilt."""
+    with safe_open(folder / WEIGHTS, "pt") as file:
+        return list(file.get_slice(name).get_shape())

@@ -1,0 +1,58 @@
+"""Logistic regression on word and character n-grams."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from alkit import TrainingData
+from alkit_plugins.models.linear import NEVER, Inputs, LinearModel, Weights
+from alkit_plugins.nn import ngrams
+from alkit_plugins.nn.arrays import Array
+from alkit_plugins.options import Positive
+
+_WIDTH = 512
+
+
+@dataclass
+class Tfidf(LinearModel):
+    """Needs no download, and works in any script.
+
+    Attributes:
+        cost: The inverse of the penalty on the weights: scikit-learn's `C`.
+    """
+
+    cost: Positive = 30.0
+
+    version = 1
+
+    def fit(self, data: TrainingData) -> None:
+        counted = ngrams.counts([*data.texts, *data.unlabeled])
+        self.weighting = ngrams.Weighting.learn(counted)
+        grams = self.weighting.apply(counted[: len(data.texts)])
+        columns = np.unique(grams.indices)
+        regression = LogisticRegression(C=self.cost, class_weight="balanced", max_iter=1000)
+        # The solver's vectors are too short for threads, which slow it several times.
+        with warnings.catch_warnings(), threadpool_limits(1):
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            regression.fit(grams[:, columns], data.y)
+        slopes, intercepts = regression.coef_, regression.intercept_
+        if len(slopes) == 1:
+            slopes, intercepts = np.r_[-slopes, slopes] / 2, np.r_[-intercepts, intercepts] / 2
+        weights = np.zeros((len(columns), len(data.classes)), np.float32)
+        bias = np.full(len(data.classes), NEVER, np.float32)
+        weights[:, regression.classes_], bias[regression.classes_] = slopes.T, intercepts
+        self.weights = Weights(columns, weights, weights[:0], bias)
+
+    def features(self, texts: Sequence[str]) -> Array:
+        return ngrams.sketch(ngrams.counts(texts).sqrt(), _WIDTH)
+
+    def inputs(self, texts: Sequence[str]) -> Inputs:
+        grams = self.weighting.apply(ngrams.counts(texts))
+        return Inputs(grams, np.empty((len(texts), 0), np.float32))
+
+    def embed(self, inputs: Inputs) -> Array:
+        return ngrams.sketch(inputs.grams, _WIDTH)

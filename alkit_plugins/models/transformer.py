@@ -1,0 +1,159 @@
+"""A pretrained transformer, fine-tuned whole. DistilBERT and RoBERTa are presets."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from torch import nn
+
+from alkit import AlkitWarning, TrainingData
+from alkit_plugins.models.neural import NeuralModel, saved_shape
+from alkit_plugins.nn import checkpoints, hardware
+from alkit_plugins.nn.encoder import Encoder
+from alkit_plugins.nn.network import Network, Pass, initialize
+from alkit_plugins.nn.training import train
+from alkit_plugins.options import Count, MaxLength, Positive, Share
+
+_Tokenize = Callable[[str], tuple[list[int], bool]]
+
+
+class SequenceClassifier(Network):
+    """DistilBERT's classification head on any encoder's [CLS] state."""
+
+    def __init__(self, model: Any, class_count: int) -> None:
+        super().__init__()
+        self.encoder = Encoder(model)
+        width = self.encoder.width
+        self.neck = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Dropout(0.2))
+        self.head = nn.Linear(width, class_count)
+        initialize(self.neck)
+        initialize(self.head)
+
+    def forward(self, items: Sequence[Sequence[int]]) -> Pass:
+        ids, layout = self.encoder.pack(items)
+        summary = self.encoder.summary(ids, layout)
+        return Pass(self.head(self.neck(summary)), summary, layout)
+
+    def word_table(self) -> nn.Embedding:
+        table: nn.Embedding = self.encoder.model.get_input_embeddings()
+        return table
+
+
+@dataclass
+class Transformer(NeuralModel):
+    """Fine-tunes an encoder, starting from its pretrained weights on every fit.
+
+    Attributes:
+        checkpoint: A hub name or a folder.
+        max_length: Tokens kept of each text; a warning counts the texts that were cut.
+        decay: The share of the steps, at the end, over which the learning rate falls to zero.
+        roll_back: Keep the epoch with the lowest training loss.
+    """
+
+    checkpoint: str
+    epochs: Count = 8
+    learning_rate: Positive = 5e-5
+    batch_size: Count = 16
+    max_length: MaxLength = 256
+    decay: Share = 0.5
+    roll_back: bool = False
+    lowercase: bool = False
+
+    version = 1
+
+    def fit(self, data: TrainingData) -> None:
+        with hardware.seeded(data.seed):
+            network = SequenceClassifier(checkpoints.load_model(self.checkpoint), len(data.classes))
+            self.network = network.to(hardware.device())
+            self._use_tokenizer(self.checkpoint)
+            items = self.prepare(data.texts)
+            with network.encoder.only_words(items):
+                self.losses = train(
+                    network,
+                    items,
+                    data.y,
+                    epochs=self.epochs,
+                    learning_rate=self.learning_rate,
+                    batch_size=self.batch_size,
+                    decay=self.decay,
+                    roll_back=self.roll_back,
+                )
+
+    def prepare(self, texts: Sequence[str]) -> list[list[int]]:
+        tokenize = _tokenizer_for(self._tokenizer, self._limit)
+        tokens = [tokenize(text.lower() if self.lowercase else text) for text in texts]
+        if cut := sum(was_cut for _, was_cut in tokens):
+            way_out = "Raise max_length, or use" if self._limit == self.max_length else "Use"
+            warnings.warn(
+                f"cut {cut} of {len(texts)} texts to {self._limit} tokens. "
+                f'{way_out} the model "hbm" for long documents.',
+                AlkitWarning,
+                stacklevel=1,
+            )
+        return [ids for ids, _ in tokens]
+
+    def save(self, folder: Path) -> None:
+        self.save_weights(folder)
+        self._encoder.model.config.save_pretrained(folder)
+        self._tokenizer.save_pretrained(folder)
+
+    def load(self, folder: Path) -> None:
+        class_count = saved_shape(folder)[0]
+        self.load_weights(
+            folder, lambda: SequenceClassifier(checkpoints.blank_model(folder), class_count)
+        )
+        self._use_tokenizer(str(folder))
+
+    @property
+    def _encoder(self) -> Encoder:
+        assert isinstance(self.network, SequenceClassifier)
+        return self.network.encoder
+
+    def _use_tokenizer(self, checkpoint: str) -> None:
+        self._tokenizer = _shared_tokenizer(checkpoint, checkpoints.revision(checkpoint))
+        self._limit = min(self.max_length, self._encoder.max_tokens)
+
+
+@dataclass
+class DistilBert(Transformer):
+    """DistilBERT, the model of the active-learning paper."""
+
+    checkpoint: str = "distilbert/distilbert-base-uncased"
+
+
+@dataclass
+class Roberta(Transformer):
+    """RoBERTa, set up as the Hierarchical BERT paper's baseline, at its code's learning rate."""
+
+    checkpoint: str = "FacebookAI/roberta-base"
+    epochs: Count = 15
+    learning_rate: Positive = 1e-5
+    batch_size: Count = 4
+    max_length: MaxLength = 512
+    decay: Share = 0.0
+    roll_back: bool = True
+    lowercase: bool = True
+
+
+@lru_cache(maxsize=2)
+def _shared_tokenizer(checkpoint: str, revision: str) -> Any:
+    return checkpoints.load_tokenizer(checkpoint)
+
+
+@lru_cache(maxsize=2)
+def _tokenizer_for(tokenizer: Any, limit: int) -> _Tokenize:
+    """Outlives a fit, so that a text is tokenised once for all rounds."""
+
+    @lru_cache(maxsize=50_000)
+    def tokenize(text: str) -> tuple[list[int], bool]:
+        encoded = tokenizer(text, return_special_tokens_mask=True, verbose=False)
+        ids = encoded["input_ids"] or [0]
+        if len(ids) <= limit:
+            return ids, False
+        closing = encoded["special_tokens_mask"][::-1].index(0)
+        return ids[: limit - closing] + ids[len(ids) - closing :], True
+
+    return tokenize

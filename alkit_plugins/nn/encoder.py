@@ -1,0 +1,187 @@
+"""A pretrained transformer run on packed tokens.
+
+The weights and layers are the library's own. For the BERT family, this file only calls them in an
+order that does less work: no padding, and no row of the last layer that nobody reads.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
+
+from alkit_plugins.nn.batching import Layout
+
+
+class _Block(NamedTuple):
+    query: Any
+    key: Any
+    value: Any
+    attention_dropout: Any
+    mix: Any
+    mix_dropout: Any
+    mix_norm: Any
+    widen: Any
+    activation: Any
+    narrow: Any
+    narrow_dropout: Any
+    norm: Any
+
+
+_FEED_FORWARD = (
+    "intermediate.dense intermediate.intermediate_act_fn "
+    "output.dense output.dropout output.LayerNorm"
+)
+_BERT = (
+    "encoder.layer",
+    "attention.self.query attention.self.key attention.self.value attention.self.dropout "
+    f"attention.output.dense attention.output.dropout attention.output.LayerNorm {_FEED_FORWARD}",
+)
+# Per family: the path of the layers, then the path in a layer of each part of a block.
+_FAMILIES = {
+    "bert": _BERT,
+    "roberta": _BERT,
+    "xlm-roberta": _BERT,
+    "mpnet": (
+        "encoder.layer",
+        "attention.attn.q attention.attn.k attention.attn.v attention.attn.dropout "
+        f"attention.attn.o attention.dropout attention.LayerNorm {_FEED_FORWARD}",
+    ),
+    "distilbert": (
+        "transformer.layer",
+        "attention.q_lin attention.k_lin attention.v_lin attention.dropout attention.out_lin - "
+        "sa_layer_norm ffn.lin1 ffn.activation ffn.lin2 ffn.dropout output_layer_norm",
+    ),
+}
+
+
+class Encoder(nn.Module):
+    """Gives the hidden states of any library encoder, as packed rows."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+        self.width: int = model.config.hidden_size
+        self.depth: int = model.config.num_hidden_layers
+        self._compact_rows: Tensor | None = None
+        self._blocks: list[_Block] = []
+        family = _FAMILIES.get(model.config.model_type)
+        if family and not getattr(model.config, "is_decoder", False):
+            self._blocks = [
+                _Block(*(nn.Identity() if p == "-" else attrgetter(p)(layer) for p in paths))
+                for paths in [family[1].split()]
+                for layer in attrgetter(family[0])(model)
+            ]
+        # RoBERTa and its kin number positions from just after the padding id.
+        positions = getattr(getattr(model, "embeddings", None), "position_embeddings", None)
+        padding = getattr(positions, "padding_idx", None)
+        self._first_position = 0 if padding is None else padding + 1
+        limit = getattr(model.config, "max_position_embeddings", 512)
+        self.max_tokens: int = limit - self._first_position
+
+    def pack(self, sequences: Sequence[Sequence[int]]) -> tuple[Tensor, Layout]:
+        device = next(self.parameters()).device
+        ids = torch.tensor(list(chain.from_iterable(sequences)), device=device)
+        return ids, Layout([len(sequence) for sequence in sequences], device)
+
+    def states(self, ids: Tensor, layout: Layout) -> Iterator[Tensor]:
+        """The embeddings, then each layer's output. A layer is computed only when asked for."""
+        if not self._blocks:
+            yield from map(layout.pack, self._library_states(ids, layout))
+            return
+        hidden, bias = self._embed(ids, layout), self._attention_bias(layout)
+        yield hidden
+        for block in self._blocks:
+            hidden = self._apply_block(block, hidden, layout, bias)
+            yield hidden
+
+    def summary(self, ids: Tensor, layout: Layout) -> Tensor:
+        """The last layer's [CLS] state; the mean state for a model that has no such token."""
+        if not self._blocks:
+            last = layout.pack(self._library_states(ids, layout)[-1])
+            has_cls = hasattr(self.model, "embeddings")
+            return last[layout.firsts] if has_cls else layout.mean(last)
+        hidden, bias = self._embed(ids, layout), self._attention_bias(layout)
+        for block in self._blocks[:-1]:
+            hidden = self._apply_block(block, hidden, layout, bias)
+        return self._apply_block(self._blocks[-1], hidden, layout, bias, first_only=True)
+
+    @contextmanager
+    def only_words(self, sequences: Sequence[Sequence[int]]) -> Iterator[None]:
+        """Shrink the word table to the rows that training on `sequences` can change.
+
+        Adam leaves a row without a gradient as it is, so the result is the same, and the optimiser
+        is spared a third of its work.
+        """
+        if not self._blocks:
+            yield
+            return
+        table = self.model.embeddings.word_embeddings
+        used = set(chain.from_iterable(sequences)) | {table.padding_idx or 0}
+        rows = torch.tensor(sorted(used), device=table.weight.device)
+        padding = None if table.padding_idx is None else sorted(used).index(table.padding_idx)
+        compact = nn.Embedding.from_pretrained(table.weight.detach()[rows], False, padding)
+        self.model.embeddings.word_embeddings, self._compact_rows = compact, rows
+        try:
+            yield
+        finally:
+            table.weight.data[rows] = compact.weight.data
+            self.model.embeddings.word_embeddings, self._compact_rows = table, None
+
+    def _library_states(self, ids: Tensor, layout: Layout) -> Sequence[Tensor]:
+        output = self.model(
+            input_ids=layout.pad(ids), attention_mask=layout.mask.long(), output_hidden_states=True
+        )
+        return [*output.hidden_states[:-1], output.last_hidden_state]
+
+    def _embed(self, ids: Tensor, layout: Layout) -> Tensor:
+        tables = self.model.embeddings
+        if self._compact_rows is not None:
+            ids = torch.searchsorted(self._compact_rows, ids)
+        hidden = tables.word_embeddings(ids)
+        if hasattr(tables, "token_type_embeddings"):
+            hidden = hidden + tables.token_type_embeddings(torch.zeros_like(ids))
+        hidden = hidden + tables.position_embeddings(layout.positions + self._first_position)
+        embedded: Tensor = tables.dropout(tables.LayerNorm(hidden))
+        return embedded
+
+    def _attention_bias(self, layout: Layout) -> Tensor | None:
+        mask = layout.mask[:, None, None, :]
+        if self.model.config.model_type != "mpnet":
+            return mask if layout.ragged else None
+        relative: Tensor = self.model.encoder.compute_position_bias(layout.mask[:1])
+        return relative.masked_fill(~mask, -torch.inf) if layout.ragged else relative
+
+    def _apply_block(
+        self,
+        block: _Block,
+        hidden: Tensor,
+        layout: Layout,
+        bias: Tensor | None,
+        *,
+        first_only: bool = False,
+    ) -> Tensor:
+        def heads(padded: Tensor) -> Tensor:
+            return padded.unflatten(2, (self.model.config.num_attention_heads, -1)).transpose(1, 2)
+
+        keys, values = heads(layout.pad(block.key(hidden))), heads(layout.pad(block.value(hidden)))
+        if first_only:
+            hidden = hidden[layout.firsts]
+            queries = heads(block.query(hidden)[:, None])
+            bias = None if bias is None else bias[:, :, :1]
+        else:
+            queries = heads(layout.pad(block.query(hidden)))
+        if bias is not None and bias.is_floating_point():
+            bias = bias.to(queries.dtype)
+        dropout = block.attention_dropout.p if self.training else 0.0
+        attended = scaled_dot_product_attention(queries, keys, values, bias, dropout)
+        attended = attended.transpose(1, 2).flatten(2)
+        attended = attended[:, 0] if first_only else layout.pack(attended)
+        hidden = block.mix_norm(hidden + block.mix_dropout(block.mix(attended)))
+        change = block.narrow(block.activation(block.widen(hidden)))
+        output: Tensor = block.norm(hidden + block.narrow_dropout(change))
+        return output

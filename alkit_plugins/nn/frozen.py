@@ -1,0 +1,144 @@
+"""Mean token vectors from a frozen transformer, each computed once per machine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import torch
+
+from alkit import AlkitError, progress
+from alkit_plugins.nn import checkpoints, hardware
+from alkit_plugins.nn.arrays import Array
+from alkit_plugins.nn.batching import by_length
+from alkit_plugins.nn.cache import VectorCache, rounded, text_key
+from alkit_plugins.nn.encoder import Encoder
+
+_CHARACTERS_PER_SAVE = 30_000  # What an interruption can lose: some seconds of work on a CPU.
+
+
+@dataclass(frozen=True)
+class FrozenEncoder:
+    """Encodes texts of any length: one beyond the model's limit is the mean of its chunks.
+
+    Attributes:
+        checkpoint: A hub name or a folder.
+        layers: Which layers to pool. 0 is the embeddings, and -1 the last.
+        special_tokens: Whether [CLS] and [SEP] count in the mean, as sentence encoders expect.
+    """
+
+    checkpoint: str
+    layers: tuple[int, ...]
+    special_tokens: bool = False
+
+    def encode(self, texts: Sequence[str]) -> Array:
+        """Half-precision vectors, shaped (texts, layers, width)."""
+        revision = checkpoints.revision(self.checkpoint)
+        depth, width = checkpoints.shape(self.checkpoint)
+        if any(not -depth - 1 <= layer <= depth for layer in self.layers):
+            raise AlkitError(
+                f'"{self.checkpoint}" has {depth} layers, so it cannot give {list(self.layers)}. '
+                f"Choose layers from 0 to {depth}."
+            )
+        layers = [layer % (depth + 1) for layer in self.layers]
+        precision = hardware.precision()
+        caches = [VectorCache(revision, layer, self.special_tokens, precision) for layer in layers]
+
+        row_of: dict[str, int] = {}
+        rows = [row_of.setdefault(text, len(row_of)) for text in texts]
+        distinct, keys = list(row_of), [text_key(text) for text in row_of]
+        vectors = np.empty((len(distinct), len(layers), width), np.float16)
+        missing = _read(caches, keys, range(len(distinct)), vectors)
+        with progress("Encoding", len(missing)) as bar:
+            for group in _groups(missing, distinct):
+                # Another process may have done these since.
+                if todo := _read(caches, keys, group, vectors):
+                    tokenizer, encoder = _loaded(self.checkpoint, revision, hardware.device())
+                    fresh = self._pool(tokenizer, encoder, [distinct[row] for row in todo], layers)
+                    vectors[todo] = rounded(fresh)
+                    for index, cache in enumerate(caches):
+                        cache.put([keys[row] for row in todo], fresh[:, index])
+                bar.update(len(group))
+        return vectors if len(distinct) == len(rows) else vectors[rows]
+
+    def _pool(self, tokenizer: Any, encoder: Encoder, texts: list[str], layers: list[int]) -> Array:
+        chunks, counted, owners = _chunks(tokenizer, texts, min(encoder.max_tokens, 512))
+        sums = np.zeros((len(texts), len(layers), encoder.width), np.float32)
+        with torch.no_grad(), hardware.autocast():
+            for batch in by_length([len(chunk) for chunk in chunks], hardware.token_budget()):
+                ids, layout = encoder.pack([chunks[index] for index in batch])
+                flags = [flag or self.special_tokens for index in batch for flag in counted[index]]
+                weights = layout.pad(torch.tensor(flags, device=ids.device).float())[:, :, None]
+                weights /= weights.sum(1, keepdim=True)
+                means = {
+                    layer: (layout.pad(state) * weights).sum(1)
+                    for layer, state in enumerate(
+                        islice(encoder.states(ids, layout), max(layers) + 1)
+                    )
+                    if layer in layers
+                }
+                pooled = torch.stack([means[layer] for layer in layers], 1).float().cpu().numpy()
+                np.add.at(sums, owners[batch], pooled)
+        averaged: Array = sums / np.bincount(owners)[:, None, None]
+        return averaged
+
+
+@lru_cache(maxsize=2)
+def _loaded(checkpoint: str, revision: str, device: torch.device) -> tuple[Any, Encoder]:
+    encoder = Encoder(checkpoints.load_model(checkpoint)).to(device).eval()
+    return checkpoints.load_tokenizer(checkpoint), encoder
+
+
+def _read(
+    caches: list[VectorCache], keys: list[bytes], rows: Sequence[int], vectors: Array
+) -> list[int]:
+    """Fill these rows from the caches, and return those that some cache lacks."""
+    missing = set()
+    for index, cache in enumerate(caches):
+        found = cache.get([keys[row] for row in rows])
+        for row in rows:
+            if (vector := found.get(keys[row])) is None:
+                missing.add(row)
+            else:
+                vectors[row, index] = vector
+    return sorted(missing)
+
+
+def _groups(rows: list[int], texts: list[str]) -> list[list[int]]:
+    """Rows of like length, in groups that are saved together."""
+    groups: list[list[int]] = []
+    room = 0
+    for row in sorted(rows, key=lambda row: len(texts[row])):
+        if room <= 0:
+            groups.append([])
+            room = _CHARACTERS_PER_SAVE
+        groups[-1].append(row)
+        room -= len(texts[row]) + 8
+    return groups
+
+
+def _chunks(
+    tokenizer: Any, texts: list[str], limit: int
+) -> tuple[list[list[int]], list[list[bool]], Array]:
+    """Token ids of at most `limit` a chunk, which of them are words, and each chunk's text."""
+    encoded = tokenizer(texts, return_special_tokens_mask=True, verbose=False)
+    chunks, counted, owners = [], [], []
+    for owner, (ids, special) in enumerate(
+        zip(encoded["input_ids"], encoded["special_tokens_mask"], strict=True)
+    ):
+        words = [position for position, flag in enumerate(special) if not flag]
+        if not words:
+            chunks.append(ids or [0])
+            counted.append([True] * len(chunks[-1]))
+            owners.append(owner)
+            continue
+        opening, closing = ids[: words[0]], ids[words[-1] + 1 :]
+        body, room = ids[words[0] : words[-1] + 1], limit - len(opening) - len(closing)
+        for start in range(0, len(body), room):
+            part = body[start : start + room]
+            chunks.append(opening + part + closing)
+            counted.append([False] * len(opening) + [True] * len(part) + [False] * len(closing))
+            owners.append(owner)
+    return chunks, counted, np.array(owners)

@@ -1,0 +1,35 @@
+"""What the training loop and the gradient code expect of a network."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from torch import Tensor, nn
+
+from alkit_plugins.nn.batching import Layout
+
+
+class Pass(NamedTuple):
+    logits: Tensor
+    embeddings: Tensor
+    layout: Layout
+
+
+class Network(nn.Module):
+    """Maps a batch of items, one per text, to a `Pass`. An item's cost is its `len`."""
+
+    head: nn.Linear
+
+    def forward(self, items: Sequence[Any]) -> Pass:
+        raise NotImplementedError
+
+    def word_table(self) -> nn.Embedding | None:
+        return None
+
+
+def initialize(module: nn.Module) -> None:
+    """BERT's initial weights."""
+    for layer in module.modules():
+        if isinstance(layer, nn.Linear | nn.Embedding):
+            nn.init.normal_(layer.weight, std=0.02)
+        if isinstance(layer, nn.Linear) and layer.bias is not None:
+            nn.init.zeros_(layer.bias)

@@ -1,0 +1,92 @@
+"""Sentence boundaries, as offsets into the original text."""
+
+import math
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, pairwise, repeat
+
+from sentencex import get_sentence_boundaries
+
+from alkit import AlkitWarning
+
+MAX_CHARACTERS = 1000  # A longer run without a full stop is cut at spaces.
+_PARAGRAPH = re.compile(r"\S[^\r\n]*(?:(?:\r\n|\r|\n)[^\S\r\n]*\S[^\r\n]*)*")
+_LINE = re.compile(r"[^\r\n]+")
+_ENDS_SENTENCE = re.compile(r"[.!?।॥。！？؟…][\s\"'”’)\]]*$")
+_WIDEST_WRAP = 160
+
+
+@lru_cache(maxsize=20_000)
+def split(text: str) -> tuple[tuple[int, int], ...]:
+    """The (start, end) of each sentence, without outer white space. A blank text has none."""
+    spans = []
+    for paragraph in _PARAGRAPH.finditer(text):
+        for start, end in _unwrapped_lines(text, *paragraph.span()):
+            flat = re.sub(r"[\s\ud800-\udfff]", " ", text[start:end])
+            ends = {boundary["end_index"] for boundary in get_sentence_boundaries("en", flat)}
+            for left, right in pairwise(sorted({0, len(flat), *ends})):
+                spans += [(start + a, start + b) for a, b in _pieces(flat, left, right)]
+    return tuple(spans)
+
+
+def sentences(text: str) -> list[str]:
+    """Each sentence on one line. A blank text gives one empty sentence, so that it has a vector."""
+    return [" ".join(text[start:end].split()) for start, end in split(text)] or [""]
+
+
+def first_sentences(texts: Sequence[str], limit: int) -> list[list[str]]:
+    """Up to `limit` sentences of each text, with a warning if any text has more."""
+    documents = [sentences(text) for text in texts]
+    if cut := sum(len(document) > limit for document in documents):
+        warnings.warn(
+            f"cut {cut} of {len(texts)} texts to their first {limit} sentences. "
+            "Raise max_sentences to read them whole.",
+            AlkitWarning,
+            stacklevel=1,
+        )
+    return [document[:limit] for document in documents]
+
+
+def scored_spans(text: str, scores: Iterable[float]) -> list[tuple[int, int, float]]:
+    """Every sentence with its score. Those that the model did not read score zero."""
+    padded = chain(scores, repeat(0.0))
+    return [(*span, float(score)) for span, score in zip(split(text), padded, strict=False)]
+
+
+def _unwrapped_lines(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A paragraph's lines, with those that were broken only to fit a width joined again."""
+    matches = list(_LINE.finditer(text, start, end))
+    lines = [match.group().rstrip() for match in matches]
+    width = max(map(len, lines))
+    wrapped = width <= _WIDEST_WRAP and not _one_sentence_a_line(lines, width)
+    for (line, following), match in zip(pairwise(lines), matches, strict=False):
+        was_full = len(line) + 1 + len(following.split()[0]) > 0.75 * width
+        if not (wrapped and was_full):
+            yield start, match.end()
+            start = match.end()
+    yield start, end
+
+
+def _one_sentence_a_line(lines: list[str], width: int) -> bool:
+    stops = [bool(_ENDS_SENTENCE.search(line[-20:])) for line in lines]
+    if any(stops):
+        return sum(stops[:-1]) > len(stops[:-1]) / 2
+    return width < 40 or not any(line.lstrip()[0].islower() for line in lines)
+
+
+def _pieces(flat: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The span trimmed, and cut into even pieces if it is too long."""
+    while end > start and flat[end - 1] == " ":
+        end -= 1
+    while start < end:
+        if flat[start] == " ":
+            start += 1
+            continue
+        size = math.ceil((end - start) / math.ceil((end - start) / MAX_CHARACTERS))
+        stop = start + size
+        if stop < end and (space := flat.rfind(" ", start + size // 2, stop + 1)) > 0:
+            stop = space
+        yield start, start + len(flat[start:stop].rstrip())
+        start = stop

@@ -1,0 +1,97 @@
+"""The one training loop."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from alkit import AlkitError, progress
+from alkit_plugins.nn import hardware
+from alkit_plugins.nn.arrays import Array, balanced_weights
+from alkit_plugins.nn.batching import by_length
+from alkit_plugins.nn.network import Network
+
+_MAX_GRADIENT_NORM = 1.0
+
+
+@torch.enable_grad()
+def train(
+    network: Network,
+    items: Sequence[Any],
+    y: Array,
+    *,
+    epochs: int,
+    learning_rate: float,
+    batch_size: int,
+    decay: float = 0.0,
+    balanced: bool = False,
+    roll_back: bool = False,
+    stop_loss: float = 0.0,
+) -> list[float]:
+    """Minimise cross-entropy with Adam, and return each epoch's mean loss.
+
+    Args:
+        decay: The share of the steps, at the end, over which the learning rate falls to zero.
+        balanced: Weight each class by the inverse of its frequency.
+        roll_back: End with the weights of the epoch that had the lowest loss.
+        stop_loss: Stop after an epoch whose loss is below this.
+    """
+    device = network.head.weight.device
+    weights = torch.ones(len(y), device=device)
+    if balanced:
+        weights *= torch.tensor(balanced_weights(y, y.max() + 1)[y]).float().to(device)
+    targets = torch.tensor(y, device=device)
+    parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    optimizer = torch.optim.Adam(parameters, learning_rate, fused=True)
+    steps, step = epochs * math.ceil(len(items) / batch_size), 0
+    losses: list[float] = []
+    best: list[Tensor] = []
+
+    network.train()
+    with progress("Training", steps, "step") as bar:
+        for _ in range(epochs):
+            total = torch.zeros((), device=device)
+            for batch in torch.randperm(len(items)).split(batch_size):
+                optimizer.zero_grad()
+                total += _backward(network, [items[i] for i in batch], targets[batch], weights[batch])
+                _clip(parameters)
+                fading = (steps - step) / max(1.0, decay * steps)
+                optimizer.param_groups[0]["lr"] = learning_rate * min(1.0, fading)
+                optimizer.step()
+                step += 1
+                bar.update()
+            losses.append(total.item() / len(items))
+            if not math.isfinite(losses[-1]):
+                raise AlkitError(f"training diverged. Lower learning_rate from {learning_rate}.")
+            if roll_back and losses[-1] == min(losses):
+                best = [parameter.detach().clone() for parameter in parameters]
+            if losses[-1] < stop_loss:
+                break
+    for parameter, kept in zip(parameters, best, strict=False):
+        parameter.data.copy_(kept)
+    optimizer.zero_grad()
+    network.eval()
+    return losses
+
+
+def _backward(network: Network, items: list[Any], targets: Tensor, weights: Tensor) -> Tensor:
+    """Add up one batch's gradient in parts that fit in memory, and return its summed loss."""
+    total = weights.new_zeros(())
+    for part in by_length([len(item) for item in items], 2 * hardware.token_budget()):
+        with hardware.autocast():
+            logits = network([items[index] for index in part]).logits
+        each = nn.functional.cross_entropy(logits.float(), targets[part], reduction="none")
+        loss = each @ weights[part]
+        (loss / len(items)).backward()
+        total += loss.detach()
+    return total
+
+
+def _clip(parameters: list[nn.Parameter]) -> None:
+    gradients = [p.grad.view(-1) for p in parameters if p.grad is not None]
+    # A dot product is several times quicker on a CPU than the library's norm.
+    norm = torch.stack([gradient @ gradient for gradient in gradients]).sum().sqrt()
+    if norm > _MAX_GRADIENT_NORM:
+        torch._foreach_mul_(gradients, _MAX_GRADIENT_NORM / norm)

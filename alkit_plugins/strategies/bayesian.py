@@ -1,0 +1,34 @@
+"""Uncertainty from Monte Carlo dropout (Gal, Islam and Ghahramani, 2017)."""
+
+from dataclasses import dataclass
+
+from alkit import DropoutSamples, Pool
+from alkit_plugins.nn.arrays import entropy
+from alkit_plugins.options import Count
+
+
+@dataclass
+class DBAL:
+    """Pick the texts whose mean prediction over dropout passes has the most entropy."""
+
+    passes: Count = 10
+
+    version = 1
+    needs = (DropoutSamples,)
+
+    def query(self, pool: Pool, n: int) -> list[int]:
+        return pool.top(entropy(pool.dropout_samples(self.passes).mean(axis=0)), n)
+
+
+@dataclass
+class BALD:
+    """Pick the texts on which dropout passes are each sure, but disagree."""
+
+    passes: Count = 10
+
+    version = 1
+    needs = (DropoutSamples,)
+
+    def query(self, pool: Pool, n: int) -> list[int]:
+        samples = pool.dropout_samples(self.passes)
+        return pool.top(entropy(samples.mean(axis=0)) - entropy(samples).mean(axis=0), n)

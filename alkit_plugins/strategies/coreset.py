@@ -1,0 +1,35 @@
+"""Core-set selection (Sener and Savarese, 2018)."""
+
+import numpy as np
+
+from alkit import Embeddings, Pool
+from alkit_plugins.nn.neighbors import nearest
+
+_SHORTLIST = 2048
+
+
+class CoreSet:
+    """Pick the text farthest from everything labelled or picked so far."""
+
+    version = 1
+    needs = (Embeddings,)
+
+    def query(self, pool: Pool, n: int) -> list[int]:
+        points = pool.embeddings()
+        gap = nearest(points, pool.labeled.embeddings())[0][:, 0]
+        picks: list[int] = []
+        while True:
+            # Gaps only shrink. So while a shortlist's widest gap beats all the gaps outside it,
+            # it is the widest of all, and the rest can catch up later in one matrix product.
+            ranked = np.argsort(-gap, kind="stable")
+            shortlist = ranked[:_SHORTLIST]
+            outside = gap[ranked[_SHORTLIST]] if len(ranked) > _SHORTLIST else -1.0
+            near, near_gap, before = points[shortlist], gap[shortlist], len(picks)
+            while len(picks) < n and near_gap[best := near_gap.argmax()] >= max(outside, 0):
+                picks.append(int(shortlist[best]))
+                near_gap = np.minimum(near_gap, np.linalg.norm(near - near[best], axis=1))
+                near_gap[best] = -np.inf  # Equal vectors tie at zero; never pick one row twice.
+            if len(picks) == n:
+                return picks
+            gap = np.minimum(gap, nearest(points, points[picks[before:]])[0][:, 0])
+            gap[picks] = -np.inf
