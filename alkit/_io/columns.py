@@ -127,7 +127,7 @@ def choose_label(table: Table, text: str) -> str | None:
         likely = class_columns(table, text)
         candidates = _mentioning(likely, frozenset().union(*LABEL_NAMES))
         # Beside a plainly named text, a column such as "country" is more often not the label.
-        if not candidates and (fold(text) not in USUAL_TEXT_NAMES or len(table.columns) == 2):
+        if not candidates and fold(text) not in USUAL_TEXT_NAMES:
             candidates = likely
     if len(candidates) > 1:
         raise InputError(
@@ -144,6 +144,18 @@ def class_columns(table: Table, text: str) -> list[str]:
     # One value throughout is a constant, unless nothing else is there: files are often sorted.
     varied = [column for column in likely if len(set(_filled(table, column))) > 1]
     return likely if len(table.columns) == 2 else varied
+
+
+def look_alikes(table: Table, column: str) -> tuple[str, str] | None:
+    """Two of the sample's labels that differ only as slips of typing do."""
+    first: dict[str, str] = {}
+    for value in _filled(table, column):
+        if isinstance(value, str):
+            label = unicodedata.normalize("NFC", " ".join(value.split()))
+            key = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+            if first.setdefault(key, label) != label:
+                return first[key], label
+    return None
 
 
 def _words(column: str) -> set[str]:

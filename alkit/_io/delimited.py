@@ -120,9 +120,8 @@ def _declared(source: Source) -> _Dialect | None:
         return _Dialect(header[1] or SUFFIXES.get(source.suffix, ","), ours=True)
     # A spreadsheet that saves our file again keeps the apostrophes, but not the quotes.
     for separator in _SEPARATORS:
-        if separator in first and ITEM_ID in (
-            cell.strip('"\r\n') for cell in first.split(separator)
-        ):
+        cells = [cell.strip('"\r\n') for cell in first.split(separator)]
+        if len(cells) > 1 and ITEM_ID in cells and not cells[1].startswith(" "):
             return _Dialect(separator, ours=True)
     if declared := _SEPARATOR_LINE.fullmatch(first):
         _, second = next(islice(source.lines(), 1, None), (2, ""))
@@ -142,7 +141,7 @@ def _sniff(source: Source, wanted: Wanted) -> _Dialect | None:
         s for s, (width, even) in headers.items() if width > 1 and (declared or even > 0.5)
     ]:
         return _Dialect(max(split, key=headers.__getitem__))
-    even = [s for s in _SEPARATORS if _is_table(samples[s], s, expected=declared is not None)]
+    even = [s for s in _SEPARATORS if _is_table(source, samples[s], s)]
     if even and (_UNSPLIT not in headers or any(_evenness(samples[s]) == 1 for s in even)):
         return _Dialect(max(even, key=lambda s: (_evenness(samples[s]), s == "\t", s == declared)))
     if declared or _UNSPLIT in headers:
@@ -168,18 +167,24 @@ def _evenness(sample: list[Cells]) -> float:
     return widths[width] / len(sample) if width > 1 else 0
 
 
-def _is_table(sample: list[Cells], separator: str, *, expected: bool) -> bool:
+def _is_table(source: Source, sample: list[Cells], separator: str) -> bool:
     """Whether rows with no known header are cells, and not sentences cut at their commas."""
-    evenness = _evenness(sample)
-    if evenness < (0.6 if expected else 0.9):
-        return False
-    if separator == "\t" or (expected and separator != "," and evenness == 1):
-        return True
     rows = [cells for _, cells in sample if len(cells) > 1]
     columns = [[cell for cell in column if cell] for column in zip(*rows, strict=False)]
-    # Sentences have a space after each comma, which the reader has dropped by now.
-    return any(holds_classes(column) or (expected and _is_code(column)) for column in columns)
+    evenness, spaced = _evenness(sample), _is_punctuation(source, separator)
+    if source.suffix in SUFFIXES:
+        return evenness >= 0.6 and (not spaced or any(map(_holds_single_words, columns)))
+    return (
+        evenness >= 0.9 and not spaced and (separator == "\t" or any(map(holds_classes, columns)))
+    )
 
 
-def _is_code(column: list[str]) -> bool:
-    return all(" " not in cell.strip() for cell in column[1:])
+def _is_punctuation(source: Source, separator: str) -> bool:
+    """Whether a space follows the separator throughout most lines, as it does in sentences."""
+    lines = [line for _, line in islice(source.lines(), SAMPLE_ROWS) if separator in line]
+    spaced = sum(line.count(separator) == line.count(f"{separator} ") for line in lines)
+    return separator in ",;" and spaced > len(lines) / 2
+
+
+def _holds_single_words(column: list[str]) -> bool:
+    return all(len(cell.split()) < 2 for cell in column[1:])

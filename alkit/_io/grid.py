@@ -39,7 +39,8 @@ def named_header(sample: list[Cells], wanted: Wanted) -> int | None:
         return at
     # A lone "question" or "review" may be a label or a text in a file with no header.
     if any(_count(cells) >= width for cells in rows[:at]):
-        return at if known[at] & sure and width > 1 and not any(map(is_prose, rows[at])) else None
+        apart = width > 1 or _follows_titles(sample, at)
+        return at if known[at] & sure and apart and not any(map(is_prose, rows[at])) else None
     if known[at] & sure:
         return at
     return None if _recurs(rows[at], rows[at + 1 :]) or _fits(rows[at], rows[at + 1 :]) else at
@@ -118,9 +119,14 @@ def _locate(sample: list[Cells], wanted: Wanted) -> tuple[int, bool]:
         at -= 1
     if _is_header(rows[at], rows[at + 1 :]):
         return at, True
-    # With no header below it, only a gap tells a title from a text that lacks its label.
-    gap = at > 0 and sample[at][0] - sample[at - 1][0] > 1 and "\n" not in "".join(rows[at - 1])
-    return (at if gap else 0), False
+    return (at if at and _follows_titles(sample, at) else 0), False
+
+
+def _follows_titles(sample: list[Cells], at: int) -> bool:
+    """Whether the rows above are set apart, by a gap or as comments, and so are not texts."""
+    number, cells = sample[at - 1]
+    gap = sample[at][0] - number > 1 + "".join(cells).count("\n")
+    return gap or all(cells[0].startswith("# ") for _, cells in sample[:at])
 
 
 def _is_header(cells: list[str], below: list[list[str]]) -> bool:

@@ -88,8 +88,12 @@ def _unwrap(whole: dict[str, Any], wanted: Wanted) -> list[Any] | None:
     texts = [value for key, value in whole.items() if fold(key) in names]
     lists = [value for value in whole.values() if isinstance(value, list) and value]
     tables = [value for value in lists if isinstance(value[0], dict)]
-    if isinstance(whole.get("text"), str) or tools.is_label_studio(whole):
+    if not isinstance(whole.get("text", []), list | dict) or tools.is_label_studio(whole):
         return None
+    if any(isinstance(text, str) for text in texts):
+        # A "description" is either this row's text or a title for the rows beside it.
+        tables = [rows for rows in tables if names.intersection(map(fold, rows[0]))]
+        lists = []
     if isinstance(whole.get("columns"), list) and isinstance(whole.get("data"), list):
         return [whole["columns"], *whole["data"]]
     if len(tables) > 1:
@@ -100,7 +104,7 @@ def _unwrap(whole: dict[str, Any], wanted: Wanted) -> list[Any] | None:
     if len(lists) == len(whole) and len({len(column) for column in lists}) == 1:
         return [dict(zip(whole, row, strict=True)) for row in zip(*lists, strict=True)]
     if not all(isinstance(value, dict) for value in whole.values()):
-        return lists[0] if len(lists) == 1 and not any(isinstance(t, str) for t in texts) else None
+        return lists[0] if len(lists) == 1 else None
     if texts:  # pandas writes {column: {index: value}}.
         return [{name: column.get(i) for name, column in whole.items()} for i in texts[0]]
     return [{"key": key, **row} for key, row in whole.items()]

@@ -3,7 +3,6 @@
 import io
 import json
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -13,7 +12,8 @@ from alkit._io.source import Source
 from alkit._io.table import Row, Table
 from alkit._io.values import plain, to_json
 
-_BATCH_ROWS = 5000
+_BATCH_ROWS = 1000
+_GROUP_BYTES = 8_000_000
 # Marks a column of lists, objects or mixed types, which is stored as JSON text.
 _AS_JSON = {b"alkit": b"json"}
 
@@ -41,20 +41,32 @@ def write(file: IO[bytes], columns: list[str], rows: Iterable[dict[str, Any]]) -
     # The schema comes first in the file, but a column's first label may be in its last row.
     with TemporaryFile() as spool:
         for row in rows:
-            values = [row.get(column) for column in columns]
-            for column, value in zip(columns, values, strict=True):
+            values = {column: row.get(column) for column in columns}
+            for column, value in values.items():
                 too_big = isinstance(value, int) and abs(value) >= 2**63
                 kinds[column].add(object if too_big else type(value))
             spool.write(f"{to_json(values)}\n".encode())
         schema = arrow.schema([_field(arrow, column, kinds[column]) for column in columns])
         spool.seek(0)
         with arrow.parquet.ParquetWriter(file, schema) as writer:
-            while batch := [json.loads(line) for line in islice(spool, _BATCH_ROWS)]:
-                arrays = [
-                    [v if v is None else to_json(v) for v in cells] if field.metadata else cells
-                    for field, cells in zip(schema, zip(*batch, strict=True), strict=True)
-                ]
-                writer.write_batch(arrow.record_batch(arrays, schema=schema))
+            while lines := spool.readlines(_GROUP_BYTES):
+                writer.write_table(_parse(arrow, lines, schema))
+
+
+def _parse(arrow: Any, lines: list[bytes], schema: Any) -> Any:
+    """JSON lines as an Arrow table. Building one from Python objects would import pandas."""
+    if encoded := [field.name for field in schema if field.metadata]:
+        lines = [
+            to_json(row | {k: to_json(row[k]) for k in encoded if row[k] is not None}).encode()
+            for row in map(json.loads, lines)
+        ]
+    block = b"\n".join(lines)
+    table = arrow.json.read_json(
+        io.BytesIO(block),
+        arrow.json.ReadOptions(use_threads=False, block_size=len(block) + 1),
+        arrow.json.ParseOptions(explicit_schema=schema),
+    )
+    return arrow.Table.from_arrays(table.columns, schema=schema)
 
 
 def _rows(arrow: Any, file: IO[bytes]) -> Iterator[dict[str, Any]]:
@@ -79,6 +91,7 @@ def _field(arrow: Any, column: str, kinds: set[type]) -> Any:
 
 def _pyarrow() -> Any:
     try:
+        import pyarrow.json
         import pyarrow.parquet
     except ImportError:
         raise InputError(

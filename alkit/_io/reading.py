@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -75,12 +76,17 @@ def scan(
                 )
                 take = row.pop if labels else row.get
                 item_id = None if id_column is None else _item_id(take(id_column, None), place)
+                if isinstance(answer, str) and item_id is None:
+                    # Spellings that look the same must not become two classes.
+                    answer = unicodedata.normalize("NFC", answer).replace("\xa0", " ")
                 annotator = cell_text(take(annotator_column, None)).strip() or None
                 yield Record(content, answer, row, item_id, annotator)
 
     notes = [f"Read as {table.format}.", *table.notes, f'The text is in "{text_column}".']
     if label_column is not None:
         notes.append(f'The label is in "{label_column}".')
+        if alike := columns.look_alikes(table, label_column):
+            notes.append(f'"{alike[0]}" and "{alike[1]}" are read as different labels.')
     elif labels:
         notes.append("There is no label column.")
         if not table.ours and (likely := columns.class_columns(table, text_column)):

@@ -111,14 +111,18 @@ def _evidence(error: UnicodeDecodeError) -> bytes:
     broken = text.count("\ufffd")
     if len(text) - len(text.encode("ascii", "ignore")) - broken > 2 * broken:
         raise error
-    start = error.object.find(b"\n", error.start - 50_000, error.start) + 1
-    return error.object[start if error.start > 50_000 else 0 : error.start + 50_000]
+    # Lines of plain ASCII would only drown the evidence.
+    return b"\n".join(line for line in around.splitlines() if not line.isascii())
 
 
 def _detect(sample: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(sample, prefer_superset=True)["encoding"]
+    guess = chardet.detect(sample, prefer_superset=True)
+    encoding = guess["encoding"]
     if encoding is None:
         raise InputError("it is not text. Save it as CSV, xlsx, JSON, JSONL or Parquet.")
+    # A lone é or ’ fits any code page, so the commonest one is the better bet.
+    if guess["confidence"] < 0.1 and "\ufffd" not in sample.decode("cp1252", "replace"):
+        return "Windows-1252"
     return encoding

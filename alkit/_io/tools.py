@@ -35,7 +35,7 @@ def label_studio_task(item: Item, _: Sequence[Label]) -> Task:
 
 def doccano_task(item: Item, classes: Sequence[Label]) -> Task:
     # doccano would export a filled-in label as a person's, whether or not anyone saw it.
-    task = spreadsheet_task(item, classes) | {"label": []}
+    task: Task = spreadsheet_task(item, classes) | {"label": []}
     return {key: value for key, value in task.items() if value is not None}
 
 
@@ -130,10 +130,13 @@ def _is_prodigy(task: Task) -> bool:
 
 
 def _from_prodigy(task: Task) -> Task:
+    if not _is_prodigy(task):
+        return task
     row = {k: v for k, v in task.items() if k not in _PRODIGY_DISPLAY_KEYS and k[:1] != "_"}
-    accepted = task.get("answer") == "accept"
-    if task.get("answer") == "reject" and "label" in task:
-        row["rejected"] = task["label"]
-    row["label"] = task.get("accept", task.get("label")) if accepted else None
+    # Under its own name, the answer would overrule a later label in our export of this row.
+    row["prodigy_answer"] = answer = row.pop("answer")
+    if answer == "reject" and "label" in task:
+        row["prodigy_rejected"] = task["label"]
+    row["label"] = task.get("accept", task.get("label")) if answer == "accept" else None
     row[ANNOTATOR] = task.get("_annotator_id") or task.get("_session_id")
     return row
