@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+from alkit._errors import InputError
+from alkit._io import Record, json_text, read
+
+ROWS = [{"text": "one", "label": 1}, {"text": "two", "label": 0}]
+SHAPES = {
+    "lines.jsonl": ROWS,
+    "lines.txt": ROWS,
+    "array.json": json.dumps(ROWS, indent=2),
+    "array.jsonl": json.dumps(ROWS),
+    "printed.jsonl": "\n".join(json.dumps(row, indent=2) for row in ROWS),
+    "wrapped.json": json.dumps({"description": "My data", "data": ROWS}),
+    "keyed.json": json.dumps({"a": ROWS[0], "b": ROWS[1]}),
+    "lists.json": '{"text": ["one", "two"], "label": [1, 0]}',
+    "pandas.json": '{"text": {"0": "one", "1": "two"}, "label": {"0": 1.0, "1": 0.0}}',
+}
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_every_usual_shape_gives_the_same_rows(saved, name):
+    records = read(saved(name, SHAPES[name]))
+    assert [(r.text, r.label, type(r.label)) for r in records] == [("one", 1, int), ("two", 0, int)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '["one", "two"]',
+        '"one"\n"two"\n',
+        '["text", "id"]\n["one", 1]\n["two", 2]\n',
+        '{"columns": ["text"], "data": [["one"], ["two"]]}',
+    ],
+)
+def test_rows_may_be_strings_or_lists(saved, content):
+    assert [record.text for record in read(saved("a.json", content))] == ["one", "two"]
+
+
+def test_other_keys_arrive_as_they_are(saved):
+    row = {"spans": [{"at": 1}], "message": " hi ", "label": ["a"], "note": None}
+    assert list(read(saved("a.jsonl", [row]))) == [
+        Record(" hi ", "a", {"spans": [{"at": 1}], "note": None})
+    ]
+
+
+def test_what_python_writes_but_cannot_store_is_made_safe(saved):
+    (record,) = read(saved("a.jsonl", '{"text": "cut \\ud83d", "label": NaN, "x": 1e999}\n'))
+    assert record == Record("cut \ufffd", None, {"x": None})
+
+
+def test_blank_texts_are_kept_and_empty_rows_are_not(saved):
+    records = read(saved("a.jsonl", [{"text": " "}, {}, None, {"text": None}, {"id": 4}]))
+    assert [record.text for record in records] == ["", "", ""]
+
+
+@pytest.mark.parametrize("label", [None, "category"])
+def test_a_label_key_may_first_appear_late(saved, label):
+    path = saved("a.jsonl", [{"text": "a"}] * 600 + [{"text": "b", "category": "x"}])
+    assert read(path, label=label)[-1].label == "x"
+
+
+def test_values_that_straddle_the_buffer_are_whole(saved, monkeypatch):
+    monkeypatch.setattr(json_text, "CHUNK", 7)
+    rows = [{"text": "é😀" * n, "label": n, "ok": True, "x": -1.5e-9} for n in range(1, 40)]
+    records = read(saved("a.json", json.dumps(rows)))
+    assert [{"text": r.text, "label": r.label, **r.fields} for r in records] == rows
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"text": "a"}\n\n{"text": oops}\n', "line 3 is not valid"),
+        ('[{"text": "a"}, {"text": "b"}', "ends before its closing"),
+        ('{"text": "a", "label": ["x", "y"]}', "line 1 has several labels"),
+        ('{"text": "a", "cats": {"x": 1.0, "y": 1.0}}', "several labels"),
+        ('{"text": "a", "label": [[0, 1, "PER"]]}', "not a class name"),
+        ('[{"text": ["a", "b"]}]', "row 1 is a list"),
+        ('{"train": [{"text": "a"}], "test": [{"text": "b"}]}', '"train", "test"'),
+        ("[1, 2]", "row 1 holds no object"),
+        ("[]", "no rows"),
+    ],
+)
+def test_bad_json_is_refused_with_its_place(saved, content, message):
+    with pytest.raises(InputError, match=message):
+        read(saved("a.json", content))
