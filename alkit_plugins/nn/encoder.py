@@ -4,7 +4,8 @@ The weights and layers are the library's own. For the BERT family, this file onl
 order that does less work: no padding, and no row of the last layer that nobody reads.
 """
 
-from collections.abc import Iterator, Sequence
+import platform
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from operator import attrgetter
@@ -82,6 +83,14 @@ class Encoder(nn.Module):
         self._first_position = 0 if padding is None else padding + 1
         limit = getattr(model.config, "max_position_embeddings", 512)
         self.max_tokens: int = limit - self._first_position
+
+    def prepack(self) -> None:
+        """Lay the weights out once for oneDNN, which is quicker. For frozen use on a CPU only."""
+        if torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64"):
+            self._blocks = [
+                _Block(*(_prepacked(part) if type(part) is nn.Linear else part for part in block))
+                for block in self._blocks
+            ]
 
     def pack(self, sequences: Sequence[Sequence[int]]) -> tuple[Tensor, Layout]:
         device = next(self.parameters()).device
@@ -185,3 +194,9 @@ class Encoder(nn.Module):
         change = block.narrow(block.activation(block.widen(hidden)))
         output: Tensor = block.norm(hidden + block.narrow_dropout(change))
         return output
+
+
+def _prepacked(linear: nn.Linear) -> Callable[[Tensor], Tensor]:
+    operations = torch.ops.mkldnn
+    weight, bias = operations._reorder_linear_weight(linear.weight.detach(), 1024), linear.bias
+    return lambda rows: operations._linear_pointwise(rows, weight, bias, "none", [], "")

@@ -55,7 +55,9 @@ class FrozenEncoder:
             for group in _groups(missing, distinct):
                 # Another process may have done these since.
                 if todo := _read(caches, keys, group, vectors):
-                    tokenizer, encoder = _loaded(self.checkpoint, revision, hardware.device())
+                    tokenizer, encoder = _loaded(
+                        self.checkpoint, revision, hardware.device(), precision
+                    )
                     fresh = self._pool(tokenizer, encoder, [distinct[row] for row in todo], layers)
                     vectors[todo] = rounded(fresh)
                     for index, cache in enumerate(caches):
@@ -86,8 +88,12 @@ class FrozenEncoder:
 
 
 @lru_cache(maxsize=2)
-def _loaded(checkpoint: str, revision: str, device: torch.device) -> tuple[Any, Encoder]:
+def _loaded(
+    checkpoint: str, revision: str, device: torch.device, precision: str
+) -> tuple[Any, Encoder]:
     encoder = Encoder(checkpoints.load_model(checkpoint)).to(device).eval()
+    if device.type == "cpu" and precision == "fp32":
+        encoder.prepack()
     return checkpoints.load_tokenizer(checkpoint), encoder
 
 

@@ -1,0 +1,46 @@
+"""Plugins in a plain Python file, given with --plugin."""
+
+import linecache
+import sys
+import traceback
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+
+from alkit._errors import InputError, PluginError
+from alkit._registry import registry
+
+# Path to source. Workers get these by value, since they may share no folder with the driver.
+loaded: dict[str, str] = {}
+
+
+def load_file(path: str) -> None:
+    try:
+        source = decode_source(Path(path).read_bytes())
+    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"cannot read the plugin file {path} ({error}).") from error
+    load_source(str(Path(path).resolve()), source)
+
+
+def load_source(path: str, source: str) -> None:
+    if loaded.get(path) == source:
+        return
+    module = ModuleType(f"alkit_file_{Path(path).stem}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
+    try:
+        exec(compile(source, path, "exec"), module.__dict__)
+        if hasattr(module, "alkit_register"):
+            registry().run_hook(module, module.__name__)
+    except Exception as error:
+        raise PluginError(f"the plugin file failed: {located(error)}. Fix it.") from error
+    loaded[path] = source
+
+
+def located(error: BaseException) -> str:
+    """An unexpected error in one line, with the place in a user's plugin if there is one."""
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if frame.filename in loaded] or frames
+    place = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
+    return f"{type(error).__name__}: {error}{'' if isinstance(error, SyntaxError) else place}"
