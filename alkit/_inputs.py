@@ -1,5 +1,6 @@
 """Users' texts, labels and positions, turned into plain Python values or refused."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Set
 from numbers import Integral, Real
 from typing import Any
@@ -29,8 +30,8 @@ def as_texts(texts: Any) -> list[str]:
 
 
 def copy_key(text: str) -> str:
-    """Texts that differ only in white space are copies. A blank text's key is empty."""
-    return " ".join(text.split())
+    """Texts that look the same but for white space are copies. A blank text's key is empty."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def as_labels(labels: Any, what: str = "labels") -> list[Label]:

@@ -1,5 +1,6 @@
 """The one progress bar."""
 
+import sys
 from typing import Any
 
 from tqdm.auto import tqdm
@@ -10,6 +11,7 @@ def progress(description: str, total: int | None, unit: str = "text") -> Any:
 
     Setting `TQDM_DISABLE=1` hides it.
     """
+    interval = 0.2 if sys.stderr.isatty() else 2  # Spare a log file the flood.
     return tqdm(
-        desc=description, total=total, unit=unit, delay=2, leave=False, mininterval=0.5
+        desc=description, total=total, unit=unit, delay=2, leave=False, mininterval=interval
     )

@@ -38,6 +38,7 @@ _TARGETS = {
     },
     "dataset": {
         "demo": "datasets.demo:Demo",
+        "file": "datasets.files:File",
         "trec6": "datasets.published:Trec6",
         "ag_news": "datasets.published:AgNews",
         "banking77": "datasets.published:Banking77",

@@ -26,7 +26,7 @@ _ID = re.compile(r"([0-9]{1,18})(?:\.0*)?")
 
 
 def read(
-    path: str | os.PathLike[str], text: Column | None = None, label: Column | None = None
+    path: str | os.PathLike[str], *, text: Column | None = None, label: Column | None = None
 ) -> Records:
     """Read texts, and labels if there are any, from a file or a folder of documents.
 

@@ -1,0 +1,80 @@
+"""Report sections on the batches: the active-learning paper's Tables 2 to 4 and its Figure 2."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from alkit.bench import _plots
+from alkit.bench._document import Block, Heading, Table
+from alkit.bench._quality_tables import spread
+from alkit.bench._results import Comparison
+from alkit.bench._statistics import signed_rank_p
+
+
+def sections(comparison: Comparison) -> Iterator[Block]:
+    columns = comparison.columns("batch")
+    # A column with a twin for the whole labelled set is a measure of class bias.
+    biases = [column for column in columns if f"{column}_set" in columns]
+    others = [column for column in columns if column.removesuffix("_set") not in biases]
+    if others:
+        yield Heading(3, f"The batches: {' and '.join(others)}")
+        yield "Means over rounds and seeds, in the embedding of the model that picked (the paper's Table 2)."
+        rows = [
+            [arm.name, *(_mean(list(arm.batch_values(column).values())) for column in others)]
+            for arm in comparison.arms
+        ]
+        yield Table(["", *others], rows)
+    for column in biases:
+        yield from _class_bias(comparison, column)
+    yield from _runtime(comparison)
+
+
+def _class_bias(comparison: Comparison, column: str) -> Iterator[Block]:
+    arms = [arm for arm in comparison.arms if arm.batch_values(column)]
+    values = {arm.name: arm.batch_values(column) for arm in arms}
+    rows = []
+    for arm in arms:
+        finals = [run[-1]["batch"].get(f"{column}_set") for run in arm.runs.values()]
+        batches = np.array(list(values[arm.name].values()))
+        rows.append([arm.name, spread(batches, 2), _mean([v for v in finals if v is not None], 2)])
+    yield Heading(3, f"Class bias: {column}")
+    yield (
+        f"Higher is less biased, up to ln C = {np.log(comparison.sizes['classes']):.2f}. ∩Q is the "
+        "mean ± SD over batches, and ∩S the value for the final labelled set (the paper's Table 3)."
+    )
+    yield Table(["", "∩Q", "∩S"], rows)
+    groups = {name: list(each.values()) for name, each in values.items()}
+    yield _plots.box_plots(f"{column} of each batch on {comparison.dataset}", column, groups)
+
+    tests = []
+    for first, second in combinations(values, 2):
+        pairs = values[first].keys() & values[second].keys()
+        differences = np.array([values[second][at] - values[first][at] for at in sorted(pairs)])
+        if len(differences) > 1:
+            cells = [len(differences), f"{differences.mean():+.3f}", f"{signed_rank_p(differences):.4f}"]
+            tests.append([second, first, *map(str, cells)])
+    if tests:
+        yield (
+            "The paper's Wilcoxon test, with batches paired by round. Rounds of one run are "
+            "correlated, so these p-values are too small; rely on the tests across seeds."
+        )
+        yield Table(["This", "less this", "Batches", "Difference", "p"], tests, 2)
+
+
+def _runtime(comparison: Comparison) -> Iterator[Block]:
+    rows = []
+    for arm in comparison.arms:
+        lines = [line for run in arm.runs.values() for line in run]
+        picking = [line["query_seconds"] for line in lines if line["round"]]
+        rows.append([arm.name, _mean(picking, 2), _mean([ln["fit_seconds"] for ln in lines], 2)])
+    yield Heading(3, "Runtime")
+    yield (
+        "Mean seconds per round (the paper's Table 4). Picking includes every model output that "
+        "the strategy used, and no training or metric."
+    )
+    yield Table(["", "Picking", "Training"], rows)
+
+
+def _mean(values: list[float], digits: int = 3) -> str:
+    return f"{np.mean(values):.{digits}f}" if values else "–"

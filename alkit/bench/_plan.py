@@ -1,0 +1,130 @@
+"""A suite's cells, checked before any data loads or any model trains."""
+
+import hashlib
+import inspect
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+from alkit._classifier import resolve_model
+from alkit._errors import AlkitError, InputError, suggest
+from alkit._needs import require
+from alkit._registry import complete, make, registry, resolve
+from alkit._spec import Spec, parameters
+from alkit.bench._suite import Suite
+
+FULL_DATA = "(all labels)"
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One run. The first three fields are spelt as in the suite; the specs are complete."""
+
+    dataset: str
+    model: str
+    strategy: str
+    seed: int
+    model_spec: str
+    strategy_spec: str | None
+    metric_specs: dict[str, str]
+    obstacle: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.dataset} / {self.model} / {self.strategy} / seed {self.seed}"
+
+
+@dataclass(frozen=True)
+class Plan:
+    cells: list[Cell]
+    sources: dict[str, Any]
+    problems: list[str]
+
+
+def plan(suite: Suite) -> Plan:
+    sources = {entry: _source(entry, suite) for entry in suite.datasets}
+    _check_model_options(suite)
+    names = [Spec.parse(spec).name for spec in suite.metrics]
+    columns = [n if names.count(n) == 1 else s for n, s in zip(names, suite.metrics, strict=True)]
+    cells, problems = [], []
+    for dataset, model in product(suite.datasets, suite.models):
+        model_spec = _model_spec(model, suite.model_options.get(dataset, {}))
+        instance, metrics = resolve_model(model_spec), {}
+        for column, spec in zip(columns, suite.metrics, strict=True):
+            if obstacle := _obstacle("metric", spec, instance):
+                problems.append(f"{obstacle.splitlines()[0]} Its column stays empty.")
+            else:
+                metrics[column] = str(complete("metric", spec))
+        base = Cell(dataset, model, FULL_DATA, 0, model_spec, None, metrics)
+        arms = []
+        for strategy in suite.strategies:
+            if obstacle := _obstacle("strategy", strategy, instance):
+                problems.append(obstacle)
+            spec = str(complete("strategy", strategy))
+            arms.append(replace(base, strategy=strategy, strategy_spec=spec, obstacle=obstacle))
+        arms += [base] if suite.full_data else []
+        cells += [replace(arm, seed=seed) for seed in suite.seeds for arm in arms]
+    return Plan(cells, sources, list(dict.fromkeys(problems)))
+
+
+def plugin_version(kind: str, spec: str) -> str:
+    """A plugin's `version`, or else a digest of its source, so that an edit reruns its cells."""
+    plugin = make(kind, spec)
+    own = type(plugin)
+    declaring = next((cls for cls in own.__mro__ if "version" in vars(cls)), None)
+    if declaring and declaring.__module__.split(".")[0] == own.__module__.split(".")[0]:
+        return str(plugin.version)
+    try:
+        # The whole module, since the functions that the class calls shape its results too.
+        source = inspect.getsource(inspect.getmodule(own) or own)
+    except (OSError, TypeError):  # A notebook's class has only its compiled methods.
+        codes = [getattr(member, "__code__", None) for member in vars(own).values()]
+        source = repr([_compiled(code) for code in codes if code])
+    return hashlib.sha256(source.encode()).hexdigest()[:16]
+
+
+def _compiled(code: Any) -> Any:
+    constants = [_compiled(c) if inspect.iscode(c) else c for c in code.co_consts]
+    return code.co_code, code.co_names, constants
+
+
+def _obstacle(kind: str, spec: str, model: Any) -> str | None:
+    plugin = resolve(kind, spec)
+    try:
+        require(kind, plugin, model)
+    except AlkitError as error:
+        return str(error)
+    return None
+
+
+def _source(entry: str, suite: Suite) -> Any:
+    names, name = registry().names("dataset"), entry.partition("(")[0].strip()
+    if name in names:
+        spec = Spec.parse(entry)
+        if isinstance(path := spec.options.get("path"), str):
+            spec.options["path"] = str(suite.locate(path))
+        return resolve("dataset", str(spec))
+    if not (located := suite.locate(entry)).exists():
+        raise InputError(f'"{entry}" is neither a data set nor a file. {suggest(name, names)}')
+    return resolve("dataset", str(Spec("file", {"path": str(located)})))
+
+
+def _options_of(model: str) -> dict[str, Any]:
+    return parameters(registry().factory("model", Spec.parse(model).name))
+
+
+def _model_spec(model: str, options: dict[str, Any]) -> str:
+    spec = Spec.parse(model)
+    taken = {name: value for name, value in options.items() if name in _options_of(model)}
+    return str(complete("model", str(replace(spec, options=taken | spec.options))))
+
+
+def _check_model_options(suite: Suite) -> None:
+    known = [name for model in suite.models for name in _options_of(model)]
+    for dataset, options in suite.model_options.items():
+        if dataset not in suite.datasets:
+            hint = suggest(dataset, suite.datasets)
+            raise InputError(f'model_options names "{dataset}", which the suite lacks. {hint}')
+        for name in options:
+            if name not in known:
+                raise InputError(f'no model here has the option "{name}". {suggest(name, known)}')

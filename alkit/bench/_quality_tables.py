@@ -1,0 +1,101 @@
+"""Report sections on how good the classifiers are."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from alkit._protocols import Array
+from alkit.bench import _plots
+from alkit.bench._document import Block, Heading, Table
+from alkit.bench._results import Arm, Comparison
+from alkit.bench._statistics import curve_mean, half_interval, holm, ranks, signed_rank_p
+
+_MOST_COLUMNS = 6
+
+
+def sections(comparison: Comparison) -> Iterator[Block]:
+    columns = comparison.columns("scores")
+    for column in columns:
+        yield Heading(3, f"Learning curves: {column}")
+        yield "Lines are means over seeds, and bands their 95% intervals. One seed gives no band."
+        yield _plots.learning_curves(comparison, column)
+        if table := score_table(comparison, column):
+            yield "Mean ± SD over seeds, with the rank in brackets. Area is the curve's mean height."
+            yield table
+    if columns:
+        yield from _paired_tests(comparison, columns[0])
+        yield from _labels_to_match(comparison, columns[0])
+
+
+def score_table(comparison: Comparison, column: str, most: int = _MOST_COLUMNS) -> Table | None:
+    arms, labels = comparison.curves(column)
+    if not labels:
+        return None
+    shown = [labels[i] for i in np.unique(np.linspace(0, len(labels) - 1, most).round().astype(int))]
+    scores = [arm.scores(column, shown) for arm in arms]
+    places = ranks(np.array([each.mean(axis=0) for each in scores]).round(12))
+    rows = [
+        [
+            arm.name,
+            *(f"{spread(at)} ({rank:g})" for at, rank in zip(each.T, place, strict=True)),
+            f"{place.mean():.2f}",
+            f"{curve_mean(labels, arm.scores(column, labels)).mean():.3f}",
+        ]
+        for arm, each, place in zip(arms, scores, places, strict=True)
+    ]
+    return Table([column, *(f"{count} labels" for count in shown), "Average rank", "Area"], rows)
+
+
+def spread(values: Array, digits: int = 3) -> str:
+    mean = f"{values.mean():.{digits}f}"
+    return f"{mean} ± {values.std(ddof=1):.{digits}f}" if len(values) > 1 else mean
+
+
+def _paired_tests(comparison: Comparison, column: str) -> Iterator[Block]:
+    arms, labels = comparison.curves(column)
+    if len(arms) < 2 or not labels:
+        return
+
+    def areas(arm: Arm) -> dict[int, float]:
+        return dict(zip(arm.runs, curve_mean(labels, arm.scores(column, labels)), strict=True))
+
+    rows, p_values = [], []
+    for first, second in combinations(arms, 2):
+        before, after = areas(first), areas(second)
+        differences = np.array([after[seed] - before[seed] for seed in before if seed in after])
+        if len(differences) > 1 and (first.model == second.model or first.strategy == second.strategy):
+            mean, half = differences.mean(), half_interval(differences)
+            p_values.append(signed_rank_p(differences))
+            interval = f"{mean - half:+.3f} to {mean + half:+.3f}"
+            rows.append([second.name, first.name, str(len(differences)), f"{mean:+.3f}", interval])
+    yield Heading(3, f"Paired tests on the area under the {column} curve")
+    if not rows:
+        yield "These need at least two seeds."
+        return
+    yield (
+        "Each seed gives one difference. p is Wilcoxon's signed-rank test, and Holm's correction "
+        "allows for the number of rows. Five seeds cannot give p below 0.0625."
+    )
+    for row, p, corrected in zip(rows, p_values, holm(p_values), strict=True):
+        row += [f"{p:.4f}", f"{corrected:.4f}"]
+    yield Table(["This", "less this", "Seeds", "Difference", "95% interval", "p", "Holm p"], rows, 2)
+
+
+def _labels_to_match(comparison: Comparison, column: str) -> Iterator[Block]:
+    rows = []
+    for arm in comparison.arms:
+        if (full := comparison.full.get(arm.model)) is None:
+            continue
+        goals = [run[0]["scores"].get(column) for run in full.runs.values()]
+        goal = np.array(goals, float).mean()
+        means = arm.scores(column, arm.labels).mean(axis=0)
+        reached = [count for count, mean in zip(arm.labels, means, strict=True) if mean >= goal]
+        needed = [f"not within {arm.labels[-1]}", ""]
+        if reached:
+            needed = [str(reached[0]), f"{1 - reached[0] / comparison.sizes['pool']:.0%}"]
+        rows.append([arm.name, f"{goal:.3f}", *needed])
+    if rows:
+        yield Heading(3, "Labels needed to match a full-data run")
+        yield f"The first round whose mean {column} reaches that of the model trained on the whole pool."
+        yield Table(["", f"Full-data {column}", "Labels needed", "Labels saved"], rows)

@@ -1,0 +1,105 @@
+"""The report: one HTML page, the same in Markdown, and every round as CSV."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from alkit._io import write
+from alkit.bench._document import Block, Heading, Table, as_html, as_markdown, as_text
+from alkit.bench._results import Folder, read_folder
+
+_FIRST_COLUMNS = ["dataset", "model", "strategy", "seed", "round", "labels"]
+_LAST_COLUMNS = ["fit_seconds", "query_seconds", "exploration"]
+
+
+@dataclass(frozen=True)
+class Results:
+    """What a run produced.
+
+    Attributes:
+        rows: One dict per round, as in `rounds.csv`.
+        failures: The cause of each failed cell, by the cell's name.
+        report: The path of the HTML page.
+        summary: The first metric as plain-text tables.
+    """
+
+    rows: list[dict[str, Any]] = field(repr=False)
+    failures: dict[str, str]
+    report: Path
+    summary: str = field(repr=False)
+
+
+def report(folder: str | PathLike[str]) -> Results:
+    """Write the report from the results in a folder, finished or not."""
+    path = Path(folder)
+    results = read_folder(path)
+    blocks = list(_blocks(results))
+    (path / "report.html").write_text(as_html(results.suite["title"], blocks), encoding="utf-8")
+    (path / "report.md").write_text(as_markdown(blocks, path), encoding="utf-8")
+
+    names = dict.fromkeys(name for row in results.rows for name in row)
+    metrics = [name for name in names if name not in _FIRST_COLUMNS + _LAST_COLUMNS]
+    metrics += [name for name in results.suite["metrics"] if "(" not in name and name not in names]
+    columns = [*_FIRST_COLUMNS, *metrics, *_LAST_COLUMNS]
+    rows = [{column: row.get(column) for column in columns} for row in results.rows]
+    write(path / "rounds.csv", rows, columns=columns)
+    return Results(rows, results.failures, path / "report.html", _summary(results))
+
+
+def _blocks(results: Folder) -> Iterator[Block]:
+    from alkit.bench import _batch_tables, _quality_tables  # Matplotlib is slow to import.
+
+    suite = results.suite
+    yield Heading(1, suite["title"])
+    start = f"{suite['initial_size']} random labels" if suite["initial_size"] else "no labels"
+    yield (
+        f"Models: {', '.join(suite['models'])}. From {start}, {suite['rounds']} rounds of "
+        f"{suite['batch_size']}, retraining from scratch. Candidates per round: "
+        f"{suite['candidates']}. Seeds: {', '.join(map(str, suite['seeds']))}."
+    )
+    if results.unfinished:
+        yield (
+            f"{len(results.unfinished)} cells are unfinished, so tables stop where all have "
+            "results. Run the suite again to finish them."
+        )
+    if results.failures:
+        yield Heading(2, "Failed cells")
+        yield "These are left out of the comparisons."
+        yield Table(["Cell", "Cause"], [list(pair) for pair in results.failures.items()], 2)
+    for comparison in results.comparisons:
+        yield Heading(2, comparison.dataset)
+        sizes = comparison.sizes
+        yield f"{sizes['classes']} classes; a pool of {sizes['pool']:,}; {sizes['test']:,} test texts."
+        yield from _quality_tables.sections(comparison)
+        yield from _batch_tables.sections(comparison)
+    yield Heading(2, "Set-up")
+    yield Table(["", ""], _setup(results), 2)
+
+
+def _setup(results: Folder) -> list[list[str]]:
+    rows = {
+        (key.capitalize(), _described(header[key])): None
+        for key in ("model", "strategy", "versions", "hardware")
+        for header in results.headers
+        if header.get(key)
+    }
+    notes = [["Warning", f"{where}: {said}"] for where, said in results.warnings.items()]
+    return [*map(list, rows), *notes]
+
+
+def _described(value: str | dict[str, Any]) -> str:
+    return value if isinstance(value, str) else ", ".join(f"{k} {v}" for k, v in value.items())
+
+
+def _summary(results: Folder) -> str:
+    from alkit.bench._quality_tables import score_table
+
+    parts = []
+    for comparison in results.comparisons:
+        for column in comparison.columns("scores")[:1]:
+            if table := score_table(comparison, column, most=3):
+                parts.append(f"{comparison.dataset}\n{as_text(table)}\n")
+    parts += [f"Warning: {where}: {said}" for where, said in results.warnings.items()]
+    return "\n".join(parts)

@@ -1,0 +1,79 @@
+"""A data set cut into a pool and a test set."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from alkit import _inputs
+from alkit._errors import InputError, PluginError
+from alkit._protocols import Dataset, Label
+from alkit._seeds import stream
+from alkit.bench._suite import Suite
+
+_TEST_SHARE = 0.2
+
+Row = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Split:
+    """`pool` is keyed by each text's row number in the training data, which results record."""
+
+    pool: dict[int, tuple[str, Label]]
+    test: list[Row]
+    classes: list[Label]
+
+    @cached_property
+    def digest(self) -> str:
+        content = [list(self.pool.items()), [dict(row) for row in self.test], self.classes]
+        return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()
+
+
+def split(data: Dataset, suite: Suite, seed: int) -> Split:
+    if not isinstance(data, Dataset):
+        raise PluginError("a data set's load method must return an alkit.Dataset. Fix it.")
+    # Copies are dropped before splitting, so that no text is both trained and tested on.
+    train = _usable(data.train, distinct=True)
+    order = [int(row) for row in stream(seed, "split").permutation(list(train))]
+    if suite.pool_size:
+        pool, test = order[: suite.pool_size], [train[row] for row in order[suite.pool_size :]]
+    elif data.test is None:
+        held = suite.test_size or round(_TEST_SHARE * len(order))
+        pool, test = order[held:], [train[row] for row in order[:held]]
+    else:
+        pool, test = order, list(_usable(data.test, distinct=False).values())
+        test = [test[row] for row in stream(seed, "test").permutation(len(test))]
+    test = test[: suite.test_size]
+    if not test or len(pool) < max(2, suite.initial_size):
+        raise InputError(
+            f"the data gives a pool of {len(pool)} and {len(test)} test texts, too few for this "
+            "suite. Lower initial_size, pool_size or test_size, or add labelled texts."
+        )
+    if len({train[row]["label"] for row in pool}) < 2:
+        raise InputError("the pool has only one class. Give data with at least two.")
+    classes = _inputs.sorted_classes(row["label"] for row in [*train.values(), *test])
+    labeled = {row: (train[row]["text"], train[row]["label"]) for row in sorted(pool)}
+    return Split(labeled, test, classes)
+
+
+def initial_rows(split: Split, size: int, seed: int) -> list[int]:
+    order = stream(seed, "initial").permutation(np.array(list(split.pool)))
+    return [int(row) for row in order[:size]]
+
+
+def _usable(rows: Sequence[Row], *, distinct: bool) -> dict[int, Row]:
+    texts = _inputs.as_texts([row["text"] for row in rows])
+    labels = _inputs.as_labels([row["label"] for row in rows])
+    kept: dict[int, Row] = {}
+    seen = {""}
+    for number, (row, text, label) in enumerate(zip(rows, texts, labels, strict=True)):
+        if (key := _inputs.copy_key(text)) not in seen:
+            kept[number] = {**row, "text": text, "label": label}
+            if distinct:
+                seen.add(key)
+    return kept

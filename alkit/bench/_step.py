@@ -1,0 +1,186 @@
+"""One round of one cell. It needs nothing but its arguments, so any process can run it."""
+
+import math
+import time
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from alkit import _plugin_files
+from alkit._errors import AlkitError, AlkitWarning, PluginError
+from alkit._learner import Learner
+from alkit._needs import needs_of
+from alkit._outputs import Labeled, ModelAccess
+from alkit._protocols import Array
+from alkit._registry import make
+from alkit.bench._environment import environment
+from alkit.bench._plan import Cell
+from alkit.bench._round import Round
+from alkit.bench._split import Split
+
+
+@dataclass(frozen=True)
+class Batch:
+    rows: list[int]
+    seconds: float = 0.0
+    exploration: bool = False
+    metrics: dict[str, float | None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Step:
+    """`batch` is None when it has yet to be picked, as after an interruption."""
+
+    cell: Cell
+    number: int
+    last: int
+    labeled: list[int]
+    batch: Batch | None
+    batch_size: int
+    candidates: int | str | None
+    plugin_files: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    line: dict[str, Any] | None = None
+    following: Step | None = None
+    error: str | None = None
+    environment: dict[str, Any] = field(default_factory=dict)
+
+
+def run_step(step: Step, split: Split) -> Outcome:
+    """Train on the batch and score; then pick the next one while the model is at hand."""
+    line = following = error = None
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", AlkitWarning)
+        try:
+            for path, source in step.plugin_files.items():
+                _plugin_files.load_source(path, source)
+            run = _Run(step, split)
+            batch = step.batch or run.pick()
+            line = run.train(batch)
+            if step.number < step.last:
+                labeled, number = step.labeled + batch.rows, step.number + 1
+                following = replace(step, number=number, labeled=labeled, batch=run.pick())
+        except AlkitError as failure:
+            error = str(failure)
+        except Exception as failure:  # A plugin's own fault must not stop the other cells.
+            error = _plugin_files.located(failure)
+    if line and (said := [str(w.message) for w in caught if w.category is AlkitWarning]):
+        line["warnings"] = list(dict.fromkeys(said))
+    return Outcome(line, following, error, environment())
+
+
+class _Constant:
+    """What can be predicted from labels of one class or none."""
+
+    def __init__(self, y: Array, class_count: int) -> None:
+        counts = np.bincount(y, minlength=class_count) if len(y) else np.ones(class_count)
+        self._shares = counts / counts.sum()
+
+    def probabilities(self, texts: Sequence[str]) -> Array:
+        return np.tile(self._shares, (len(texts), 1))
+
+
+class _Run:
+    def __init__(self, step: Step, split: Split) -> None:
+        self.step, self.split, cell = step, split, step.cell
+        self.rows = list(split.pool)
+        self.position_of = {row: position for position, row in enumerate(self.rows)}
+        self.index_of = {name: index for index, name in enumerate(split.classes)}
+        self.metrics = {column: make("metric", spec) for column, spec in cell.metric_specs.items()}
+        self.learner = Learner(
+            [text for text, _ in split.pool.values()],
+            classes=split.classes,
+            model=cell.model_spec,
+            strategy=cell.strategy_spec or _NoStrategy(),
+            seed=cell.seed,
+            candidates=step.candidates,
+        )
+        self.learner._said_exploring = True  # The results record it.
+        self.labeled: list[int] = []
+        self._teach(step.labeled)
+
+    def pick(self) -> Batch:
+        metrics = self._metrics(of_batch=True)
+        needs = [need for metric in metrics.values() for need in needs_of("metric", metric)]
+        query = self.learner._query(self.step.batch_size, also_needs=needs)
+        rows = [self.rows[position] for position in query.positions]
+        seen = replace(self._round(self.labeled + rows, rows), pool=query.pool, picks=query.indices)
+        return Batch(rows, query.seconds, self.learner.exploring, _measure(metrics, seen))
+
+    def train(self, batch: Batch) -> dict[str, Any]:
+        self._teach(batch.rows)
+        started = time.perf_counter()
+        if not self.learner.exploring:
+            _ = self.learner.classifier
+        fit_seconds = time.perf_counter() - started
+        seen = self._round(self.labeled, batch.rows if self.step.number else [])
+        return {
+            "round": self.step.number,
+            "labels": len(self.labeled),
+            "scores": _measure(self._metrics(of_batch=False), seen),
+            "batch": batch.metrics,
+            "fit_seconds": round(fit_seconds, 4),
+            "query_seconds": round(batch.seconds, 4),
+            "exploration": batch.exploration,
+            "picks": batch.rows,
+        }
+
+    def _teach(self, rows: list[int]) -> None:
+        labels = [self.split.pool[row][1] for row in rows]
+        self.learner.teach([self.position_of[row] for row in rows], labels)
+        self.labeled += rows
+
+    def _metrics(self, *, of_batch: bool) -> dict[str, Any]:
+        return {
+            column: metric
+            for column, metric in self.metrics.items()
+            if bool(getattr(metric, "of_batch", False)) == of_batch
+        }
+
+    def _y(self, rows: Sequence[int]) -> Array:
+        return np.array([self.index_of[self.split.pool[row][1]] for row in rows], dtype=np.int64)
+
+    def _round(self, labeled: list[int], batch: list[int]) -> Round:
+        classes, test = self.split.classes, self.split.test
+        if self.learner.exploring:
+            model: Any = _Constant(self._y(self.labeled), len(classes))
+        else:
+            model = self.learner.classifier.model_
+        access = ModelAccess(model, lambda: model, classes)
+        test_y = [self.index_of[row["label"]] for row in test]
+        return Round(
+            test=Labeled([row["text"] for row in test], test_y, access),
+            test_rows=test,
+            prior=np.bincount(self._y(self.rows), minlength=len(classes)) / len(self.rows),
+            labeled_y=self._y(labeled),
+            batch_y=self._y(batch),
+        )
+
+
+class _NoStrategy:
+    """For the run that has every label from the start."""
+
+    def query(self, pool: object, n: int) -> list[int]:
+        return list(range(n))
+
+
+def _measure(metrics: dict[str, Any], seen: Round) -> dict[str, float | None]:
+    values: dict[str, float | None] = {}
+    for column, metric in metrics.items():
+        if not all(map(seen.test.offers, needs_of("metric", metric))):
+            values[column] = None  # No model is trained yet.
+            continue
+        result = metric.measure(seen)
+        for part, value in result.items() if isinstance(result, Mapping) else [("", result)]:
+            try:
+                number = None if value is None or not math.isfinite(value) else float(value)
+            except TypeError:
+                raise PluginError(f'metric "{column}" gave {value!r}. Return a number.') from None
+            values[f"{column}_{part}" if part else column] = number
+    return values

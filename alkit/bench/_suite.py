@@ -1,0 +1,97 @@
+"""A suite: what to compare, on what, and under which protocol."""
+
+import tomllib
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from alkit._errors import InputError, suggest
+
+_BUILT_IN = Path(__file__).with_name("suites")
+_Names = Annotated[list[str], Field(min_length=1)]
+_Count = Annotated[int, Field(ge=1)]
+_Natural = Annotated[int, Field(ge=0)]
+
+SuiteSource = str | PathLike[str] | Mapping[str, Any]
+
+
+class Suite(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    title: str = "Benchmark report"
+    datasets: _Names
+    models: _Names
+    strategies: _Names
+    metrics: _Names = ["f1", "accuracy"]
+    seeds: Annotated[list[_Natural], Field(min_length=1)] = [0]
+    initial_size: _Natural = 100
+    batch_size: _Count = 100
+    rounds: _Natural = 10
+    candidates: _Count | Literal["auto", "all"] = "auto"
+    pool_size: _Count | None = None
+    test_size: _Count | None = None
+    full_data: bool = False
+    model_options: dict[str, dict[str, Any]] = {}
+    _folder: Path = Path()
+
+    @field_validator("datasets", "models", "strategies", "metrics", "seeds")
+    @classmethod
+    def _distinct(cls, values: list[Any]) -> list[Any]:
+        if len(set(values)) < len(values):
+            raise ValueError("It lists one entry twice")
+        return values
+
+    def locate(self, path: str) -> Path:
+        """A path is looked for beside the suite's file first."""
+        beside = self._folder / Path(path).expanduser()
+        return beside if beside.exists() else Path(path).expanduser()
+
+
+def built_in_suites() -> list[str]:
+    return sorted(file.stem for file in _BUILT_IN.glob("*.toml"))
+
+
+def load_suite(source: SuiteSource) -> Suite:
+    if isinstance(source, Mapping):
+        return _validated({key: _plain(value) for key, value in source.items()})
+    path = Path(source)
+    if not path.is_file():
+        if str(source) not in built_in_suites():
+            hint = suggest(source, built_in_suites())
+            raise InputError(f'"{source}" is neither a file nor a built-in suite. {hint}')
+        path = _BUILT_IN / f"{source}.toml"
+    try:
+        suite = _validated(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from error
+    suite._folder = path.parent
+    return suite
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list | tuple | range):
+        return [str(item) if isinstance(item, PathLike) else item for item in value]
+    return value
+
+
+def _validated(settings: dict[str, Any]) -> Suite:
+    if settings.get("candidates", "") is None:
+        settings["candidates"] = "all"
+    for key in settings:
+        if key not in Suite.model_fields:
+            raise InputError(f'a suite has no setting "{key}". {suggest(key, Suite.model_fields)}')
+    try:
+        suite = Suite(**settings)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = str(first["loc"][0])
+        if first["type"] == "missing":
+            raise InputError(f'the suite lacks {key}. Add a line: {key} = ["..."].') from None
+        wish = first["msg"].replace("Input", "It").removeprefix("Value error, ")
+        raise InputError(f"the suite cannot have {key} = {settings[key]!r}. {wish}.") from None
+    if suite.initial_size == suite.rounds == 0:
+        raise InputError("with initial_size = 0 and rounds = 0 there is nothing to run. Raise one.")
+    return suite

@@ -1,0 +1,61 @@
+"""A user's own labelled data."""
+
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import alkit
+from alkit import AlkitError, AlkitWarning, Dataset
+from alkit_plugins.datasets.source import Rows, Source
+
+
+@dataclass
+class File(Source):
+    """One labelled file or folder of documents, or a folder that holds `train.*` and `test.*`.
+
+    Attributes:
+        text: The text column, where it cannot be found by itself.
+        label: The same for the label column.
+    """
+
+    path: str
+    text: str | int | None = None
+    label: str | int | None = None
+
+    def read(self) -> Dataset:
+        path = Path(self.path).expanduser()
+        train, test = self._part(path, "train"), self._part(path, "test")
+        whole = train or self._part(path, "all") or path
+        rows, test_rows = self._rows(whole), self._rows(test) if train and test else None
+        # A CSV file reads 1 as a string where a JSON file beside it reads a number.
+        if len({type(row["label"]) for row in [*rows, *(test_rows or [])]}) > 1:
+            rows, test_rows = _as_strings(rows), test_rows and _as_strings(test_rows)
+        return Dataset(rows, test_rows)
+
+    def _part(self, folder: Path, name: str) -> Path | None:
+        entries = sorted(folder.iterdir()) if folder.is_dir() else []
+        found = [entry for entry in entries if entry.name.lower().partition(".")[0] == name]
+        if len(found) > 1:
+            raise AlkitError(f"{folder} holds both {found[0].name} and {found[1].name}. Keep one.")
+        return found[0] if found else None
+
+    def _rows(self, path: Path) -> Rows:
+        records = alkit.read(path, text=self.text, label=self.label)
+        rows = [
+            {**record.fields, "text": record.text, "label": record.label}
+            for record in records
+            if record.label is not None and record.text.strip()
+        ]
+        if not rows:
+            raise AlkitError(
+                f"{path} has no labelled texts, and a benchmark needs them. If it does have "
+                f"labels, name their column: file(path={str(path)!r}, label='...')."
+            )
+        if skipped := len(records) - len(rows):
+            message = f"left out {skipped} rows of {path.name} that lack a text or a label."
+            warnings.warn(message, AlkitWarning, stacklevel=1)
+        return rows
+
+
+def _as_strings(rows: Rows) -> Rows:
+    return [{**row, "label": str(row["label"])} for row in rows]

@@ -1,0 +1,48 @@
+"""The options that every built-in data set has."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from alkit import Dataset
+from alkit_plugins.options import Count
+
+Rows = Sequence[Mapping[str, Any]]
+
+
+@dataclass(kw_only=True)
+class Source:
+    """
+    Attributes:
+        train: Keep only this many training rows: a random sample, the same for every seed.
+        test: The same for the test rows.
+        drop_overlap: Drop test rows whose text is also in the training split.
+    """
+
+    train: Count | None = None
+    test: Count | None = None
+    drop_overlap: bool = False
+
+    def read(self) -> Dataset:
+        raise NotImplementedError
+
+    def load(self) -> Dataset:
+        data = self.read()
+        test = data.test
+        if test is not None and self.drop_overlap:
+            known = {_plain(row) for row in data.train}
+            test = [row for row in test if _plain(row) not in known]
+        train = _sample(data.train, self.train)
+        return Dataset(train, None if test is None else _sample(test, self.test))
+
+
+def _plain(row: Mapping[str, Any]) -> str:
+    return " ".join(row["text"].lower().split())
+
+
+def _sample(rows: Rows, size: int | None) -> Rows:
+    if size is None:
+        return rows
+    return [rows[index] for index in sorted(np.random.default_rng(0).permutation(len(rows))[:size])]
