@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from alkit._outputs import Outputs as Outputs
     from alkit._pool import Pool as Pool
     from alkit._progress import progress as progress
+    from alkit._project import Item as Item
+    from alkit._project import Project as Project
     from alkit._protocols import Dataset as Dataset
     from alkit._protocols import DropoutSamples as DropoutSamples
     from alkit._protocols import Embeddings as Embeddings
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
     from alkit._registry import make as make
     from alkit._registry import register as register
     from alkit._settings import cache_folder as cache_folder
+    from alkit._stopping import Snapshot as Snapshot
+    from alkit._stopping import Verdict as Verdict
 
 __version__ = "0.1.0"
 
@@ -42,6 +46,7 @@ _EXPORTS = {
     "_outputs": ["Outputs"],
     "_pool": ["Pool"],
     "_progress": ["progress"],
+    "_project": ["Item", "Project"],
     "_protocols": [
         "Dataset",
         "DropoutSamples",
@@ -55,6 +60,7 @@ _EXPORTS = {
     ],
     "_registry": ["available", "hookimpl", "make", "register"],
     "_settings": ["cache_folder"],
+    "_stopping": ["Snapshot", "Verdict"],
 }
 _SUBPACKAGES = ["bench"]
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}

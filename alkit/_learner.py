@@ -18,6 +18,7 @@ from alkit._pool import Pool
 from alkit._protocols import Array, Label
 from alkit._registry import describe, resolve
 from alkit._seeds import checked_seed, derived_seed, stream
+from alkit._stopping import FIXED_SAMPLE, Snapshot
 
 DEFAULT_STRATEGY = "entropy"
 UNLABELED_SAMPLE = 1_000
@@ -141,6 +142,30 @@ class Learner:
         """Make these texts unlabelled again."""
         gone = set(_inputs.as_positions(positions, len(self._texts)))
         self._replace_labels({p: label for p, label in self._labels.items() if p not in gone})
+
+    def snapshot(
+        self, *, audit_texts: Iterable[str] = (), audit_labels: Iterable[Label] = ()
+    ) -> Snapshot:
+        """This round, to append to the history that a stopping rule's `check` takes.
+
+        The audit is a uniform sample of labelled texts that the learner was never taught.
+        """
+        texts, truth = _inputs.as_texts(audit_texts), _inputs.as_labels(audit_labels)
+        if len(texts) != len(truth):
+            raise InputError(
+                f"got {len(texts)} audit texts and {len(truth)} labels. Give one label for each."
+            )
+        count = len(self._labels) + len(truth)
+        if self.exploring:
+            return Snapshot(labels=count)
+        fixed = [self._texts[position] for position in self._order[:FIXED_SAMPLE]]
+        predicted = self.classifier.predict([*fixed, *texts]).tolist()
+        return Snapshot(
+            labels=count,
+            predictions=tuple(predicted[: len(fixed)]),
+            audit_size=len(truth),
+            audit_correct=sum(a == b for a, b in zip(predicted[len(fixed) :], truth, strict=True)),
+        )
 
     def _replace_labels(self, labels: dict[int, Label]) -> None:
         if labels != self._labels:

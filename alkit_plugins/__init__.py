@@ -27,6 +27,11 @@ _TARGETS = {
         "saliency": "explainers.saliency:Saliency",
         "contribution": "explainers.contribution:Contribution",
     },
+    "stopping": {
+        "stable": "stopping.stable:Stable",
+        "target": "stopping.target:Target",
+        "budget": "stopping.budget:Budget",
+    },
     "metric": {
         "f1": "metrics.quality:F1",
         "accuracy": "metrics.quality:Accuracy",

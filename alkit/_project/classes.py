@@ -1,0 +1,117 @@
+"""A project's classes. Labels refer to them by id, so that renaming and merging lose nothing."""
+
+import json
+from collections.abc import Iterable
+
+from alkit._errors import InputError, suggest
+from alkit._inputs import as_labels, as_texts
+from alkit._project import settings
+from alkit._project.store import Db
+from alkit._protocols import Label
+
+MAX_NAME_CHARS = 1_000
+MAX_CLASSES = 10_000
+
+
+class Classes:
+    """The classes as one transaction sees them. 7 and "7" are one class, as in a spreadsheet.
+
+    Attributes:
+        names: The present classes by id, in the order that they were added.
+    """
+
+    def __init__(self, db: Db) -> None:
+        self._db = db
+        self._load()
+
+    def current(self, class_id: int) -> int:
+        """The id that a class has now, after any merges."""
+        return self._merged_into.get(class_id, class_id)
+
+    def name(self, class_id: int | None) -> Label | None:
+        return None if class_id is None else self.names[self.current(class_id)]
+
+    def id_of(self, name: Label) -> int:
+        if (class_id := self._ids.get(str(_checked(name)))) is None:
+            hint = suggest(name, self.names.values())
+            raise InputError(f"{name!r} is not one of the classes. {hint}")
+        return class_id
+
+    def admit(self, name: Label, *, former: bool = False) -> int:
+        """The id for a label. Where no classes were declared, a new name adds one."""
+        spelling = str(_checked(name))
+        if former and spelling in self._former_ids:
+            return self.current(self._former_ids[spelling])
+        if spelling in self._ids or settings.get(self._db, "declared", False):
+            return self.id_of(name)
+        return self.add(name)
+
+    def declare(self, names: Iterable[Label]) -> None:
+        """Add those that the project never had. Declaring the first ones closes the list."""
+        if not self.names:
+            settings.put(self._db, "declared", True)
+        for name in map(_checked, names):
+            if str(name) not in self._ids and str(name) not in self._former_ids:
+                self.add(name)
+
+    def add(self, name: Label) -> int:
+        if len(self.names) >= MAX_CLASSES:
+            raise InputError(
+                f"a project holds at most {MAX_CLASSES:,} classes. Check the label column."
+            )
+        name = self._claim(name)
+        added = self._db.execute("INSERT INTO classes (name) VALUES (?)", (json.dumps(name),))
+        class_id = int(added.lastrowid or 0)
+        self.names[class_id], self._ids[str(name)] = name, class_id
+        return class_id
+
+    def rename(self, old: Label, new: Label) -> None:
+        class_id, new = self.id_of(old), self._claim(new)
+        former = json.dumps(self.names[class_id])
+        self._db.execute("UPDATE classes SET name = ? WHERE id = ?", (json.dumps(new), class_id))
+        self._db.execute("INSERT INTO classes VALUES (NULL, ?, ?)", (former, class_id))
+        self._load()
+
+    def merge(self, source: Label, target: Label) -> int:
+        """Returns the id that is gone. The caller must count its texts' answers again."""
+        gone, kept = self.id_of(source), self.id_of(target)
+        if gone == kept:
+            raise InputError(f"cannot merge {source!r} into itself. Name two classes.")
+        self._db.execute(
+            "UPDATE classes SET merged_into = ? WHERE ? IN (id, merged_into)", (kept, gone)
+        )
+        settings.advance(self._db)
+        self._load()
+        return gone
+
+    def _claim(self, name: Label) -> Label:
+        name = _checked(name)
+        if str(name) in self._ids:
+            raise InputError(f"there is already a class {name!r}. Choose another name, or merge.")
+        if (former := self._former_ids.pop(str(name), None)) is not None:
+            self._db.execute("UPDATE classes SET name = NULL WHERE id = ?", (former,))
+        settings.advance(self._db)
+        return name
+
+    def _load(self) -> None:
+        rows = self._db.execute("SELECT id, name, merged_into FROM classes ORDER BY id").fetchall()
+        self.names: dict[int, Label] = {i: json.loads(name) for i, name, into in rows if not into}
+        self._ids = {str(name): class_id for class_id, name in self.names.items()}
+        self._former_ids = {str(json.loads(name)): i for i, name, into in rows if into and name}
+        self._merged_into: dict[int, int] = {i: into for i, _, into in rows if into}
+
+
+def _checked(name: Label) -> Label:
+    try:
+        [name] = as_labels([name])
+    except InputError:
+        raise InputError(
+            f"{name!r} cannot name a class. Give an integer, or a string that is not blank."
+        ) from None
+    if not isinstance(name, str):
+        return name
+    if len(name) > MAX_NAME_CHARS:
+        raise InputError(
+            f"the class {name[:40]!r}... is over {MAX_NAME_CHARS:,} characters. Shorten it."
+        )
+    return as_texts([name])[0]

@@ -1,0 +1,123 @@
+"""Everything that someone who labels can do. No method trains, or waits for training."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from alkit._errors import InputError
+from alkit._inputs import as_texts
+from alkit._project import answers, queue, review, settings
+from alkit._project.answers import checked_annotator
+from alkit._project.classes import MAX_NAME_CHARS, Classes
+from alkit._project.queue import Holder, Item
+from alkit._project.review import Row
+from alkit._project.status import status
+from alkit._project.store import Store, one
+from alkit._protocols import Label
+
+MAX_KEYWORDS = 1_000
+
+
+class Desk:
+    """One desk serves any number of threads. Each call is one transaction."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def take(self, annotator: str | None, n: int = 1) -> list[Item]:
+        """The annotator's next texts, which stay theirs until answered. Empty when none is left."""
+        with self._store.write() as db:
+            return queue.take(db, Holder(checked_annotator(annotator)), queue.checked_count(n))
+
+    def release(self, annotator: str | None) -> None:
+        """Let others have the texts that the annotator took and did not answer."""
+        with self._store.write() as db:
+            queue.release(db, Holder(checked_annotator(annotator)))
+
+    def label(
+        self,
+        item_id: int,
+        label: Label,
+        annotator: str | None,
+        *,
+        seconds: float | None = None,
+        settle: bool = False,
+    ) -> None:
+        """With `settle`, it is a review: it overrules all others and leaves the review lists."""
+        with self._store.write() as db:
+            classes, text_id = Classes(db), answers.text_id_of(db, item_id)
+            kind, class_id = "settle" if settle else "label", classes.admit(label)
+            name = checked_annotator(annotator)
+            answers.record(db, classes, text_id, name, kind, class_id=class_id, seconds=seconds)
+            settings.advance(db)
+
+    def skip(self, item_id: int, annotator: str | None, *, seconds: float | None = None) -> None:
+        with self._store.write() as db:
+            text_id, name = answers.text_id_of(db, item_id), checked_annotator(annotator)
+            answers.record(db, Classes(db), text_id, name, "skip", seconds=seconds)
+            settings.advance(db)
+
+    def undo(self, annotator: str | None) -> int | None:
+        """Take back the annotator's latest answer, and return its item's id. `take` shows it."""
+        name = checked_annotator(annotator)
+        with self._store.write() as db:
+            if (text_id := answers.undo(db, Classes(db), name)) is None:
+                return None
+            settings.advance(db)
+            queue.show_again(db, text_id, Holder(name))
+            return int(one(db, "SELECT item_id FROM texts WHERE id = ?", text_id))
+
+    def history(self, annotator: str | None, *, limit: int = 50) -> list[Row]:
+        """The annotator's answers, newest first, each with its time `at`. A skip has no label."""
+        with self._store.read() as db:
+            return review.history(db, checked_annotator(annotator), limit)
+
+    def search(self, words: str, *, limit: int = 50) -> list[Row]:
+        """Texts that hold all of the words, in any case."""
+        with self._store.read() as db:
+            return review.search(db, words, limit)
+
+    def conflicts(self, *, limit: int = 100) -> list[Row]:
+        """Texts on which annotators differ, each with their `answers`."""
+        with self._store.read() as db:
+            return review.conflicts(db, limit)
+
+    def likely_errors(self, *, limit: int = 100) -> list[Row]:
+        """What the refresher last found, likeliest first, each with a `suggestion`."""
+        with self._store.read() as db:
+            return review.likely_errors(db, limit)
+
+    def status(self, *, stopping: Sequence[str] = ()) -> dict[str, Any]:
+        """The counts are live. The accuracy is the latest round's, which may not be `current`."""
+        with self._store.read() as db:
+            return status(db, stopping)
+
+    def classes(self) -> list[Label]:
+        with self._store.read() as db:
+            return list(Classes(db).names.values())
+
+    def add_class(self, name: Label) -> None:
+        with self._store.write() as db:
+            Classes(db).add(name)
+
+    def rename_class(self, old: Label, new: Label) -> None:
+        with self._store.write() as db:
+            Classes(db).rename(old, new)
+
+    def merge_classes(self, source: Label, target: Label) -> None:
+        with self._store.write() as db:
+            classes = Classes(db)
+            answers.recount_merged(db, classes, classes.merge(source, target))
+
+    def keywords(self) -> list[str]:
+        """The words that the project's annotators want highlighted."""
+        with self._store.read() as db:
+            return list(settings.get(db, "keywords", []))
+
+    def set_keywords(self, keywords: Iterable[str]) -> None:
+        words = list(dict.fromkeys(filter(None, map(str.strip, as_texts(keywords)))))
+        if len(words) > MAX_KEYWORDS or any(len(word) > MAX_NAME_CHARS for word in words):
+            raise InputError(
+                f"keep to {MAX_KEYWORDS:,} keywords of up to {MAX_NAME_CHARS:,} characters each."
+            )
+        with self._store.write() as db:
+            settings.put(db, "keywords", words)

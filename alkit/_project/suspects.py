@@ -1,0 +1,59 @@
+"""Likely label errors: texts that a model trained without them confidently puts in another class.
+
+Audit labels are left out. Correcting only those that the model disputes would flatter it.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from alkit._classifier import Classifier
+from alkit._project import settings
+from alkit._project.store import Store
+from alkit._protocols import Array
+from alkit._seeds import stream
+
+FOLDS = 5
+FEWEST_LABELS = 40
+MOST_LABELS = 20_000
+_FEWEST_PER_CLASS = 5
+
+
+def search(store: Store) -> Iterator[None]:
+    """Store the suspects among the labels, pausing after each fold for other work."""
+    with store.read() as db:
+        model, seed = settings.get(db, "model"), settings.get(db, "seed")
+        rows = db.execute(
+            "SELECT t.id, class_id, text FROM texts t JOIN items i ON i.id = t.item_id"
+            " WHERE role = 'picked' AND class_id IS NOT NULL ORDER BY key LIMIT ?",
+            (MOST_LABELS,),
+        ).fetchall()
+    class_ids, y = np.unique([class_id for _, class_id, _ in rows], return_inverse=True)
+    if len(rows) < FEWEST_LABELS or (np.bincount(y) >= _FEWEST_PER_CLASS).sum() < 2:
+        return
+    texts = np.array([text for _, _, text in rows], dtype=object)
+    # Dealt out class by class, so that every fold trains on every class that has two labels.
+    fold_of = np.lexsort((stream(seed, "folds").random(len(y)), y)).argsort() % FOLDS
+    probabilities = np.empty((len(y), len(class_ids)))
+    for fold in range(FOLDS):
+        out = fold_of == fold
+        classifier = Classifier(model=model, seed=seed, classes=range(len(class_ids)))
+        probabilities[out] = classifier.fit(texts[~out], y[~out]).predict_proba(texts[out])
+        yield
+    found = [
+        (rows[at][0], rows[at][1], int(class_ids[other]), score)
+        for at, other, score in doubtful(probabilities, y)
+    ]
+    with store.write() as db:
+        db.execute("DELETE FROM suspects")
+        db.executemany("INSERT INTO suspects VALUES (?, ?, ?, ?)", found)
+
+
+def doubtful(probabilities: Array, y: Array) -> list[tuple[int, int, float]]:
+    """The row, the likelier class and its lead, where that class is as sure as it usually is."""
+    rows, counts = np.arange(len(y)), np.bincount(y)
+    own, best = probabilities[rows, y], probabilities.argmax(axis=1)
+    usual = np.bincount(y, weights=own) / counts
+    top, known = probabilities[rows, best], counts >= _FEWEST_PER_CLASS
+    flagged = (best != y) & (top >= usual[best]) & (own < usual[y]) & known[y] & known[best]
+    return [(int(at), int(best[at]), float(top[at] - own[at])) for at in np.flatnonzero(flagged)]

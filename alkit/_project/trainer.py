@@ -1,0 +1,188 @@
+"""Running a `Learner` on what a project holds. No transaction is open while it works."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any
+
+from alkit._candidates import LARGEST_CAP, default_cap
+from alkit._classifier import Classifier
+from alkit._errors import InputError
+from alkit._learner import UNLABELED_SAMPLE, Learner
+from alkit._project import audit, queue, rounds, settings
+from alkit._project.classes import Classes
+from alkit._project.store import Db, Store, one
+from alkit._protocols import Array, Explanations, Features, Label, offers
+
+# Someone is waiting for the first rounds, and a cold encoder takes 20 s for 1,000 texts.
+FIRST_CANDIDATES, EARLY_CANDIDATES_PER_LABEL = 200, 50
+CANDIDATES_PER_PICK = 4
+_TEXTS_PER_ENCODING = 64
+
+Accuracy = dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class _Round:
+    """A learner that knows the labels of one revision. A text's position is its id less one."""
+
+    learner: Learner
+    revision: int
+    class_ids: dict[Label, int]
+    labeled: int
+    audit: audit.Sample
+    withheld: list[int]
+
+    def accuracy(self, classifier: Classifier) -> Accuracy:
+        return audit.accuracy(self.audit, classifier.predict(self.audit.texts).tolist())
+
+
+class Trainer:
+    """Threads take turns at it. Labelling never goes through it, and so never waits."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._turn = threading.Lock()
+        self._learner: Learner | None = None
+        self._built_from: tuple[Any, ...] = ()
+        self._candidates = FIRST_CANDIDATES
+        self._encoded = 0
+
+    def refill(self, size: int, *, hurry: bool = False) -> int:
+        """Replace the queue with a new round's picks, and return how many there were."""
+        with self._round() as now:
+            count = len(now.learner.labels)
+            ramp = FIRST_CANDIDATES + (0 if hurry else EARLY_CANDIDATES_PER_LABEL * count)
+            self._candidates = max(CANDIDATES_PER_PICK * size, min(ramp, default_cap(count)))
+            picks = _with_suggestions(now, now.learner.query(size, exclude=now.withheld))
+            with self._store.write() as db:
+                queue.replace(db, picks, now.revision)
+            self._record(now)
+            return len(picks)
+
+    def evaluate(self) -> None:
+        """Record a round for the present labels, and leave the queue alone."""
+        with self._round() as now:
+            self._record(now)
+
+    def classifier(self, model: str | None = None) -> tuple[Classifier, Accuracy]:
+        """The project's model, or another, trained on the labels outside the audit."""
+        with self._round() as now:
+            learner = now.learner
+            if learner.exploring:
+                raise InputError(
+                    "training needs labels from at least two classes, outside the audit sample. "
+                    "Label more texts first."
+                )
+            if model is None:
+                return learner.classifier, self._record(now)
+            texts, labels = learner._texts, learner.labels
+            other = Classifier(model=model, seed=learner._seed, classes=learner.classes).fit(
+                [texts[position] for position in labels],
+                labels.values(),
+                unlabeled=[texts[p] for p in learner._available()[:UNLABELED_SAMPLE]],
+            )
+            return other, now.accuracy(other)
+
+    def encode_ahead(self) -> bool:
+        """Encode a few of the texts that later rounds will score. False once none is left."""
+        with self._turn:
+            learner = self._learner
+            if learner is None or not offers(learner._model, Features):
+                return False
+            ahead = learner._order[self._encoded : LARGEST_CAP][:_TEXTS_PER_ENCODING]
+            if len(ahead):
+                learner._model.features([learner._texts[position] for position in ahead])
+            self._encoded += len(ahead)
+            return bool(len(ahead))
+
+    @contextmanager
+    def _round(self) -> Iterator[_Round]:
+        with self._turn:
+            with self._store.read() as db:
+                classes = Classes(db)
+                learner = self._learner_for(db, list(classes.names.values()))
+                labels = {
+                    text_id - 1: classes.names[class_id]
+                    for text_id, class_id in db.execute(
+                        "SELECT id, class_id FROM texts"
+                        " WHERE role = 'picked' AND class_id IS NOT NULL"
+                    )
+                }
+                now = _Round(
+                    learner,
+                    settings.revision(db),
+                    {name: class_id for class_id, name in classes.names.items()},
+                    one(db, "SELECT count(*) FROM texts WHERE class_id IS NOT NULL"),
+                    audit.sample(db, classes),
+                    _withheld(db),
+                )
+            learner.forget(learner.labels.keys() - labels.keys())
+            learner.teach(list(labels), labels.values())
+            yield now
+
+    def _learner_for(self, db: Db, classes: list[Label]) -> Learner:
+        choices = {name: settings.get(db, name) for name in ("model", "strategy", "seed")}
+        built_from = (one(db, "SELECT max(id) FROM texts"), classes, choices)
+        if self._learner is None or built_from != self._built_from:
+            self._learner = None  # A million texts should not be held twice.
+            texts = db.execute(
+                "SELECT text FROM texts t CROSS JOIN items i ON i.id = t.item_id ORDER BY t.id"
+            )
+            self._learner = Learner(
+                (text for (text,) in texts),
+                classes=classes if len(classes) > 1 else None,
+                candidates=self._first_candidates,
+                **choices,
+            )
+            self._built_from, self._encoded = built_from, 0
+        return self._learner
+
+    def _first_candidates(self, positions: Array, *_: object) -> Array:
+        return positions[: self._candidates]
+
+    def _record(self, now: _Round) -> Accuracy:
+        learner = now.learner
+        accuracy = None if learner.exploring else now.accuracy(learner.classifier)
+        predictions = [now.class_ids[name] for name in learner.snapshot().predictions]
+        inputs = repr((self._built_from, learner.labels)).encode()
+        with self._store.write() as db:
+            rounds.record(
+                db,
+                revision=now.revision,
+                trained_on=blake2b(inputs, digest_size=16).hexdigest(),
+                texts=len(learner._texts),
+                labels=now.labeled,
+                accuracy=accuracy,
+                predictions=predictions,
+            )
+        return accuracy
+
+
+def _withheld(db: Db) -> list[int]:
+    """What the strategy may not pick. Audit texts are left in on purpose: see `audit`."""
+    rows = db.execute(
+        "SELECT id FROM texts WHERE role = 'retired' UNION"
+        " SELECT id FROM (SELECT text_id FROM leases"
+        "  UNION SELECT text_id FROM answers WHERE class_id IS NULL)"
+        " CROSS JOIN texts ON id = text_id WHERE role = 'picked'"
+    )
+    return [text_id - 1 for (text_id,) in rows]
+
+
+def _with_suggestions(now: _Round, positions: list[int]) -> list[queue.Pick]:
+    learner = now.learner
+    if learner.exploring or not positions:
+        return [queue.Pick(position + 1) for position in positions]
+    texts, classifier = [learner._texts[position] for position in positions], learner.classifier
+    model = classifier.model_
+    explains = offers(model, Explanations) and getattr(model, "explainer", None) is not None
+    sentences = classifier.explain(texts) if explains else [[] for _ in texts]
+    return [
+        queue.Pick(position + 1, now.class_ids[name], [span for span in spans if span.salient])
+        for position, name, spans in zip(
+            positions, classifier.predict(texts).tolist(), sentences, strict=True
+        )
+    ]
