@@ -5,7 +5,12 @@ import click
 from alkit import __version__
 from alkit._cli.console import Commands
 from alkit._cli.demo import demo
+from alkit._cli.exporting import export, next_
+from alkit._cli.importing import add, init
+from alkit._cli.label import label
 from alkit._cli.plugins import plugins
+from alkit._cli.predict import predict
+from alkit._cli.status import status
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -14,5 +19,5 @@ def main() -> None:
     """Active learning for text: label fewer texts, and know how good the classifier is."""
 
 
-for command in (demo, plugins):
+for command in (demo, init, add, label, next_, status, predict, export, plugins):
     main.add_command(command)

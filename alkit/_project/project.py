@@ -13,7 +13,7 @@ from alkit._project.answers import checked_annotator
 from alkit._project.classes import Classes
 from alkit._project.desk import Desk
 from alkit._project.queue import Holder, Item
-from alkit._project.store import Db, Store, created, one
+from alkit._project.store import Db, Store, check_exists, created, one
 from alkit._protocols import Label
 
 if TYPE_CHECKING:
@@ -147,6 +147,12 @@ class Project:
         """Counts, accuracy and advice, as `alkit status --json` prints them. It may train."""
         self._evaluate()
         return self._desk.status()
+
+    @classmethod
+    def _existing(cls, path: str | PathLike[str]) -> Self:
+        """For commands, where a mistyped name must not create a project."""
+        check_exists(path)
+        return cls(path)
 
     @cached_property
     def _trainer(self) -> "Trainer":

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,9 +21,11 @@ BATCH_LEASE_SECONDS = 7 * 24 * 60 * 60
 _UNLEASED = "NOT EXISTS (SELECT 1 FROM leases l WHERE l.text_id = t.id)"
 _ANSWERS = "FROM answers a WHERE a.text_id = t.id"
 _OPEN_TO = f"{_UNLEASED} AND NOT EXISTS (SELECT 1 {_ANSWERS} AND a.annotator = ?)"
+# An audit text waits whether it has a label or not, because its turn is what retires it.
 _WAITING = (
-    "FROM queue q CROSS JOIN texts t ON t.id = q.text_id WHERE t.class_id IS NULL"
-    f" AND role != 'retired' AND {_UNLEASED} AND NOT EXISTS (SELECT 1 {_ANSWERS})"
+    "FROM queue q CROSS JOIN texts t ON t.id = q.text_id WHERE (role = 'audit' OR"
+    f" role != 'retired' AND t.class_id IS NULL AND {_UNLEASED}"
+    f" AND NOT EXISTS (SELECT 1 {_ANSWERS}))"
 )
 
 
@@ -111,6 +113,7 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
     """Up to `n` texts: those that the holder has not answered yet, and then new ones."""
     share = 1.0 if audit_only else settings.get(db, "audit")
     overlap, turn = settings.get(db, "overlap"), settings.get(db, "turn", 0)
+    picks = _picked_texts(db)
     for _ in range(n - renew(db, holder)):
         turn += 1
         text_id = None if audit_only else _second_opinion(db, holder.annotator)
@@ -119,7 +122,7 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
             if int((first_showings + 1) * share) > int(first_showings * share):
                 text_id = _audit_text(db, holder.annotator)
             if text_id is None and not audit_only:
-                text_id = _picked_text(db) or _any_text(db, holder.annotator)
+                text_id = next(picks, None) or _any_text(db, holder.annotator)
             if text_id is None:
                 break
             settings.put(db, "first_showings", first_showings + 1)
@@ -165,12 +168,15 @@ def _audit_text(db: Db, annotator: str) -> int | None:
     return _unlabeled(db, "audit", annotator) or audit.draw(db)
 
 
-def _picked_text(db: Db) -> int | None:
-    while row := db.execute(f"SELECT t.id, role {_WAITING} ORDER BY place LIMIT 1").fetchone():
-        if row[1] != "audit":
-            return int(row[0])
-        audit.retire(db, row[0])
-    return None
+def _picked_texts(db: Db) -> Iterator[int]:
+    """Each is looked up at its turn, since the audit may have drawn it just before."""
+    place, sql = 0, f"SELECT place, t.id, role {_WAITING} AND place > ? ORDER BY place LIMIT 1"
+    while row := db.execute(sql, (place,)).fetchone():
+        place, text_id, role = row
+        if role == "audit":
+            audit.retire(db, text_id)
+        else:
+            yield text_id
 
 
 def _any_text(db: Db, annotator: str) -> int | None:

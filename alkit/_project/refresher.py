@@ -69,11 +69,11 @@ class Refresher:
         if due or self._trainer is None:
             self._trainer, self.training = self._trainer or Trainer(self._store), True
             try:
-                picked = self._trainer.refill(QUEUE_SIZE, hurry=changes is None)
+                self._trainer.refill(QUEUE_SIZE, hurry=changes is None)
             finally:
                 self.training = False
-            self._pool_is_short, self.error = picked < QUEUE_SIZE, None
             with self._store.read() as db:
+                self._pool_is_short, self.error = queue.waiting(db) < LOW_QUEUE, None
                 labels = one(db, "SELECT count(*) FROM texts WHERE class_id IS NOT NULL")
             if self._search is None and labels > self._searched_labels * _GROWTH_PER_SEARCH:
                 self._search, self._searched_labels = suspects.search(self._store), labels

@@ -25,6 +25,11 @@ def one(db: Db, sql: str, *values: Any) -> Any:
     return None if row is None else row[0]
 
 
+def check_exists(path: str | os.PathLike[str]) -> None:
+    if not Path(path).expanduser().exists():
+        raise InputError(f"there is no project {path}. Check the name, or run alkit init.")
+
+
 class Store:
     """An existing project file, for any number of threads and processes."""
 
@@ -35,8 +40,7 @@ class Store:
         self._closed = False
         # SQLite makes a second writer sleep and retry. Threads take turns faster on a lock.
         self._writing = threading.Lock()
-        if not self.path.exists():
-            raise InputError(f"there is no project {self.name}. Create it with alkit init.")
+        check_exists(path)
         if not self.path.is_file():
             raise self._not_a_project()
         try:

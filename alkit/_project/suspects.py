@@ -53,7 +53,7 @@ def doubtful(probabilities: Array, y: Array) -> list[tuple[int, int, float]]:
     """The row, the likelier class and its lead, where that class is as sure as it usually is."""
     rows, counts = np.arange(len(y)), np.bincount(y)
     own, best = probabilities[rows, y], probabilities.argmax(axis=1)
-    usual = np.bincount(y, weights=own) / counts
+    usual = np.bincount(y, weights=own) / counts - 1e-6  # A mean of equal values may round up.
     top, known = probabilities[rows, best], counts >= _FEWEST_PER_CLASS
     flagged = (best != y) & (top >= usual[best]) & (own < usual[y]) & known[y] & known[best]
     return [(int(at), int(best[at]), float(top[at] - own[at])) for at in np.flatnonzero(flagged)]

@@ -50,8 +50,8 @@ class Trainer:
         self._candidates = FIRST_CANDIDATES
         self._encoded = 0
 
-    def refill(self, size: int, *, hurry: bool = False) -> int:
-        """Replace the queue with a new round's picks, and return how many there were."""
+    def refill(self, size: int, *, hurry: bool = False) -> None:
+        """Replace the queue with a new round's picks. In a `hurry`, from the fewest candidates."""
         with self._round() as now:
             count = len(now.learner.labels)
             ramp = FIRST_CANDIDATES + (0 if hurry else EARLY_CANDIDATES_PER_LABEL * count)
@@ -60,7 +60,6 @@ class Trainer:
             with self._store.write() as db:
                 queue.replace(db, picks, now.revision)
             self._record(now)
-            return len(picks)
 
     def evaluate(self) -> None:
         """Record a round for the present labels, and leave the queue alone."""

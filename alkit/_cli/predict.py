@@ -1,0 +1,83 @@
+"""`alkit predict`."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from alkit._cli.console import note, plugin_option, say
+from alkit._cli.exporting import check_apart, needs_columns
+
+if TYPE_CHECKING:
+    from alkit._classifier import Classifier
+
+_Row = dict[str, Any]
+_ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 4_096, 4_000_000
+
+
+@click.command()
+@click.argument("source", metavar="PROJECT_OR_MODEL", type=click.Path(path_type=Path))
+@click.argument("file", required=False)
+@click.option("--out", type=click.Path(path_type=Path), required=True, help="The file to write.")
+@click.option("--text", metavar="COL", help="FILE's text column, by name or number.")
+@plugin_option
+def predict(source: Path, file: str | None, out: Path, text: str | None) -> None:
+    """Classify the texts in FILE, or else those of the project."""
+    from alkit._io import scan, write
+    from alkit._project import Store, exporting
+
+    check_apart(out, source)
+    if file is not None:
+        records = scan(file, text, labels=False)
+        note(f"{file}: {' '.join(records.notes)}")
+        rows = (exporting.beside({"text": record.text}, record.fields) for record in records)
+        count = write(out, _predicted(source, rows))
+    elif source.is_dir():
+        raise click.UsageError("a saved model has no texts of its own. Give a FILE after it.")
+    else:
+        with Store(source) as store, store.read() as db:
+            names = dict.fromkeys(exporting.columns(db) if needs_columns(out) else ())
+            count = write(out, _predicted(source, (names | row for row in exporting.rows(db))))
+    say(f"Wrote {count:,} predictions to {out}.")
+
+
+def _classifier(source: Path) -> "Classifier":
+    from alkit._classifier import Classifier
+    from alkit._project import Project
+
+    if source.is_dir():
+        return Classifier.load(source)
+    with Project._existing(source) as project:
+        return project.classifier
+
+
+def _predicted(source: Path, rows: Iterable[_Row]) -> Iterator[_Row]:
+    """A blank text keeps its row, with no prediction."""
+    from alkit._progress import progress
+    from alkit._project.exporting import beside
+
+    classifier = _classifier(source)
+    classes = classifier.classes_.tolist()
+    with progress("Predicting", None) as bar:
+        for chunk in _chunks(rows):
+            answers = iter(classifier.predict_proba([row["text"] for row in chunk if row["text"]]))
+            for row in chunk:
+                own = {"text": row.pop("text"), "prediction": None, "confidence": None}
+                if own["text"]:
+                    p = next(answers)
+                    own["prediction"], own["confidence"] = classes[p.argmax()], round(p.max(), 4)
+                yield beside(own, row)
+            bar.update(len(chunk))
+
+
+def _chunks(rows: Iterable[_Row]) -> Iterator[list[_Row]]:
+    chunk: list[_Row] = []
+    characters = 0
+    for row in rows:
+        chunk.append(row)
+        characters += len(row["text"])
+        if len(chunk) >= _ROWS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
+            yield chunk
+            chunk, characters = [], 0
+    yield chunk

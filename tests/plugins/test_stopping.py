@@ -1,0 +1,66 @@
+import pytest
+from sklearn.metrics import cohen_kappa_score
+
+import alkit
+from alkit._stopping import verdict_of
+
+SETTLED = ["a", "b"] * 100
+
+
+def check(spec, history):
+    return alkit.make("stopping", spec).check(history)
+
+
+def rounds(*predictions, step=20):
+    return [alkit.Snapshot(labels=step * at, predictions=p) for at, p in enumerate(predictions, 1)]
+
+
+@pytest.mark.parametrize("name", ["stable", "target", "budget"])
+def test_no_rule_stops_before_the_first_round(name):
+    verdict = check(name, [])
+    assert not verdict
+    assert verdict.reason
+
+
+def test_stable_needs_three_agreeing_pairs():
+    assert not check("stable", rounds(*[SETTLED] * 3))
+    assert check("stable", rounds(SETTLED[::-1], *[SETTLED] * 4))
+
+
+def test_stable_stops_at_the_mean_kappa():
+    changed = ["a"] * 20 + SETTLED[20:]
+    mean = (cohen_kappa_score(changed, SETTLED) + 2) / 3
+    history = rounds(changed, *[SETTLED] * 3)
+    assert check(f"stable(kappa={mean - 1e-6})", history)
+    assert not check(f"stable(kappa={mean + 1e-6})", history)
+
+
+def test_stable_is_not_fooled_by_a_constant_model_or_by_tiny_rounds():
+    assert not check("stable(kappa=0)", rounds(*[["a"] * 200] * 6))
+    assert not check("stable", rounds(*[SETTLED] * 30, step=1))
+
+
+@pytest.mark.parametrize(("right", "size", "stop"), [(10, 10, False), (97, 100, True)])
+def test_target_goes_by_the_intervals_lower_end(right, size, stop):
+    history = [alkit.Snapshot(labels=500, audit_size=size, audit_correct=right)]
+    assert check("target(accuracy=0.9)", history).stop is stop
+
+
+def test_a_learners_snapshots_feed_the_rules():
+    learner = alkit.Learner(["hot soup", "big box", "cold soup"], model="tfidf", strategy="random")
+    assert learner.snapshot() == alkit.Snapshot(labels=0)
+    learner.teach([0, 1], ["food", "parcel"])
+    snapshot = learner.snapshot(audit_texts=["soup", "box"], audit_labels=["food", "food"])
+    assert sorted(snapshot.predictions) == ["food", "food", "parcel"]
+    assert (snapshot.audit_size, snapshot.audit_correct) == (2, 1)
+    assert check("budget(labels=4)", [snapshot])
+    assert not check("budget(labels=5)", [snapshot])
+
+
+def test_a_rule_that_gives_no_verdict_is_named():
+    class Careless:
+        def check(self, history):
+            return True
+
+    with pytest.raises(alkit.AlkitError, match=r'"Careless" returned bool'):
+        verdict_of(Careless(), [])
