@@ -52,7 +52,11 @@ def _class_bias(comparison: Comparison, column: str) -> Iterator[Block]:
         pairs = values[first].keys() & values[second].keys()
         differences = np.array([values[second][at] - values[first][at] for at in sorted(pairs)])
         if len(differences) > 1:
-            cells = [len(differences), f"{differences.mean():+.3f}", f"{signed_rank_p(differences):.4f}"]
+            cells = [
+                len(differences),
+                f"{differences.mean():+.3f}",
+                f"{signed_rank_p(differences):.4f}",
+            ]
             tests.append([second, first, *map(str, cells)])
     if tests:
         yield (

@@ -70,7 +70,9 @@ def _html(block: Block) -> str:
                 return f"<tr>{''.join(f'<{tag}{k}>{escape(c)}</{tag}>' for k, c in pairs)}</tr>\n"
 
             body = "".join(row(cells, "td") for cells in rows)
-            return f"<div><table><thead>{row(header, 'th')}</thead><tbody>{body}</tbody></table></div>"
+            return (
+                f"<div><table><thead>{row(header, 'th')}</thead><tbody>{body}</tbody></table></div>"
+            )
         case _:
             return f"<p>{escape(block)}</p>"
 

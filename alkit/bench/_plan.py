@@ -71,8 +71,10 @@ def plugin_version(kind: str, spec: str) -> str:
     """A plugin's `version`, or else a digest of its source, so that an edit reruns its cells."""
     plugin = make(kind, spec)
     own = type(plugin)
-    declaring = next((cls for cls in own.__mro__ if "version" in vars(cls)), None)
-    if declaring and declaring.__module__.split(".")[0] == own.__module__.split(".")[0]:
+    declaring = next((cls for cls in own.__mro__ if "version" in vars(cls)), own)
+    # A version inherited from another package says nothing of the subclass's own code.
+    ours = declaring.__module__.split(".")[0] == own.__module__.split(".")[0]
+    if ours and hasattr(plugin, "version"):
         return str(plugin.version)
     try:
         # The whole module, since the functions that the class calls shape its results too.

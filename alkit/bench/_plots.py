@@ -36,7 +36,9 @@ def learning_curves(comparison: Comparison, column: str) -> Figure:
             if np.isfinite(scores).any():
                 mean, half = scores.mean(axis=0), half_interval(scores)
                 axes.plot(arm.labels, mean, color=color, marker=marker, ms=4, label=_fit(arm.name))
-                axes.fill_between(arm.labels, mean - half, mean + half, color=color, alpha=0.1, lw=0)
+                axes.fill_between(
+                    arm.labels, mean - half, mean + half, color=color, alpha=0.1, lw=0
+                )
         for arm, dashes in zip(comparison.full.values(), cycle(["--", ":", "-."])):
             level = np.mean([run[0]["scores"].get(column) or np.nan for run in arm.runs.values()])
             axes.axhline(level, color="#1c2330", linestyle=dashes, lw=1, label=_fit(arm.name))

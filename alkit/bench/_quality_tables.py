@@ -32,7 +32,9 @@ def score_table(comparison: Comparison, column: str, most: int = _MOST_COLUMNS) 
     arms, labels = comparison.curves(column)
     if not labels:
         return None
-    shown = [labels[i] for i in np.unique(np.linspace(0, len(labels) - 1, most).round().astype(int))]
+    shown = [
+        labels[i] for i in np.unique(np.linspace(0, len(labels) - 1, most).round().astype(int))
+    ]
     scores = [arm.scores(column, shown) for arm in arms]
     places = ranks(np.array([each.mean(axis=0) for each in scores]).round(12))
     rows = [
@@ -64,7 +66,9 @@ def _paired_tests(comparison: Comparison, column: str) -> Iterator[Block]:
     for first, second in combinations(arms, 2):
         before, after = areas(first), areas(second)
         differences = np.array([after[seed] - before[seed] for seed in before if seed in after])
-        if len(differences) > 1 and (first.model == second.model or first.strategy == second.strategy):
+        if len(differences) > 1 and (
+            first.model == second.model or first.strategy == second.strategy
+        ):
             mean, half = differences.mean(), half_interval(differences)
             p_values.append(signed_rank_p(differences))
             interval = f"{mean - half:+.3f} to {mean + half:+.3f}"
@@ -79,7 +83,9 @@ def _paired_tests(comparison: Comparison, column: str) -> Iterator[Block]:
     )
     for row, p, corrected in zip(rows, p_values, holm(p_values), strict=True):
         row += [f"{p:.4f}", f"{corrected:.4f}"]
-    yield Table(["This", "less this", "Seeds", "Difference", "95% interval", "p", "Holm p"], rows, 2)
+    yield Table(
+        ["This", "less this", "Seeds", "Difference", "95% interval", "p", "Holm p"], rows, 2
+    )
 
 
 def _labels_to_match(comparison: Comparison, column: str) -> Iterator[Block]:

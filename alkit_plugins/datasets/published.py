@@ -94,7 +94,7 @@ class AgNews(Published):
 
     def parse(self, content: bytes) -> Rows:
         return [
-            {"text": f"{title} {body}".strip(), "label": self._CLASSES[int(number) - 1]}
+            {"text": f"{title} {body}", "label": self._CLASSES[int(number) - 1]}
             for number, title, body in _table(content)
         ]
 

@@ -41,7 +41,7 @@ class NeuralModel:
             return torch.cat([logits.float(), embeddings.float()], dim=1).cpu().numpy()
 
         with hardware.autocast():
-            rows = self._collect("Scoring", texts, both)
+            rows = self.collect("Scoring", texts, both)
         class_count = self.network.head.out_features
         return softmax(rows[:, :class_count]), np.ascontiguousarray(rows[:, class_count:])
 
@@ -54,7 +54,7 @@ class NeuralModel:
         self.network.train()
         try:
             with hardware.seeded(seed), hardware.autocast():
-                return softmax(self._collect("Dropout passes", texts, sample).swapaxes(0, 1))
+                return softmax(self.collect("Dropout passes", texts, sample).swapaxes(0, 1))
         finally:
             self.network.eval()
 
@@ -62,7 +62,7 @@ class NeuralModel:
         def lengths(items: list[Any]) -> Array:
             return expected_lengths(self.network, items, scope, squared)
 
-        return self._collect("Gradients", texts, lengths, hardware.token_budget() // 2)
+        return self.collect("Gradients", texts, lengths, hardware.token_budget() // 2)
 
     def batches(
         self, description: str, texts: Sequence[str], budget: int | None = None
@@ -85,7 +85,7 @@ class NeuralModel:
         load_model(network, folder / WEIGHTS)
         self.network = network.to(hardware.device()).eval()
 
-    def _collect(
+    def collect(
         self,
         description: str,
         texts: Sequence[str],

@@ -42,7 +42,9 @@ def _config_file(checkpoint: str) -> Path:
 
     with _explained(checkpoint):
         cached = try_to_load_from_cache(checkpoint, "config.json")
-        return Path(cached if isinstance(cached, str) else hf_hub_download(checkpoint, "config.json"))
+        return Path(
+            cached if isinstance(cached, str) else hf_hub_download(checkpoint, "config.json")
+        )
 
 
 def load_tokenizer(checkpoint: str) -> Any:

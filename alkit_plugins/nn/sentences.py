@@ -24,7 +24,7 @@ def split(text: str) -> tuple[tuple[int, int], ...]:
     spans = []
     for paragraph in _PARAGRAPH.finditer(text):
         for start, end in _unwrapped_lines(text, *paragraph.span()):
-            flat = re.sub(r"[\s\ud800-\udfff]", " ", text[start:end])
+            flat = re.sub(r"\s", " ", text[start:end]).encode(errors="replace").decode()
             ends = {boundary["end_index"] for boundary in get_sentence_boundaries("en", flat)}
             for left, right in pairwise(sorted({0, len(flat), *ends})):
                 spans += [(start + a, start + b) for a, b in _pieces(flat, left, right)]

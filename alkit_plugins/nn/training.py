@@ -55,7 +55,9 @@ def train(
             total = torch.zeros((), device=device)
             for batch in torch.randperm(len(items)).split(batch_size):
                 optimizer.zero_grad()
-                total += _backward(network, [items[i] for i in batch], targets[batch], weights[batch])
+                total += _backward(
+                    network, [items[i] for i in batch], targets[batch], weights[batch]
+                )
                 _clip(parameters)
                 fading = (steps - step) / max(1.0, decay * steps)
                 optimizer.param_groups[0]["lr"] = learning_rate * min(1.0, fading)
