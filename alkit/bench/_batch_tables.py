@@ -19,7 +19,7 @@ def sections(comparison: Comparison) -> Iterator[Block]:
     others = [column for column in columns if column.removesuffix("_set") not in biases]
     if others:
         yield Heading(3, f"The batches: {' and '.join(others)}")
-        yield "Means over rounds and seeds, in the embedding of the model that picked (the paper's Table 2)."
+        yield "Means over rounds and seeds, on the picking model's vectors (the paper's Table 2)."
         rows = [
             [arm.name, *(_mean(list(arm.batch_values(column).values())) for column in others)]
             for arm in comparison.arms

@@ -21,7 +21,7 @@ def sections(comparison: Comparison) -> Iterator[Block]:
         yield "Lines are means over seeds, and bands their 95% intervals. One seed gives no band."
         yield _plots.learning_curves(comparison, column)
         if table := score_table(comparison, column):
-            yield "Mean ± SD over seeds, with the rank in brackets. Area is the curve's mean height."
+            yield "Mean ± SD over seeds, with ranks in brackets. Area is the curve's mean height."
             yield table
     if columns:
         yield from _paired_tests(comparison, columns[0])
@@ -103,5 +103,5 @@ def _labels_to_match(comparison: Comparison, column: str) -> Iterator[Block]:
         rows.append([arm.name, f"{goal:.3f}", *needed])
     if rows:
         yield Heading(3, "Labels needed to match a full-data run")
-        yield f"The first round whose mean {column} reaches that of the model trained on the whole pool."
+        yield f"The first round whose mean {column} reaches that of training on the whole pool."
         yield Table(["", f"Full-data {column}", "Labels needed", "Labels saved"], rows)

@@ -70,8 +70,7 @@ def _blocks(results: Folder) -> Iterator[Block]:
         yield Table(["Cell", "Cause"], [list(pair) for pair in results.failures.items()], 2)
     for comparison in results.comparisons:
         yield Heading(2, comparison.dataset)
-        sizes = comparison.sizes
-        yield f"{sizes['classes']} classes; a pool of {sizes['pool']:,}; {sizes['test']:,} test texts."
+        yield "{classes} classes; a pool of {pool:,}; {test:,} to test.".format(**comparison.sizes)
         yield from _quality_tables.sections(comparison)
         yield from _batch_tables.sections(comparison)
     yield Heading(2, "Set-up")

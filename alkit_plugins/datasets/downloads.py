@@ -64,9 +64,11 @@ def fetch(downloads: list[Download], folder: Path) -> list[bytes]:
 
 def _get(download: Download) -> bytes:
     content = bytearray()
-    with urlopen(download.url, timeout=30) as response:
-        with progress(download.name, response.length, "B") as bar:
-            while len(content) < _LARGEST and (block := response.read(1 << 16)):
-                content += block
-                bar.update(len(block))
+    with (
+        urlopen(download.url, timeout=30) as response,
+        progress(download.name, response.length, "B") as bar,
+    ):
+        while len(content) < _LARGEST and (block := response.read(1 << 16)):
+            content += block
+            bar.update(len(block))
     return bytes(content)

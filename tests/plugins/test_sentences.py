@@ -1,4 +1,5 @@
 import textwrap
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -59,6 +60,6 @@ def test_a_long_text_with_no_full_stop_is_cut_into_even_pieces(text):
 @given(st.text(st.sampled_from(list('aB1 .?"()\n\r\t।😀\u0301\0\x85\u2028\ud800')), max_size=80))
 def test_spans_are_ordered_trimmed_and_miss_no_character(text):
     spans, pieces = split(text), cut(text)
-    assert all(a[1] <= b[0] for a, b in zip(spans, spans[1:], strict=False))
+    assert all(a[1] <= b[0] for a, b in pairwise(spans))
     assert all(piece and piece == piece.strip() for piece in pieces)
     assert "".join("".join(pieces).split()) == "".join(text.split())
