@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from alkit._errors import PluginError
-from alkit._estimates import kappa, wilson
+from alkit._estimates import kappa, wilson, worth
 from alkit._protocols import Label
 from alkit._registry import describe, resolve
 
@@ -22,16 +22,19 @@ class Snapshot:
         predictions: The model's classes for a fixed sample of the pool. Empty without a model.
         audit_size: How many audit texts the model was tested on.
         audit_correct: How many of those it got right.
+        population: How many unlabelled texts the audit speaks of, or 0 for no limit.
     """
 
     labels: int
     predictions: Sequence[Label] = ()
     audit_size: int = 0
     audit_correct: int = 0
+    population: int = 0
 
     def interval(self) -> tuple[float, float]:
         """The 95% Wilson interval of the accuracy; 0 to 1 without an audit."""
-        return wilson(self.audit_correct, self.audit_size)
+        each = worth(self.audit_size, self.population)
+        return wilson(self.audit_correct * each, self.audit_size * each)
 
     def agreement(self, other: "Snapshot") -> float | None:
         """Cohen's kappa between two rounds' predictions, or None where it is undefined."""

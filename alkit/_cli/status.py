@@ -12,7 +12,7 @@ from alkit._cli.console import plugin_option, say
 _Figures = dict[str, Any]
 _CONFLICTS_SHOWN = 10
 _SCOPES = {
-    "rest": "It speaks of the {population:,} texts that were not picked for training.",
+    "rest": "It speaks of the rest of the pool: {population:,} unlabelled texts.",
     "earlier": "It speaks of {population:,} earlier texts. Label on to cover the added ones.",
     "held_out": "No unseen text is left to speak of, and new texts may be harder.",
 }

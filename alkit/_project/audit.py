@@ -17,7 +17,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from alkit._estimates import wilson
+from alkit._estimates import wilson, worth
 from alkit._project.classes import Classes
 from alkit._project.store import Db, one
 from alkit._protocols import Label
@@ -33,7 +33,7 @@ class Sample:
     Attributes:
         scope: "rest" of the pool; its "earlier" texts, while the audit catches up with added ones;
             or, once no free text is left, only the "held_out" texts themselves.
-        population: How many distinct texts that is.
+        population: How many distinct texts that is, besides these.
     """
 
     texts: list[str]
@@ -55,7 +55,7 @@ def retire(db: Db, text_id: int) -> None:
 def sample(db: Db, classes: Classes) -> Sample:
     if (frontier := one(db, f"SELECT key {_NEXT_FREE}")) is None:
         held_out = _labeled(db, classes, "role IN ('audit', 'retired')")
-        return Sample(*held_out, "held_out", len(held_out[0]))
+        return Sample(*held_out, "held_out", 0)
     # Added texts leave gaps in the drawn order. Only the stretch before the first gap is uniform.
     last = one(db, "SELECT max(id) FROM texts")
     scope, (texts, labels) = "rest", _labeled(db, classes, "role = 'audit' AND key < ?", frontier)
@@ -71,7 +71,7 @@ def sample(db: Db, classes: Classes) -> Sample:
     population = one(
         db, "SELECT count(*) FROM texts WHERE role IN ('free', 'audit') AND id <= ?", last
     )
-    return Sample(texts, labels, scope, population)
+    return Sample(texts, labels, scope, population - len(texts))
 
 
 def accuracy(audit: Sample, predicted: Sequence[Label]) -> dict[str, Any] | None:
@@ -80,9 +80,10 @@ def accuracy(audit: Sample, predicted: Sequence[Label]) -> dict[str, Any] | None
         return None
     right = Counter(a for a, b in zip(audit.labels, predicted, strict=True) if a == b)
     given, said = Counter(audit.labels), Counter(predicted)
+    each = worth(len(audit.labels), audit.population)
 
     def if_enough(name: Label, counts: Counter[Label]) -> dict[str, Any] | None:
-        return share(right[name], counts[name]) if counts[name] >= ENOUGH_PER_CLASS else None
+        return share(right[name], counts[name], each) if counts[name] >= ENOUGH_PER_CLASS else None
 
     per_class = [
         {"name": name, "recall": if_enough(name, given), "precision": if_enough(name, said)}
@@ -90,11 +91,11 @@ def accuracy(audit: Sample, predicted: Sequence[Label]) -> dict[str, Any] | None
         if count >= ENOUGH_PER_CLASS
     ]
     about = {"scope": audit.scope, "population": audit.population, "classes": per_class}
-    return share(right.total(), given.total()) | about
+    return share(right.total(), given.total(), each) | about
 
 
-def share(correct: int, size: int) -> dict[str, Any]:
-    low, high = wilson(correct, size)
+def share(correct: int, size: int, each: float) -> dict[str, Any]:
+    low, high = wilson(correct * each, size * each)
     return {"estimate": correct / size, "low": low, "high": high, "correct": correct, "size": size}
 
 

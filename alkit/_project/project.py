@@ -1,6 +1,7 @@
 """The public face of a project."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 _SPARE_PICKS = 10  # To stand in for picks that turn out to be audit texts.
 
 
-class Project:
+class Project(AbstractContextManager["Project"]):
     """Texts, labels and their history in one file, which is created or opened.
 
     Threads and processes may share it. Every change is on disk when its method returns. An
@@ -67,9 +68,6 @@ class Project:
             except BaseException:
                 self.close()
                 raise
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

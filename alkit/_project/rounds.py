@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from alkit._project import audit, settings
+from alkit._project import settings
 from alkit._project.classes import Classes
 from alkit._project.store import Db, one
 from alkit._stopping import Snapshot
@@ -53,9 +53,10 @@ def latest_accuracy(db: Db) -> dict[str, Any] | None:
 
 def accuracy_over_time(db: Db) -> list[dict[str, Any]]:
     rows = db.execute(
-        "SELECT labels, at, audit_correct, audit_size FROM rounds WHERE audit_size ORDER BY id"
+        "SELECT labels, at, json_remove(accuracy, '$.classes') FROM rounds"
+        " WHERE audit_size ORDER BY id"
     )
-    return [{"labels": labels, "at": at} | audit.share(*counts) for labels, at, *counts in rows]
+    return [{"labels": labels, "at": at} | json.loads(accuracy) for labels, at, accuracy in rows]
 
 
 def snapshots(db: Db, classes: Classes) -> list[Snapshot]:
@@ -65,8 +66,10 @@ def snapshots(db: Db, classes: Classes) -> list[Snapshot]:
             predictions=tuple(classes.names[classes.current(i)] for i in json.loads(predictions)),
             audit_size=size,
             audit_correct=correct,
+            population=population or 0,
         )
-        for labels, predictions, size, correct in db.execute(
-            "SELECT labels, predictions, audit_size, audit_correct FROM rounds ORDER BY id"
+        for labels, predictions, size, correct, population in db.execute(
+            "SELECT labels, predictions, audit_size, audit_correct,"
+            " json_extract(accuracy, '$.population') FROM rounds ORDER BY id"
         )
     ]

@@ -5,9 +5,9 @@ import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from alkit._errors import AlkitError, InputError
 from alkit._project import migrations
@@ -30,7 +30,7 @@ def check_exists(path: str | os.PathLike[str]) -> None:
         raise InputError(f"there is no project {path}. Check the name, or run alkit init.")
 
 
-class Store:
+class Store(AbstractContextManager["Store"]):
     """An existing project file, for any number of threads and processes."""
 
     def __init__(self, path: str | os.PathLike[str], *, name: Path | None = None) -> None:
@@ -48,9 +48,6 @@ class Store:
         except BaseException:
             self.close()
             raise
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -1,7 +1,7 @@
 """Running a `Learner` on what a project holds. No transaction is open while it works."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -10,6 +10,7 @@ from typing import Any
 from alkit._candidates import LARGEST_CAP, default_cap
 from alkit._classifier import Classifier
 from alkit._errors import InputError
+from alkit._explanation import Span
 from alkit._learner import UNLABELED_SAMPLE, Learner
 from alkit._project import audit, queue, rounds, settings
 from alkit._project.classes import Classes
@@ -178,7 +179,9 @@ def _with_suggestions(now: _Round, positions: list[int]) -> list[queue.Pick]:
     texts, classifier = [learner._texts[position] for position in positions], learner.classifier
     model = classifier.model_
     explains = offers(model, Explanations) and getattr(model, "explainer", None) is not None
-    sentences = classifier.explain(texts) if explains else [[] for _ in texts]
+    sentences: Sequence[Sequence[Span]] = (
+        classifier.explain(texts) if explains else [[] for _ in texts]
+    )
     return [
         queue.Pick(position + 1, now.class_ids[name], [span for span in spans if span.salient])
         for position, name, spans in zip(

@@ -1,9 +1,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import binomtest
+from scipy.stats import binomtest, hypergeom
 from sklearn.metrics import cohen_kappa_score
 
+import alkit
 from alkit._estimates import kappa, wilson
 from alkit._io import Record
 
@@ -23,6 +24,18 @@ def test_kappa_matches_scikit_learn(pairs):
     one_class = len({*first, *second}) == 1
     expected = None if one_class else pytest.approx(cohen_kappa_score(first, second))
     assert kappa(first, second) == expected
+
+
+@pytest.mark.parametrize("rest", [60, 300, 10_000])
+def test_the_interval_covers_the_rest_of_a_pool_of_any_size(rest):
+    size, total_right = 60, int(0.8 * (60 + rest))
+    coverage = 0
+    for right in range(size + 1):
+        audit = alkit.Snapshot(labels=size, audit_size=size, audit_correct=right, population=rest)
+        low, high = audit.interval()
+        if low <= (total_right - right) / rest <= high:
+            coverage += hypergeom.pmf(right, size + rest, total_right, size)
+    assert coverage == pytest.approx(0.95, abs=0.025)
 
 
 def test_audit_texts_and_their_copies_have_no_suggestion_and_never_train(
@@ -62,7 +75,7 @@ def test_imported_labels_train_and_are_outside_the_population(new_project, truth
     assert project.status()["accuracy"] is None
     answer(project, 30)
     accuracy = project.status()["accuracy"]
-    assert (accuracy["size"], accuracy["population"], accuracy["scope"]) == (30, 200, "rest")
+    assert (accuracy["size"], accuracy["population"], accuracy["scope"]) == (30, 170, "rest")
     assert accuracy["classes"][0]["recall"]["estimate"] == 1
 
 
@@ -81,10 +94,10 @@ def test_added_texts_are_not_spoken_for_until_the_audit_has_caught_up(new_projec
     later = {f"pizza box {number}": "parcel" for number in range(300)}
     project.add(list(later))
     accuracy = project.status()["accuracy"]
-    assert (accuracy["scope"], accuracy["population"], accuracy["size"]) == ("earlier", 300, 40)
+    assert (accuracy["scope"], accuracy["population"], accuracy["size"]) == ("earlier", 260, 40)
     answer(project, 60, labels=truth | later)
     accuracy = project.status()["accuracy"]
-    assert (accuracy["scope"], accuracy["population"], accuracy["size"]) == ("rest", 600, 100)
+    assert (accuracy["scope"], accuracy["population"], accuracy["size"]) == ("rest", 500, 100)
     assert accuracy["low"] < 0.5 < accuracy["high"]
 
 
