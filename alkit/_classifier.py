@@ -19,7 +19,7 @@ from alkit._registry import describe, resolve
 from alkit._seeds import checked_seed, derived_seed
 from alkit._sklearn import PipelineModel
 
-DEFAULT_MODEL = "tfidf"
+DEFAULT_MODEL = "fusion"
 _TEXTS_PER_PASS = 20_000  # Bounds the memory of a prediction on any number of texts.
 
 

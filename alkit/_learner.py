@@ -20,7 +20,7 @@ from alkit._registry import describe, resolve
 from alkit._seeds import checked_seed, derived_seed, stream
 from alkit._stopping import FIXED_SAMPLE, Snapshot
 
-DEFAULT_STRATEGY = "entropy"
+DEFAULT_STRATEGY = "auto"
 UNLABELED_SAMPLE = 1_000
 
 _log = logging.getLogger("alkit")
@@ -203,6 +203,7 @@ class Learner:
             classes,
             needs=[*needs_of("strategy", self._strategy), *also_needs],
             seed=derived_seed(self._seed, "dropout", len(labels)),
+            any_text=self._texts[candidates[0]],
         )
         index_of = {name: index for index, name in enumerate(classes)}
         y = [index_of[label] for label in labels.values()]

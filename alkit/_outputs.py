@@ -36,9 +36,10 @@ class ModelAccess:
         *,
         needs: Sequence[Any] = (),
         seed: int = 0,
+        any_text: str = "text",
     ) -> None:
         self.untrained, self.train, self.classes = untrained, train, tuple(classes)
-        self.seed, self.name = seed, describe("model", untrained)
+        self.seed, self.name, self.any_text = seed, describe("model", untrained), any_text
         self.joint = {Probabilities, Embeddings} <= set(needs) and callable(
             getattr(untrained, "probabilities_and_embeddings", None)
         )
@@ -109,8 +110,8 @@ class Outputs:
         if key in self._memo:
             return self._memo[key]
         model, texts = self._access.model_for(capability), list(self.texts)
-        if not texts:  # Spare models the empty case; one blank text shows the width.
-            sample = Outputs([""], self._access)._get(capability, **options)
+        if not texts:  # Spare models the empty case; any one text shows the width.
+            sample = Outputs([self._access.any_text], self._access)._get(capability, **options)
             return sample[:, :0] if capability is DropoutSamples else sample[:0]
         if self._access.joint and capability in (Probabilities, Embeddings):
             both = model.probabilities_and_embeddings(texts)

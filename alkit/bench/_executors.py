@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
@@ -28,7 +29,7 @@ class _Processes(Executor):
         env |= {name: value for name, value in os.environ.items() if name.startswith("ALKIT_")}
         # A worker that holds a model would otherwise be restarted as if it leaked memory.
         env["LOKY_MAX_MEMORY_LEAK_SIZE"] = str(2**40)
-        self._pool = lambda: loky.get_reusable_executor(workers, timeout=600, env=env)
+        self._pool = partial(loky.get_reusable_executor, workers, timeout=600, env=env)
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         future: Future[Any] = self._pool().submit(function, *args, **kwargs)

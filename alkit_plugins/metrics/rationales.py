@@ -32,10 +32,10 @@ class Rationales:
         if not rows:
             return None
         explained = round.explain([row["text"] for row in rows], explainer=self.explainer)
-        outcomes = []
+        outcomes: list[list[float]] = []
         for row, spans in zip(rows, explained, strict=True):
             marked = row["rationales"]
             hits = [any(a < span.end and span.start < b for a, b in marked) for span in spans]
             top = int(np.argmax([span.score for span in spans]))
-            outcomes.append([hits[top], hits[-1], np.mean(hits)])
+            outcomes.append([hits[top], hits[-1], sum(hits) / len(hits)])
         return dict(zip(("", "last", "random"), np.mean(outcomes, axis=0), strict=True))

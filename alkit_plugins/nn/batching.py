@@ -40,7 +40,7 @@ class Layout:
         if self.ragged:
             zeros = packed.new_zeros(self.count * self.longest, *packed.shape[1:])
             packed = zeros.index_copy_(0, self._slots, packed)
-        return packed.unflatten(0, (self.count, self.longest))
+        return packed.reshape(self.count, self.longest, *packed.shape[1:])
 
     def pack(self, padded: Tensor) -> Tensor:
         rows = padded.flatten(0, 1)

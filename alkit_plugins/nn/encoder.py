@@ -175,7 +175,8 @@ class Encoder(nn.Module):
         first_only: bool = False,
     ) -> Tensor:
         def heads(padded: Tensor) -> Tensor:
-            return padded.unflatten(2, (self.model.config.num_attention_heads, -1)).transpose(1, 2)
+            count = self.model.config.num_attention_heads
+            return padded.reshape(*padded.shape[:2], count, -1).transpose(1, 2)
 
         keys, values = heads(layout.pad(block.key(hidden))), heads(layout.pad(block.value(hidden)))
         if first_only:

@@ -1,4 +1,8 @@
-"""The space in which covering strategies measure distance."""
+"""The space in which covering strategies measure distance, and the greedy way to cover it."""
+
+import heapq
+
+import numpy as np
 
 from alkit import Features, Pool
 from alkit_plugins.nn.arrays import Array, unit_rows
@@ -15,3 +19,26 @@ def unit_points(pool: Pool) -> tuple[Array, Array]:
         points, known = pool.embeddings(), pool.labeled.embeddings()
     center = points.mean(axis=0)
     return unit_rows(points - center), unit_rows(known - center)
+
+
+def cover(kernel: Array, weights: Array, covered: Array, n: int, copy: float = np.inf) -> list[int]:
+    """Greedily pick the rows z that most raise sum_i weights_i * max(kernel[z, i], covered_i).
+
+    A row that is already covered to `copy` or more waits until no other is left.
+    """
+    weights, covered = weights.astype(kernel.dtype), covered.astype(kernel.dtype)
+
+    def loss(row: int) -> tuple[bool, float, int]:
+        return covered[row] >= copy, -float(weights @ np.maximum(kernel[row] - covered, 0)), row
+
+    # Gains only fall, so a stale gain is a bound, and most rows need no second look.
+    heap = sorted(map(loss, range(len(kernel))))
+    picks: list[int] = []
+    while len(picks) < n:
+        fresh = loss(heapq.heappop(heap)[2])
+        if heap and fresh > heap[0]:
+            heapq.heappush(heap, fresh)
+        else:
+            picks.append(fresh[2])
+            covered = np.maximum(covered, kernel[fresh[2]])
+    return picks

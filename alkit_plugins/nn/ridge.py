@@ -1,0 +1,116 @@
+"""Ridge classification on a weighted sum of kernels, with every setting chosen from the labels.
+
+A view is a matrix with a row per text, dense or sparse; its kernel holds the rows' dot products.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import linalg, sparse, special
+
+from alkit_plugins.nn.arrays import Array
+
+MOST_FOR_KERNEL = 3000  # Above this many rows, no kernel is built.
+_PENALTIES = (0.1, 0.5)
+_SHARPNESSES = np.geomspace(3, 38, 12, dtype=np.float32)
+_USUAL_SHARPNESS = 9
+_BALANCE = 0.75  # 1 would weigh all classes equally, which overrates a class with one label.
+_UNSEEN = -9
+
+
+class Settings(NamedTuple):
+    """`sharpness` turns scores into calibrated logits."""
+
+    mix: Array
+    penalty: float
+    sharpness: float
+
+
+def kernel(view: Any) -> Array:
+    if not sparse.issparse(view):
+        return np.asarray(view @ view.T)
+    # A sparse product is slow on the few columns that most rows have, so BLAS gets those.
+    frequency = np.bincount(view.indices, minlength=view.shape[1])
+    common = np.argsort(-frequency)[: min(4096, np.sum(frequency > view.shape[0] / 25))]
+    dense, rare = view[:, common].toarray(), view[:, np.setdiff1d(range(view.shape[1]), common)]
+    return np.asarray(dense @ dense.T + (rare @ rare.T).toarray())
+
+
+def targets(y: Array, class_count: int) -> Array:
+    """One-hot rows, centred over the classes that occur."""
+    seen = np.bincount(y, minlength=class_count) > 0
+    return np.asarray((y[:, None] == np.arange(class_count)) - seen / seen.sum(), np.float32)
+
+
+def balanced(y: Array, trust: Array | None = None) -> Array:
+    """Row weights that lift small classes, and add up to the total trust."""
+    trust = np.ones(len(y)) if trust is None else trust
+    weights = trust / np.bincount(y, trust)[y] ** _BALANCE
+    return np.asarray(weights * trust.sum() / weights.sum(), np.float32)
+
+
+def solve(gram: Array, wanted: Array, penalties: Array) -> Array:
+    """Each row's coefficients, given each row's penalty."""
+    return np.asarray(linalg.cho_solve(_factor(gram, penalties), wanted, check_finite=False))
+
+
+def solve_large(views: Sequence[Any], mix: Array, wanted: Array, penalties: Array) -> Array:
+    """The same by conjugate gradients on all classes at once, in time linear in the rows."""
+
+    def apply(x: Array) -> Array:
+        parts = (share * (view @ (view.T @ x)) for share, view in zip(mix, views, strict=True))
+        return np.asarray(sum(parts) + penalties[:, None] * x)
+
+    solution, residual = np.zeros_like(wanted), wanted.copy()
+    direction, size = residual.copy(), np.square(residual).sum(axis=0)
+    enough = 1e-4 * size
+    for _ in range(300):
+        image = apply(direction)
+        step = size / np.maximum((direction * image).sum(axis=0), 1e-20)
+        solution += step * direction
+        residual -= step * image
+        size, before = np.square(residual).sum(axis=0), size
+        if (size <= enough).all():
+            break
+        direction = residual + size / np.maximum(before, 1e-20) * direction
+    return solution
+
+
+def left_out_scores(gram: Array, wanted: Array, penalties: Array) -> Array:
+    """What each row would score if it were left out of training, in closed form."""
+    factor, _ = _factor(gram, penalties)
+    root, _ = linalg.get_lapack_funcs("trtri", [factor])(factor, lower=True)
+    root = np.tril(root)
+    return np.asarray(wanted - root.T @ (root @ wanted) / np.square(root).sum(axis=0)[:, None])
+
+
+def choose(kernels: Array, y: Array, class_count: int, mixes: Array, leanings: Array) -> Settings:
+    """Average the candidate settings, each by how well it predicts left-out labels.
+
+    On few labels an average is steadier than the best one. `leanings` holds each mix's log prior.
+    """
+    counts = np.bincount(y, minlength=class_count)
+    wanted, weights = targets(y, class_count), balanced(y)
+    judged = counts[y] > 1  # Nothing can predict the only label of its class.
+    evidence, candidates = [], []
+    for mix, leaning in zip(mixes, leanings, strict=True):
+        gram = np.tensordot(mix, kernels, 1)
+        for penalty in _PENALTIES:
+            scores = left_out_scores(gram, wanted, penalty / weights)[judged]
+            scores[:, counts == 0] = _UNSEEN
+            log_p = special.log_softmax(scores * _SHARPNESSES[:, None, None], axis=2)
+            losses = -log_p[:, np.arange(len(scores)), y[judged]] @ weights[judged]
+            losses += np.log(_SHARPNESSES / _USUAL_SHARPNESS) ** 2
+            evidence.append(leaning - losses.min() / 2)
+            candidates.append([*mix, np.log(penalty), np.log(_SHARPNESSES[losses.argmin()])])
+    *mix, log_penalty, log_sharpness = special.softmax(evidence) @ np.array(candidates)
+    return Settings(
+        np.array(mix, np.float32), float(np.exp(log_penalty)), float(np.exp(log_sharpness))
+    )
+
+
+def _factor(gram: Array, penalties: Array) -> tuple[Array, bool]:
+    system = gram + np.diag(penalties.astype(gram.dtype))
+    factor: tuple[Array, bool] = linalg.cho_factor(system, lower=True, check_finite=False)
+    return factor

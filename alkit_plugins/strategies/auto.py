@@ -1,0 +1,44 @@
+"""The default strategy: cover the pool first, and its uncertain part more and more."""
+
+import numpy as np
+
+from alkit import Embeddings, Features, Pool, Probabilities
+from alkit_plugins.nn.arrays import margin_uncertainty
+from alkit_plugins.nn.neighbors import nearest
+from alkit_plugins.strategies.geometry import cover, unit_points
+
+_MOST_TEXTS = 3000  # The kernel is quadratic, so a larger pool is sampled by weight.
+_NEAR_COPY = 0.95  # A cosine.
+
+
+class Auto:
+    """Herding whose weight on uncertainty grows with the labels per class.
+
+    A text near a labelled or picked one adds little, which keeps near-copies out of a batch and
+    leads to regions, and so classes, that have no label yet.
+    """
+
+    version = 1
+    needs = (Probabilities,)
+    cold_needs = (Features,)
+
+    def query(self, pool: Pool, n: int) -> list[int]:
+        log_weights = np.zeros(len(pool))
+        if pool.offers(Probabilities):
+            uncertainty = margin_uncertainty(pool.probabilities())
+            if not (pool.offers(Features) or pool.offers(Embeddings)):
+                return pool.top(uncertainty, n)
+            ranks = (uncertainty.argsort(kind="stable").argsort() + 1) / len(pool)
+            labels_per_class = len(pool.labeled) / len(np.unique(pool.labeled.y))
+            log_weights = min(labels_per_class / 2, len(pool) / (5 * n)) * np.log(ranks)
+        rows = np.array(
+            pool.top(log_weights + pool.rng.gumbel(size=len(pool)), max(n, _MOST_TEXTS))
+        )
+
+        points, known = unit_points(pool)
+        points, covered = points[rows], np.zeros(len(rows))
+        if len(known):
+            covered = np.maximum(1 - np.square(nearest(points, known)[0][:, 0]) / 2, 0) ** 2
+        kernel = np.square(np.maximum(points @ points.T, 0))
+        picks = cover(kernel, np.exp(log_weights[rows]), covered, n, copy=_NEAR_COPY**2)
+        return [int(rows[pick]) for pick in picks]
