@@ -39,7 +39,9 @@ def main(model: str, out: str, *datasets: str) -> None:
     for name in datasets:
         data = alkit.make("dataset", name).load()
         wanted.update(w for row in [*data.train, *(data.test or [])] for w in words(row["text"]))
-    found = {word: row for word in sorted(wanted) if (row := row_of.get(spacy_key(word))) is not None}
+    found = {
+        word: row for word in sorted(wanted) if (row := row_of.get(spacy_key(word))) is not None
+    }
     with Path(out).open("w", encoding="utf-8") as file:
         for word, row in found.items():
             file.write(f"{word} {' '.join(f'{value:.5f}' for value in table[row])}\n")

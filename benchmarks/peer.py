@@ -1,0 +1,51 @@
+"""scikit-activeml's best recipe as alkit plugins, so that it runs on our splits and seeds."""
+
+import numpy as np
+from skactiveml.classifier import SklearnClassifier
+from skactiveml.pool import TypiClust, UncertaintySampling
+from sklearn.linear_model import LogisticRegression
+
+import alkit
+from alkit_plugins.nn.arrays import unit_rows
+from alkit_plugins.nn.frozen import FrozenEncoder
+
+ENCODER = FrozenEncoder("sentence-transformers/all-mpnet-base-v2", (-1,), special_tokens=True)
+
+
+def classifier(class_count):
+    regression = LogisticRegression(C=30, class_weight="balanced", max_iter=1000)
+    return SklearnClassifier(regression, classes=np.arange(class_count), random_state=0)
+
+
+@alkit.register("model", "peer")
+class PeerModel:
+    version = 1
+
+    def features(self, texts):
+        vectors = ENCODER.encode([" ".join(text.split()) for text in texts])
+        return unit_rows(vectors[:, 0].astype(np.float32))
+
+    def fit(self, data):
+        self.fitted = classifier(len(data.classes)).fit(self.features(data.texts), data.y)
+
+    def probabilities(self, texts):
+        return self.fitted.predict_proba(self.features(texts))
+
+
+@alkit.register("strategy", "peer")
+class PeerStrategy:
+    """TypiClust up to three labels a class or 300, and margin after."""
+
+    version = 1
+    needs = (alkit.Features,)
+
+    def query(self, pool, n):
+        points = np.vstack([pool.features(), pool.labeled.features()])
+        y = np.r_[np.full(len(pool), np.nan), pool.labeled.y]
+        seed = int(pool.rng.integers(2**31))
+        if len(pool.labeled) < min(3 * len(pool.classes), 300):
+            clustering = {"random_state": seed}
+            strategy = TypiClust(random_state=seed, cluster_algo_dict=clustering)
+            return strategy.query(points, y, batch_size=n)
+        strategy = UncertaintySampling("margin_sampling", random_state=seed)
+        return strategy.query(points, y, classifier(len(pool.classes)), batch_size=n)

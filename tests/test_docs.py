@@ -1,0 +1,63 @@
+"""The code in the README and the guides runs."""
+
+import csv
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import alkit
+from alkit import _registry
+from alkit.bench._plan import plan
+from alkit.bench._suite import load_suite
+from tests.samples import corpus
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+@pytest.fixture
+def tiny_encoders(make_checkpoint):
+    for name, options in [("fusion", {}), ("hbm", {"encoder_layers": (1, 2), "epochs": 2})]:
+        real = _registry.registry().factory("model", name)
+        tiny = real(encoder=make_checkpoint("roberta"), **options)
+        entry = _registry.Entry("tests", lambda tiny=tiny: tiny)
+        _registry.registry().claims["model", name] = {"tests": entry}
+
+
+@pytest.mark.parametrize(
+    ("page", "printed"),
+    [
+        ("README.md", 1),
+        ("docs/python.md", 4),
+        ("docs/long-documents.md", 1),
+        ("docs/plugins.md", 1),
+    ],
+)
+def test_a_pages_python_runs(page, printed, tiny_encoders, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    texts, labels = corpus(110, sentences=3)
+    with Path("reviews.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(
+            [("text", "label"), *zip(texts, labels[:100] + [""] * 10, strict=True)]
+        )
+    results = []
+    exec("\n".join(blocks(page, "python")), {"__name__": "guide", "print": results.append})
+    assert len(results) == printed
+    assert all(len(result) for result in results)
+
+
+def test_the_sample_suite_and_the_papers_spec_are_valid():
+    [suite] = blocks("docs/benchmarks.md", "toml")
+    assert len(plan(load_suite(tomllib.loads(suite))).cells) == 9
+    [spec] = blocks("docs/long-documents.md", "text")
+    assert alkit.make("model", spec).layers == 4
+
+
+def test_the_reference_lists_every_public_name():
+    listed = re.findall(r"^::: alkit\.(\w+)", (ROOT / "docs/api.md").read_text(), re.MULTILINE)
+    assert set(listed) == set(alkit.__all__)
