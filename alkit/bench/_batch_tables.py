@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from alkit.bench import _plots
-from alkit.bench._document import Block, Heading, Table
+from alkit._reports import plots
+from alkit._reports.document import Block, Heading, Table
 from alkit.bench._quality_tables import spread
 from alkit.bench._results import Comparison
 from alkit.bench._statistics import signed_rank_p
@@ -45,7 +45,7 @@ def _class_bias(comparison: Comparison, column: str) -> Iterator[Block]:
     )
     yield Table(["", "∩Q", "∩S"], rows)
     groups = {name: list(each.values()) for name, each in values.items()}
-    yield _plots.box_plots(f"{column} of each batch on {comparison.dataset}", column, groups)
+    yield plots.box_plots(f"{column} of each batch on {comparison.dataset}", column, groups)
 
     tests = []
     for first, second in combinations(values, 2):

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from alkit._protocols import Array
+from alkit._reports.document import Block, Heading, Table
 from alkit.bench import _plots
-from alkit.bench._document import Block, Heading, Table
 from alkit.bench._results import Arm, Comparison
 from alkit.bench._statistics import curve_mean, half_interval, holm, ranks, signed_rank_p
 

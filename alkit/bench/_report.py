@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from alkit._io import write
-from alkit.bench._document import Block, Heading, Table, as_html, as_markdown, as_text
+from alkit._reports.document import Block, Heading, Table, as_html, as_markdown, as_text
 from alkit.bench._results import Folder, read_folder
 
 _FIRST_COLUMNS = ["dataset", "model", "strategy", "seed", "round", "labels"]

@@ -26,4 +26,4 @@ def suite(tmp_path):
 @pytest.fixture
 def no_figures(monkeypatch):
     """Drawing takes longer than these small runs do."""
-    monkeypatch.setattr("alkit.bench._plots._figure", lambda description, draw: description)
+    monkeypatch.setattr("alkit._reports.plots.figure", lambda description, draw: description)

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import alkit
+from alkit._reports.document import Table
 from alkit.bench import _quality_tables, _statistics
-from alkit.bench._document import Table
 from alkit.bench._results import Arm, Comparison
 
 

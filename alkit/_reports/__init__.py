@@ -1,0 +1,1 @@
+"""What the benchmark's report and the study's are made of."""
