@@ -6,6 +6,9 @@ import click
 
 from alkit._cli.bench import run_and_show
 from alkit._cli.console import say
+from alkit._cli.serve import LOOPBACK, port_option, serve_project
+
+_NOTICE = "These orders are synthetic: a model wrote them."
 
 
 @click.command()
@@ -14,9 +17,33 @@ from alkit._cli.console import say
     type=click.Path(file_okay=False, path_type=Path),
     default="alkit-demo",
     show_default=True,
-    help="The folder for the report.",
+    help="The folder for the report, or for the project.",
 )
-def demo(out: Path) -> None:
+@click.option("--serve", is_flag=True, help="Label the orders yourself, in a browser.")
+@port_option
+def demo(out: Path, serve: bool, port: int) -> None:
     """Compare strategies on 600 sample delivery orders, and write a report."""
+    if serve:
+        project = sample_project(out)
+        say(f"{_NOTICE} Your labels go to {project}.")
+        serve_project(project, LOOPBACK, port)
+        return
     say("The orders are synthetic: a model wrote and labelled them. The scores only show the loop.")
     run_and_show("demo", out)
+
+
+def sample_project(folder: Path) -> Path:
+    """The orders without their labels. A project from an earlier run is carried on."""
+    from alkit._project import importing, settings
+    from alkit._project.project import configure
+    from alkit._project.store import created
+    from alkit._registry import make
+
+    if not (path := folder / "orders.alkit").exists():
+        rows = make("dataset", "demo").load().train
+        folder.mkdir(parents=True, exist_ok=True)
+        with created(path) as store, store.write() as db:
+            configure(db, classes=sorted({row["label"] for row in rows}))
+            settings.put(db, "notice", _NOTICE)
+            importing.add(db, [row["text"] for row in rows])
+    return path

@@ -10,7 +10,9 @@ from alkit._cli.importing import add, init
 from alkit._cli.label import label
 from alkit._cli.plugins import plugins
 from alkit._cli.predict import predict
+from alkit._cli.serve import serve
 from alkit._cli.status import status
+from alkit._cli.study import study
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -19,5 +21,5 @@ def main() -> None:
     """Active learning for text: label fewer texts, and know how good the classifier is."""
 
 
-for command in (demo, init, add, label, next_, status, predict, export, plugins):
+for command in (demo, init, add, serve, label, next_, status, predict, export, study, plugins):
     main.add_command(command)

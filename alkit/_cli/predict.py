@@ -42,7 +42,7 @@ def predict(source: Path, file: str | None, out: Path, text: str | None) -> None
     say(f"Wrote {count:,} predictions to {out}.")
 
 
-def _classifier(source: Path) -> "Classifier":
+def classifier_from(source: Path) -> "Classifier":
     from alkit._classifier import Classifier
     from alkit._project import Project
 
@@ -57,7 +57,7 @@ def _predicted(source: Path, rows: Iterable[_Row]) -> Iterator[_Row]:
     from alkit._progress import progress
     from alkit._project.exporting import beside
 
-    classifier = _classifier(source)
+    classifier = classifier_from(source)
     classes = classifier.classes_.tolist()
     with progress("Predicting", None) as bar:
         for chunk in _chunks(rows):

@@ -66,6 +66,11 @@ class Desk:
             queue.show_again(db, text_id, Holder(name))
             return int(one(db, "SELECT item_id FROM texts WHERE id = ?", text_id))
 
+    def text(self, item_id: int) -> str:
+        with self._store.read() as db:
+            answers.text_id_of(db, item_id)  # Refuses an unknown id.
+            return str(one(db, "SELECT text FROM items WHERE id = ?", item_id))
+
     def history(self, annotator: str | None, *, limit: int = 50) -> list[Row]:
         """The annotator's answers, newest first, each with its time `at`. A skip has no label."""
         with self._store.read() as db:
@@ -90,6 +95,17 @@ class Desk:
         """The counts are live. The accuracy is the latest round's, which may not be `current`."""
         with self._store.read() as db:
             return status(db, stopping)
+
+    def overview(self) -> dict[str, Any]:
+        """The few figures that are cheap enough to fetch with every text."""
+        named = "SELECT 1 FROM events WHERE kind != 'import' AND annotator > '' LIMIT 1"
+        with self._store.read() as db:
+            return {
+                "texts": one(db, "SELECT coalesce(max(id), 0) FROM texts"),
+                "labeled": one(db, "SELECT count(*) FROM texts WHERE class_id IS NOT NULL"),
+                "shared": bool(settings.get(db, "overlap") or one(db, named)),
+                "notice": settings.get(db, "notice"),
+            }
 
     def classes(self) -> list[Label]:
         with self._store.read() as db:

@@ -1,0 +1,1 @@
+"""The labelling page and the study's: static files, the routes behind them, and their guards."""

@@ -1,0 +1,57 @@
+// Showing a text with its salient sentences and keywords marked.
+import { element } from "./dom.js";
+
+const LONG_TEXT = 280;
+const MOST_KEYWORD_MARKS = 2000;
+// In these scripts a keyword must start a word. Others put no spaces between words.
+const SPACED = "[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}]";
+
+/** The server counts code points, and JavaScript counts UTF-16 units. */
+function inUnits(text, spans) {
+  const offsets = [0];
+  if (spans.length) for (const character of text) offsets.push(offsets.at(-1) + character.length);
+  return spans.map((span) => span.map((point) => offsets[point] ?? text.length));
+}
+
+function keywordSpans(text, keywords) {
+  if (!keywords.length) return [];
+  const spaced = new RegExp(`^${SPACED}`, "u");
+  const patterns = [...keywords]
+    .sort((a, b) => b.length - a.length)
+    .map((word) => {
+      const literal = word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+      return spaced.test(word) ? `(?<!${SPACED})${literal}` : literal;
+    });
+  const spans = [];
+  for (const match of text.matchAll(new RegExp(patterns.join("|"), "giu"))) {
+    if (spans.push([match.index, match.index + match[0].length]) >= MOST_KEYWORD_MARKS) break;
+  }
+  return spans;
+}
+
+export function marked(text, sentences, keywords) {
+  // Marking all of a text would point at nothing.
+  const salient = inUnits(text, sentences);
+  const letters = (part) => part.replace(/\s/g, "").length;
+  const all = letters(salient.map((span) => text.slice(...span)).join("")) >= letters(text);
+  const edges = Object.entries({ salient: all ? [] : salient, keyword: keywordSpans(text, keywords) })
+    .flatMap(([kind, spans]) => spans.flatMap(([start, end]) => [[start, kind, 1], [end, kind, -1]]))
+    .sort((a, b) => a[0] - b[0]);
+  const parts = document.createDocumentFragment();
+  const depth = { salient: 0, keyword: 0 };
+  let done = 0;
+  for (const [at, kind, step] of edges) {
+    const className = Object.keys(depth).filter((open) => depth[open] > 0).join(" ");
+    const part = text.slice(done, at);
+    if (part) parts.append(className ? element("mark", { className }, part) : part);
+    depth[kind] += step;
+    done = at;
+  }
+  parts.append(text.slice(done));
+  return parts;
+}
+
+export function showText(box, text, sentences = [], keywords = []) {
+  box.classList.toggle("long", text.length > LONG_TEXT);
+  box.replaceChildren(marked(text, sentences, keywords));
+}

@@ -1,0 +1,47 @@
+// The keyboard. No command is a letter, so that any letter can start a class's name.
+import { $ } from "./dom.js";
+import * as label from "./label-view.js";
+import { views } from "./views.js";
+
+const EVERYWHERE = {
+  "/": () => views.show("search"),
+  "[": () => views.step(-1),
+  "]": () => views.step(1),
+  "?": () => $("help").showModal(),
+};
+const LABELLING = {
+  Enter: label.takeSuggestion,
+  ArrowRight: label.skip,
+  ArrowLeft: label.undo,
+  ";": label.nextHighlight,
+  ".": label.toggleHighlights,
+  ",": label.editKeywords,
+};
+
+function commandFor(event) {
+  const { key, target } = event;
+  const labelling = views.current === "label";
+  if (key === "Escape") {
+    if (!labelling) return () => views.show("label");
+    return $("filter").value ? () => (label.picker.clear(), label.focusText()) : label.leave;
+  }
+  if (target.matches("input") && (target.value || !(labelling || "[]".includes(key)))) return null;
+  // AltGr, which some layouts need for brackets, arrives as Ctrl and Alt together.
+  if (event.metaKey || (event.ctrlKey && !event.altKey)) {
+    return labelling && key === "z" ? label.undo : null;
+  }
+  if (event.altKey && key.length > 1) return null;
+  if (!labelling || (key === "Enter" && target.matches("button"))) return EVERYWHERE[key];
+  if (label.picker.keys.has(key)) return () => label.answer(label.picker.keys.get(key));
+  return EVERYWHERE[key] ?? LABELLING[key];
+}
+
+export function onKey(event) {
+  if (event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]")) return;
+  const command = commandFor(event);
+  // A held key must not answer texts that nobody has read.
+  if (command || (event.repeat && event.key === "Enter")) event.preventDefault();
+  if (command) return event.repeat || command();
+  const types = /^(\S|Process|Dead)$/u.test(event.key) && !event.ctrlKey && !event.metaKey;
+  if (types && views.current === "label") $("filter").focus();
+}

@@ -1,0 +1,131 @@
+// One text at a time: the queue's next, or one that was opened from a list.
+import { attempt, recall, remember } from "./api.js";
+import { desk } from "./desk.js";
+import { $, tell } from "./dom.js";
+import { showText } from "./highlights.js";
+import { Picker } from "./picker.js";
+import { ask } from "./question.js";
+import { showRows } from "./rows.js";
+import { views } from "./views.js";
+
+const NONE_LEFT = "No text is left for you. Everything is saved.";
+
+let opened = null; // A row, with its `context`, whether it `settle`s, and how to go `back`.
+let shown = { id: null, at: 0 };
+
+const item = () => opened ?? desk.turn?.item;
+const highlighting = () => recall("highlights") !== "off";
+
+export const picker = new Picker({
+  choose: answer,
+  add: async (name) => (await desk.send("classes", { name })) && answer(name),
+});
+
+export function draw() {
+  if (!desk.turn) return;
+  const { text, id = null, highlights = [], suggestion = null, label } = item() ?? {};
+  const marks = highlighting() && text ? [highlights, desk.turn.keywords] : [];
+  showText($("text"), text ?? NONE_LEFT, ...marks);
+  $("context").textContent = opened?.context ?? (text ? `Item ${id}` : "Finished");
+  $("suggested").textContent = suggestion;
+  $("suggestion").hidden = suggestion === null;
+  $("no-suggestion").textContent = text && !opened && suggestion === null ? "No suggestion" : "";
+  $("back").hidden = !opened;
+  $("undo").hidden = $("skip").hidden = Boolean(opened);
+  $("undo").disabled = !desk.turn.history.length;
+  $("skip").disabled = !text;
+  $("toggle-highlights").ariaPressed = String(highlighting());
+  picker.update(desk.turn.classes, { suggested: suggestion, current: label });
+  drawHistory();
+  if (id !== shown.id) {
+    shown = { id, at: performance.now() };
+    $("text").scrollTop = 0;
+    picker.clear();
+    if (!document.activeElement.matches("#classes :focus-visible")) focusText();
+  }
+}
+
+function drawHistory() {
+  const { history } = desk.turn;
+  const latest = history.filter((row, at) => history.findIndex(({ id }) => id === row.id) === at);
+  showRows($("history"), latest, {
+    open: (row) => open(row, { context: "Correct your answer" }),
+    note: (row) => (row.label === null ? "Skipped" : ""),
+  });
+}
+
+export function focusText() {
+  if (views.current === "label") $("text").focus({ preventScroll: true });
+}
+
+/** Lists hold only the start of each text. */
+export async function open(row, { context, settle = false, back = () => views.show("label") }) {
+  const whole = await attempt("text", { id: row.id });
+  if (whole) views.show("label", { ...row, ...whole, context, settle, back });
+}
+
+/** With null, it skips. */
+export async function answer(label) {
+  if (!item()) return;
+  const { id, settle, back } = item();
+  const seconds = (performance.now() - shown.at) / 1000;
+  if (!(await desk.send("answer", { id, label, seconds, settle }))) return;
+  if (back) {
+    tell(`Saved as ${label}.`);
+    leave();
+  }
+}
+
+export function leave() {
+  const back = opened?.back;
+  opened = null;
+  picker.clear();
+  focusText();
+  back?.();
+}
+
+export const takeSuggestion = () => item()?.suggestion && answer(item().suggestion);
+export const skip = () => opened || answer(null);
+
+export async function undo() {
+  const last = desk.turn?.history[0];
+  if (opened || !last || !(await desk.send("undo"))) return;
+  tell(last.label === null ? "Took back the skip." : `Took back ${last.label}.`);
+}
+
+/** Scrolls to the first highlight that is not yet in full view, or else back to the first. */
+export function nextHighlight() {
+  const box = $("text").getBoundingClientRect();
+  const marks = [...$("text").querySelectorAll("mark")].map((mark) => mark.getBoundingClientRect());
+  const next = marks.find(({ top, bottom }) => bottom > box.bottom && top > box.top + 8) ?? marks[0];
+  if (next) $("text").scrollTop += next.top - box.top - 4;
+}
+
+export function toggleHighlights() {
+  remember("highlights", highlighting() ? "off" : "on");
+  draw();
+}
+
+export async function editKeywords() {
+  const keywords = await ask({
+    title: "Keywords",
+    detail: "One on each line. They are marked for everyone in the project. Ctrl+Enter saves.",
+    value: desk.turn.keywords.join("\n"),
+    lines: 8,
+  });
+  if (keywords !== null) await desk.send("keywords", { keywords });
+}
+
+views.onOpen.label = (row = null) => {
+  opened = row;
+  shown.at = performance.now();
+  draw();
+  focusText();
+  scrollTo(0, 0);
+};
+$("suggestion").onclick = takeSuggestion;
+$("skip").onclick = skip;
+$("undo").onclick = undo;
+$("back").onclick = leave;
+$("toggle-highlights").onclick = toggleHighlights;
+$("edit-keywords").onclick = editKeywords;

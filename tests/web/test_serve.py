@@ -1,0 +1,56 @@
+import json
+import socket
+import subprocess
+import sys
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+from click.testing import CliRunner
+
+import alkit
+from alkit._cli.demo import sample_project
+from alkit._cli.main import main
+from alkit._project import Desk, Store
+
+
+def test_an_acknowledged_label_survives_a_killed_server(new_app):
+    _, desk = new_app()
+    command = [sys.executable, "-c", "from alkit._cli.main import main; main()"]
+    command += ["serve", str(desk._store.path), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = urlsplit(server.stdout.readline().split()[-1])
+            assert url.hostname == "127.0.0.1"
+            connection = HTTPConnection(url.netloc)
+            body = json.dumps({"id": 2, "label": "parcel"})
+            connection.request("POST", "/api/answer", body, {"Content-Type": "application/json"})
+            assert connection.getresponse().status == 200
+            connection.close()
+        finally:
+            server.kill()
+    assert [(row["id"], row["label"]) for row in desk.history(None)] == [(2, "parcel")]
+
+
+def test_a_port_in_use_is_reported_with_the_way_out(new_app, monkeypatch):
+    monkeypatch.setenv("TQDM_DISABLE", "1")  # So that the command's own setting is undone.
+    path = str(new_app()[1]._store.path)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = CliRunner().invoke(main, ["serve", path, "--port", port], catch_exceptions=False)
+    assert result.exit_code == 1
+    assert f"port {port} is in use. Choose another with --port" in result.output
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, alkit._cli.main; print({'flask', 'sklearn', 'torch'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_the_demo_starts_unlabelled_says_it_is_synthetic_and_carries_on(tmp_path):
+    with alkit.Project(sample_project(tmp_path / "demo")) as project:
+        assert project.labels() == {}
+        project.label(1, "Food")
+    with Store(sample_project(tmp_path / "demo")) as store:
+        overview = Desk(store).overview()
+    assert (overview["labeled"], overview["texts"]) == (1, 600)
+    assert "synthetic" in overview["notice"]
