@@ -33,6 +33,7 @@ nav:
   - Use it from Python: python.md
   - Models and strategies: methods.md
   - Long documents and highlights: long-documents.md
+  - Run a highlighting study: study.md
   - Write a plugin: plugins.md
   - Run benchmarks: benchmarks.md
   - Results: results.md
