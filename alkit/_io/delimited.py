@@ -93,10 +93,14 @@ def read(source: Source, wanted: Wanted) -> Table | None:
 
 
 def write(
-    file: IO[bytes], columns: list[str], rows: Iterable[dict[str, Any]], *, separator: str
+    file: IO[bytes],
+    columns: list[str],
+    rows: Iterable[dict[str, Any]],
+    *,
+    separator: str = ",",
+    encoding: str = "utf-8-sig",  # Excel needs the byte-order mark to see UTF-8.
 ) -> None:
-    # Excel needs the byte-order mark to see UTF-8.
-    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    text = io.TextIOWrapper(file, encoding, newline="")
     writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL, lineterminator="\n")
     writer.writerow(map(_escape, columns))
     writer.writerows([_escape(row.get(column)) for column in columns] for row in rows)

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from alkit._io import write
+from alkit._io import delimited
 from alkit._reports.document import Block, Heading, Table, as_html, as_markdown, as_text
 from alkit.bench._results import Folder, read_folder
 
@@ -44,7 +44,8 @@ def report(folder: str | PathLike[str]) -> Results:
     metrics += [name for name in results.suite["metrics"] if "(" not in name and name not in names]
     columns = [*_FIRST_COLUMNS, *metrics, *_LAST_COLUMNS]
     rows = [{column: row.get(column) for column in columns} for row in results.rows]
-    write(path / "rounds.csv", rows, columns=columns)
+    with (path / "rounds.csv").open("wb") as file:
+        delimited.write(file, columns, rows, encoding="utf-8")  # Scripts trip on a byte-order mark.
     return Results(rows, results.failures, path / "report.html", _summary(results))
 
 

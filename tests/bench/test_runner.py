@@ -97,11 +97,12 @@ def test_a_failed_cell_is_recorded_others_go_on_and_it_is_retried(suite, tmp_pat
 
 
 def test_with_no_initial_set_the_first_batch_is_recorded_as_exploration(suite, tmp_path):
-    suite |= {"initial_size": 0, "strategies": ["entropy"], "metrics": ["f1", "diversity"]}
+    suite |= {"initial_size": 0, "batch_size": 9, "strategies": ["entropy"]}
+    suite["metrics"] = ["f1", "diversity"]
     rows = alkit.bench.run(suite, out=tmp_path).rows
     assert [(r["round"], r["labels"], r["exploration"]) for r in rows] == [
-        (1, 5, True),
-        (2, 10, False),
+        (1, 9, True),
+        (2, 18, False),
     ]
     assert [row["diversity"] is None for row in rows] == [True, False]
 

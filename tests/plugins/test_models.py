@@ -69,6 +69,17 @@ def test_two_labels_are_enough_and_a_seed_repeats(classifier):
     np.testing.assert_array_equal(probabilities(), probabilities())
 
 
+@pytest.mark.parametrize("model", ["fusion", "hbm", "han"])
+def test_every_output_works_in_bf16(specs, model, monkeypatch):
+    monkeypatch.setenv("ALKIT_PRECISION", "bf16")
+    classifier = alkit.Classifier(model=specs[model]).fit(TEXTS[:12], LABELS[:12])
+    trained, texts = classifier.model_, TEXTS[:12]
+    assert classifier.score(texts, LABELS[:12]) > 0.75
+    assert all(classifier.explain(texts))
+    assert (trained.gradient_lengths(texts, scope="all", squared=True) > 0).all()
+    assert trained.dropout_samples(texts, passes=2, seed=0).shape == (2, 12, 3)
+
+
 @pytest.mark.parametrize("model", ["distilbert", "hbm"])
 @pytest.mark.parametrize("strategy", PAPER_STRATEGIES)
 def test_the_papers_strategies_run_on_the_papers_models(specs, model, strategy):
