@@ -45,6 +45,10 @@ class TextSpans(list[Span]):
 class Highlights(list[TextSpans]):
     """A list of `Span`s for each text. A notebook shows it, or any one item, highlighted."""
 
+    def __getitem__(self, index: Any) -> Any:
+        chosen = super().__getitem__(index)
+        return Highlights(chosen) if isinstance(index, slice) else chosen
+
     def _repr_html_(self) -> str:
         return "\n<hr>\n".join(spans._repr_html_() for spans in self)
 

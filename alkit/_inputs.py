@@ -1,7 +1,7 @@
 """Users' texts, labels and positions, turned into plain Python values or refused."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -22,10 +22,9 @@ def as_texts(texts: Any) -> list[str]:
         elif _is_missing(value):
             values[position] = ""
         else:
-            raise InputError(
-                f"the text at position {position} is {type(value).__name__}, not a string. "
-                "Convert the texts with str()."
-            )
+            fix = "Give each one's .text." if hasattr(value, "text") else "Convert it with str()."
+            kind = type(value).__name__
+            raise InputError(f"the text at position {position} is {kind}, not a string. {fix}")
     return values
 
 
@@ -83,10 +82,10 @@ def is_whole(value: object) -> bool:
 
 
 def _as_list(values: Any, what: str, wanted: str) -> list[Any]:
-    ordered = isinstance(values, Set) and what == "positions"
-    single = isinstance(values, str | bytes | Mapping | Set) and not ordered
+    unordered = isinstance(values, set | frozenset) and what != "positions"
+    single = isinstance(values, str | bytes | Mapping)
     table = len(getattr(values, "shape", (0,))) != 1
-    if single or table or not isinstance(values, Iterable):
+    if unordered or single or table or not isinstance(values, Iterable):
         raise InputError(f"{what} must be {wanted}, not {type(values).__name__}.")
     return list(values.to_pylist() if hasattr(values, "to_pylist") else values)
 

@@ -91,7 +91,10 @@ class Registry:
     def factory(self, kind: str, name: str) -> Callable[..., Any]:
         _check_kind(kind)
         if not (claims := self.claims.get((kind, name))):
-            raise InputError(f'there is no {kind} "{name}". {suggest(name, self.names(kind))}')
+            raise InputError(
+                f'there is no {kind} "{name}". {suggest(name, self.names(kind))}\n'
+                "If it is your own, import its module first, or give the command --plugin FILE.py."
+            )
         if len(claims) > 1:
             raise _clash(kind, name, list(claims))
         [entry] = claims.values()
@@ -124,6 +127,8 @@ def register(kind: str, name: str) -> Callable[[_Factory], _Factory]:
     _check_name(kind, name)
 
     def add(factory: _Factory) -> _Factory:
+        if not isinstance(factory, type):
+            raise PluginError(f'{kind} "{name}" must be a class with a {KINDS[kind]} method.')
         registry().add(kind, name, Entry(factory.__module__, factory))
         return factory
 

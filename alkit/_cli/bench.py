@@ -59,7 +59,11 @@ def list_() -> None:
 def run_and_show(suite: str, out: Path, *, workers: int = 1) -> None:
     from alkit import bench
 
-    results = bench.run(suite, out=out, workers=workers)
+    try:
+        results = bench.run(suite, out=out, workers=workers)
+    except KeyboardInterrupt:
+        note("\nFinished rounds are kept. Run the same command to go on.")
+        raise
     say(f"{results.summary}\nReport: {results.report}")
     if results.failures:
         for cause in dict.fromkeys(results.failures.values()):
@@ -71,10 +75,14 @@ def run_and_show(suite: str, out: Path, *, workers: int = 1) -> None:
 
 def _show_plan(name: str) -> None:
     from alkit.bench._plan import plan
+    from alkit.bench._split import split
     from alkit.bench._suite import load_suite
 
     suite = load_suite(name)
     planned = plan(suite)
+    for source in planned.sources.values():
+        if hasattr(source, "path"):  # A named data set might have to be downloaded.
+            split(source.load(), suite, suite.seeds[0])
     for cell in planned.cells:
         say(f"{cell.name}{'  (cannot run)' if cell.obstacle else ''}")
     labels = suite.initial_size + suite.rounds * suite.batch_size

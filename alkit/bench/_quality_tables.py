@@ -32,21 +32,21 @@ def score_table(comparison: Comparison, column: str, most: int = _MOST_COLUMNS) 
     arms, labels = comparison.curves(column)
     if not labels:
         return None
-    shown = [
-        labels[i] for i in np.unique(np.linspace(0, len(labels) - 1, most).round().astype(int))
-    ]
-    scores = [arm.scores(column, shown) for arm in arms]
-    places = ranks(np.array([each.mean(axis=0) for each in scores]).round(12))
+    shown = np.unique(np.linspace(0, len(labels) - 1, most).round().astype(int))
+    scores = [arm.scores(column, labels) for arm in arms]
+    means = np.array([each.mean(axis=0) for each in scores]).round(12)
     rows = [
         [
             arm.name,
-            *(f"{spread(at)} ({rank:g})" for at, rank in zip(each.T, place, strict=True)),
-            f"{place.mean():.2f}",
-            f"{curve_mean(labels, arm.scores(column, labels)).mean():.3f}",
+            *(f"{spread(each[:, at])} ({places[at]:g})" for at in shown),
+            f"{places.mean():.2f}",
+            f"{curve_mean(labels, each).mean():.3f}",
         ]
-        for arm, each, place in zip(arms, scores, places, strict=True)
+        for arm, each, places in zip(
+            arms, scores, ranks(comparison.direction(column) * means), strict=True
+        )
     ]
-    return Table([column, *(f"{count} labels" for count in shown), "Average rank", "Area"], rows)
+    return Table([column, *(f"{labels[at]} labels" for at in shown), "Average rank", "Area"], rows)
 
 
 def spread(values: Array, digits: int = 3) -> str:
@@ -96,9 +96,9 @@ def _labels_to_match(comparison: Comparison, column: str) -> Iterator[Block]:
         goals = [run[0]["scores"].get(column) for run in full.runs.values()]
         goal = np.array(goals, float).mean()
         means = arm.scores(column, arm.labels).mean(axis=0)
-        reached = [count for count, mean in zip(arm.labels, means, strict=True) if mean >= goal]
+        reached = np.array(arm.labels)[comparison.direction(column) * (means - goal) >= 0]
         needed = [f"not within {arm.labels[-1]}", ""]
-        if reached:
+        if len(reached):
             needed = [str(reached[0]), f"{1 - reached[0] / comparison.sizes['pool']:.0%}"]
         rows.append([arm.name, f"{goal:.3f}", *needed])
     if rows:

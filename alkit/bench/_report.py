@@ -62,8 +62,8 @@ def _blocks(results: Folder) -> Iterator[Block]:
     )
     if results.unfinished:
         yield (
-            f"{len(results.unfinished)} cells are unfinished, so tables stop where all have "
-            "results. Run the suite again to finish them."
+            f"{len(results.unfinished)} cells are unfinished, so means cover only the seeds that "
+            "have started, up to the round that all of those reached. Run the suite again."
         )
     if results.failures:
         yield Heading(2, "Failed cells")
@@ -102,4 +102,6 @@ def _summary(results: Folder) -> str:
             if table := score_table(comparison, column, most=3):
                 parts.append(f"{comparison.dataset}\n{as_text(table)}\n")
     parts += [f"Warning: {where}: {said}" for where, said in results.warnings.items()]
+    if results.unfinished:
+        parts.append(f"{len(results.unfinished)} cells are unfinished. Run the suite again.")
     return "\n".join(parts)

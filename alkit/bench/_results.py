@@ -49,6 +49,11 @@ class Comparison:
     sizes: Json
     arms: list[Arm] = field(default_factory=list)
     full: dict[str, Arm] = field(default_factory=dict)
+    lower_is_better: set[str] = field(default_factory=set)
+
+    def direction(self, column: str) -> int:
+        """1 where a higher score is better, else -1. A metric's extra columns follow it."""
+        return -1 if any(f"{column}_".startswith(f"{m}_") for m in self.lower_is_better) else 1
 
     def columns(self, part: str) -> list[str]:
         """The names under a line's "scores" or "batch" that have a value somewhere."""
@@ -106,6 +111,7 @@ def read_folder(path: Path) -> Folder:
         if name in folder.failures:  # Its short curve would cut every comparison short.
             continue
         comparison = comparisons.setdefault(dataset, Comparison(dataset, file.header["sizes"]))
+        comparison.lower_is_better.update(file.header.get("lower_is_better", []))
         if (arm := arms.get((dataset, model, strategy))) is None:
             arm = arms[dataset, model, strategy] = Arm(model, strategy)
             arm.name = _arm_name(arm, folder.suite)

@@ -18,6 +18,7 @@ from alkit._errors import AlkitError, AlkitWarning, InputError
 from alkit._inputs import is_whole
 from alkit._progress import progress
 from alkit._protocols import Dataset
+from alkit._registry import make
 from alkit.bench import _store
 from alkit.bench._executors import executor
 from alkit.bench._plan import Cell, Plan, plan, plugin_version
@@ -116,7 +117,10 @@ def _header(cell: Cell, suite: Suite, part: Split) -> Json:
     identity["plugin_versions"] = {f"{k} {spec}": plugin_version(k, spec) for k, spec in specs}
     key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
     sizes = {"pool": len(part.pool), "test": len(part.test), "classes": len(part.classes)}
-    return {"key": key, "dataset": cell.dataset, **identity, "sizes": sizes}
+    metrics = {column: make("metric", spec) for column, spec in cell.metric_specs.items()}
+    losses = [name for name, each in metrics.items() if getattr(each, "lower_is_better", False)]
+    described = {"dataset": cell.dataset, "sizes": sizes, "lower_is_better": losses}
+    return {"key": key, **identity, **described}
 
 
 def _next_step(cell: Cell, suite: Suite, job: _Job) -> Step:

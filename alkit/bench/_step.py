@@ -181,6 +181,8 @@ def _measure(metrics: dict[str, Any], seen: Round) -> dict[str, float | None]:
             try:
                 number = None if value is None or not math.isfinite(value) else float(value)
             except TypeError:
-                raise PluginError(f'metric "{column}" gave {value!r}. Return a number.') from None
+                raise PluginError(
+                    f'metric "{column}" gave {type(value).__name__}. Return one number.'
+                ) from None
             values[f"{column}_{part}" if part else column] = number
     return values

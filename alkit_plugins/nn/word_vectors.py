@@ -2,13 +2,14 @@
 
 import codecs
 import json
+import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
-from alkit import AlkitError
+from alkit import AlkitError, AlkitWarning
 from alkit_plugins.nn.arrays import Array
 
 _PLACE = "vectors.json"
@@ -39,12 +40,19 @@ class WordVectors:
 
     def lookup(self, words: Iterable[str]) -> dict[str, Array]:
         """The vectors of those of the words that the file has."""
-        found = {}
+        found, wanted = {}, set(words)
         with self.path.open("rb") as file:
-            for word in set(words):
+            for word in wanted:
                 if (offset := self._offsets.get(word.encode())) is not None:
                     file.seek(offset)
                     found[word] = self._parse(file.readline())
+        if len(wanted) >= 20 and len(found) < len(wanted) / 20:
+            warnings.warn(
+                f"{self.path.name} knows only {len(found)} of these {len(wanted)} words. "
+                "Use vectors in the texts' language, with lower-case words.",
+                AlkitWarning,
+                stacklevel=1,
+            )
         return found
 
     def save_place(self, folder: Path) -> None:

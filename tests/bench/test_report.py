@@ -93,3 +93,22 @@ def test_the_interval_matches_students_test():
     values = np.array([0.7, 0.74, 0.81, 0.69])
     low, high = stats.ttest_1samp(values, 0).confidence_interval()
     assert _statistics.half_interval(values) == pytest.approx((high - low) / 2)
+
+
+def test_a_lower_is_better_metric_ranks_and_matches_as_its_mirror_does(suite, tmp_path, no_figures):
+    @alkit.register("metric", "error")
+    class Error:
+        lower_is_better = True
+
+        def measure(self, round):
+            return np.mean(round.test.probabilities().argmax(axis=1) != round.test.y)
+
+    def conclusions(metric):
+        settings = suite | {"metrics": [metric], "full_data": True, "initial_size": 3, "rounds": 4}
+        results = alkit.bench.run(settings, out=tmp_path)
+        page = (tmp_path / "report.md").read_text()
+        average_ranks = re.findall(r"\) +(\d\.\d\d) ", results.summary)
+        assert average_ranks == re.findall(r"\) \| (\d\.\d\d) ", page) != []
+        return average_ranks, re.findall(r"not within|\d+%(?= \|)", page)
+
+    assert conclusions("error") == conclusions("accuracy")

@@ -70,6 +70,8 @@ def test_a_plugin_file_runs_and_an_edit_to_it_reruns_its_cells(bench, tmp_path):
         ((*RUN, "--plugin", "none.py"), {}, "cannot read the plugin file"),
         ((*RUN, "--plugin", "suites/suite.toml", "--plugin", "suites/mine.csv"), {}, "failed"),
         (RUN, {"initial_size": 500}, "too few for this suite"),
+        ((*RUN, "--dry-run"), {"initial_size": 500}, "too few for this suite"),
+        (RUN, {"strategies": ["mine"]}, "--plugin FILE.py"),
         (RUN, {"models": ["han"]}, "needs word vectors"),
     ],
 )

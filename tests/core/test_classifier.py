@@ -113,7 +113,7 @@ def test_highlights_mark_the_deciding_sentence_and_escape_the_text(tmp_path):
     assert [text[s.start : s.end] for s in highlights[0] if s.salient] == ["Pizza curry naan."]
     assert sum(abs(span.score) for span in highlights[0]) == pytest.approx(1)
     assert highlights[1] == []
-    highlights.save(tmp_path / "page.html")
+    highlights[:1].save(tmp_path / "page.html")
     for page in (highlights[0]._repr_html_(), (tmp_path / "page.html").read_text()):
         assert "<script>" not in page
         assert "&lt;script&gt;" in page

@@ -123,3 +123,11 @@ def test_the_fasttext_baseline_drops_case_punctuation_and_stop_words(tmp_path):
     np.testing.assert_allclose(
         model.features(["The RICE, rice key!", "zzz"]), [[2 / 3, 1 / 3], [0, 0]]
     )
+
+
+def test_vectors_that_know_none_of_the_words_are_a_warning(tmp_path):
+    (tmp_path / "words").write_text("zzz 1 2\nyyy 2 1\n")
+    with pytest.warns(alkit.AlkitWarning, match="knows only 0 of"):
+        alkit.Classifier(model=f"fasttext_svm(vectors={str(tmp_path / 'words')!r})").fit(
+            TEXTS, LABELS
+        )
