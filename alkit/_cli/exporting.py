@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from alkit._cli.console import plugin_option, say
 from alkit._cli.status import accuracy_in_words
 from alkit._errors import InputError
+
+if TYPE_CHECKING:
+    from alkit._project import Store
 
 _PATH = click.Path(path_type=Path)
 
@@ -30,6 +33,7 @@ def next_(project: Path, n: int, out: Path, tool: str, annotator: str | None, au
 
     check_apart(out, project)
     with Project._existing(project) as opened:
+        _check_spent(out, opened._store)
         holder = Holder(checked_annotator(annotator), batch=True)
 
         def items() -> Iterator[tuple[int, str, Any]]:
@@ -62,9 +66,35 @@ def export(project: Path, out: Path | None, folder: Path | None, train: str | No
         _export_model(project, folder, train)
 
 
-def check_apart(out: Path, project: Path) -> None:
-    if out.exists() and project.exists() and out.samefile(project):
-        raise InputError(f"{out} is the project itself. Choose another name for --out.")
+def check_apart(out: Path, source: Path, what: str = "the project itself") -> None:
+    if out.exists() and source.exists() and out.samefile(source):
+        raise InputError(f"{out} is {what}. Choose another name for --out.")
+
+
+def _check_spent(out: Path, store: "Store") -> None:
+    """A batch may replace only an earlier one, and only once the project has its labels."""
+    from alkit._io import scan
+    from alkit._project.classes import Classes
+    from alkit._project.importing import lacks_label
+
+    if not out.is_file() or not out.stat().st_size:
+        return
+    is_batch, waiting = False, 0
+    with store.read() as db:
+        classes = Classes(db)
+        try:
+            for record in scan(out):
+                is_batch |= record.item_id is not None
+                waiting += lacks_label(db, classes, record)
+        except InputError:
+            is_batch = False
+    if not is_batch:
+        raise InputError(f"{out} already holds something else. Choose another name for --out.")
+    if waiting:
+        raise InputError(
+            f"{out} holds labels that the project does not have ({waiting:,}). "
+            "Bring them in with alkit add, or choose another name for --out."
+        )
 
 
 def needs_columns(out: Path) -> bool:

@@ -94,14 +94,21 @@ def _add_files(
     from alkit._io import scan
     from alkit._project import importing
     from alkit._project.answers import checked_annotator
+    from alkit._project.classes import Classes, slips
 
     reports = []
     for file in files:
         records = scan(file, text, label)
         note(f"{file}: {' '.join(records.notes)}")
-        reports.append(
-            f"{file}: {_report(importing.add(db, records, checked_annotator(annotator)))}"
-        )
+        earlier = list(Classes(db).names.values())
+        added = importing.add(db, records, checked_annotator(annotator))
+        lines = [f"{file}: {_report(added)}"]
+        if alike := [
+            f'"{a}" like "{b}"' for a, b in slips(added.classes[:_CLASSES_SHOWN], earlier)
+        ]:
+            lines.append(f"  New classes that look mistyped: {', '.join(alike)}")
+            lines.append("  To merge two classes, run alkit serve and open Progress.")
+        reports.append("\n".join(lines))
     return reports
 
 

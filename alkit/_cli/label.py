@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from alkit._protocols import Label
 
 _KEYS = (
-    "Type a class's number or part of its name. Enter takes the suggestion.\n"
+    "Type {}. Enter takes the suggestion.\n"
     "/s skips, /u undoes, /q quits, /? lists the classes, and +name adds one."
 )
 _MATCHES_SHOWN = 10
@@ -109,7 +109,8 @@ def _numbered(classes: "list[Label]") -> "dict[str, Label]":
 def _show_keys(desk: "Desk") -> None:
     classes = desk.classes()
     numbered = [f"{number} {name}" for number, name in _numbered(classes).items()]
-    say(f"{_KEYS}\n{'   '.join(numbered or map(str, classes))}")
+    what = "a class's number or part of its name" if numbered else "part of a class's name"
+    say(f"{_KEYS.format(what)}\n{'   '.join(numbered or map(str, classes))}")
 
 
 def _highlighted(item: "Item") -> str:

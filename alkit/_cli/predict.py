@@ -29,6 +29,9 @@ def predict(source: Path, file: str | None, out: Path, text: str | None) -> None
 
     check_apart(out, source)
     if file is not None:
+        check_apart(out, Path(file), "the file to classify")
+        if not source.is_dir():
+            Store(source).close()  # If the two are swapped, this says so and the reader would not.
         records = scan(file, text, labels=False)
         note(f"{file}: {' '.join(records.notes)}")
         rows = (exporting.beside({"text": record.text}, record.fields) for record in records)

@@ -42,7 +42,10 @@ def status(project: Path, as_json: bool, stopping: tuple[str, ...]) -> None:
 
 def accuracy_in_words(accuracy: _Figures | None) -> str:
     if accuracy is None:
-        return "Accuracy: unknown. It needs a model, and labels for some audit texts."
+        return (
+            "Accuracy: unknown. It needs a model, and labels for audit texts that the strategy has "
+            "not picked since. alkit next --audit gives some."
+        )
     return (
         f"Accuracy: {accuracy['estimate']:.1%} (95% interval {accuracy['low']:.1%} to "
         f"{accuracy['high']:.1%}), from an audit of {accuracy['size']:,}."

@@ -2,8 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from datetime import datetime, time
 from typing import IO, Any
 
@@ -30,7 +30,7 @@ def read(source: Source, wanted: Wanted) -> Table:
     with _workbook(source) as book:
         ours = book.properties.creator == _CREATOR
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        samples = {sheet.title: grid.first_rows(_cells(sheet)) for sheet in visible}
+        samples = {sheet.title: _sample(source, sheet) for sheet in visible}
     titles = [title for title, sample in samples.items() if sample]
     if not titles:
         raise InputError("it is empty.")
@@ -40,7 +40,7 @@ def read(source: Source, wanted: Wanted) -> Table:
 
     def rows() -> Iterator[Cells]:
         with _workbook(source) as book:
-            yield from _cells(book[title])
+            yield from _cells(source, book[title])
 
     sample = samples[title]
     ours = ITEM_ID in sample[0][1] or (ours and sample[0][0] == 1)
@@ -115,13 +115,13 @@ def _cell(sheet: Any, value: Any, row: int) -> Any:
 
 
 @contextmanager
-def _workbook(source: Source) -> Iterator[Any]:
+def _workbook(source: Source, *, formulas: bool = False) -> Iterator[Any]:
     from openpyxl import load_workbook
 
     with source.open() as file:
         try:
             with warnings.catch_warnings(action="ignore"):  # They concern styles, not values.
-                book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+                book = load_workbook(file, read_only=True, data_only=not formulas, keep_links=False)
             with closing(book):
                 yield book
         # openpyxl has no error of its own: it passes on whatever a broken part causes.
@@ -131,10 +131,35 @@ def _workbook(source: Source) -> Iterator[Any]:
             ) from error
 
 
-def _cells(sheet: Any) -> Iterator[Cells]:
+def _sample(source: Source, sheet: Any) -> list[Cells]:
+    with closing(_cells(source, sheet)) as cells:
+        return grid.first_rows(cells)
+
+
+def _cells(source: Source, sheet: Any) -> Generator[Cells, None, None]:
+    """Scripts save a text that starts with = as a formula with no value. It is read as typed."""
+    from openpyxl.cell.read_only import EMPTY_CELL
+
+    with ExitStack() as stack:
+        formulas = None
+        for number, row in _numbered(sheet):
+            # A formula whose saved value is "" has another type.
+            unsaved = [c is not EMPTY_CELL and c.value is None and c.data_type == "n" for c in row]
+            if any(unsaved):
+                if formulas is None:  # openpyxl reads values or formulas, never both at once.
+                    book = stack.enter_context(_workbook(source, formulas=True))
+                    formulas = _numbered(book[sheet.title])
+                typed = next(cells for at, cells in formulas if at == number)
+                row = [
+                    formula if lost and isinstance(formula.value, str) else cell
+                    for cell, formula, lost in zip(row, typed, unsaved, strict=True)
+                ]
+            yield number, [_shown(cell) for cell in row]
+
+
+def _numbered(sheet: Any) -> Iterator[tuple[int, Any]]:
     sheet.reset_dimensions()  # Some programs record the size wrongly.
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        yield number, [_shown(cell) for cell in row]
+    return enumerate(sheet.iter_rows(), 1)
 
 
 def _shown(cell: Any) -> str:

@@ -80,7 +80,7 @@ def scan(
                     # Spellings that look the same must not become two classes.
                     answer = unicodedata.normalize("NFC", answer).replace("\xa0", " ")
                 annotator = cell_text(take(annotator_column, None)).strip() or None
-                yield Record(content, answer, row, item_id, annotator)
+                yield Record(content, answer, row, item_id, annotator, place)
 
     notes = [f"Read as {table.format}.", *table.notes, f'The text is in "{text_column}".']
     if label_column is not None:

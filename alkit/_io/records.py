@@ -17,6 +17,7 @@ class Record:
         fields: The other columns, in order, as values that JSON can hold.
         item_id: The `alkit_id` of a row that came from a project.
         annotator: Who gave the label, where the file says.
+        place: Where the row is in its file, such as "line 7".
     """
 
     text: str
@@ -24,6 +25,7 @@ class Record:
     fields: dict[str, Any] = field(default_factory=dict)
     item_id: int | None = None
     annotator: str | None = None
+    place: str | None = field(default=None, compare=False, repr=False)
 
 
 class Records(Sequence[Record]):

@@ -1,7 +1,9 @@
 """A project's classes. Labels refer to them by id, so that renaming and merging lose nothing."""
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 
 from alkit._errors import InputError, suggest
 from alkit._inputs import as_labels, as_texts
@@ -11,6 +13,7 @@ from alkit._protocols import Label
 
 MAX_NAME_CHARS = 1_000
 MAX_CLASSES = 10_000
+_DIGITS = re.compile("[0-9]+")
 
 
 class Classes:
@@ -36,6 +39,11 @@ class Classes:
             hint = suggest(name, self.names.values())
             raise InputError(f"{name!r} is not one of the classes. {hint}")
         return class_id
+
+    def find(self, name: Label) -> int | None:
+        """The id of the class that has this name, or once had it."""
+        class_id = self._ids.get(str(name), self._former_ids.get(str(name)))
+        return None if class_id is None else self.current(class_id)
 
     def admit(self, name: Label, *, former: bool = False) -> int:
         """The id for a label. Where no classes were declared, a new name adds one."""
@@ -99,6 +107,27 @@ class Classes:
         self._ids = {str(name): class_id for class_id, name in self.names.items()}
         self._former_ids = {str(json.loads(name)): i for i, name, into in rows if into and name}
         self._merged_into: dict[int, int] = {i: into for i, _, into in rows if into}
+
+
+def slips(new: Iterable[Label], old: Iterable[Label]) -> Iterator[tuple[Label, Label]]:
+    """Each new name that looks like an old one mistyped, with that one."""
+    meant = {_loosely(name): name for name in old}
+    for name in new:
+        typed = _loosely(name)
+        # Neither "tier 1" and "tier 2" nor "happy" and "unhappy" are slips.
+        near = [
+            other
+            for other in meant
+            if abs(len(other) - len(typed)) <= 1
+            and _DIGITS.findall(other) == _DIGITS.findall(typed)
+        ]
+        for other in get_close_matches(typed, near, n=1, cutoff=0.8):
+            yield name, meant[other]
+
+
+def _loosely(name: Label) -> str:
+    """Without case, or the zeros that a spreadsheet drops from 007."""
+    return _DIGITS.sub(lambda digits: digits[0].lstrip("0") or "0", str(name).casefold())
 
 
 def _checked(name: Label) -> Label:

@@ -57,8 +57,21 @@ def add(db: Db, rows: Iterable[Record | str], annotator: str = UNNAMED) -> Added
         try:
             importer.add(_as_record(row))
         except InputError as error:
-            raise InputError(f"nothing was added, because of row {number}: {error}") from None
+            place = row.place if isinstance(row, Record) and row.place else f"row {number}"
+            raise InputError(f"nothing was added, because of {place}: {error}") from None
     return importer.finish()
+
+
+def lacks_label(db: Db, classes: Classes, record: Record) -> bool:
+    """Whether the row has a label that its item was never given."""
+    if record.label is None or record.item_id is None:
+        return False
+    given = db.execute(
+        "SELECT class_id FROM items i JOIN standing s ON s.text_id = i.text_id"
+        " WHERE i.id = ? AND class_id IS NOT NULL",
+        (record.item_id,),
+    )
+    return classes.find(record.label) not in {classes.current(class_id) for (class_id,) in given}
 
 
 class _Importer:

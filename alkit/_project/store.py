@@ -135,7 +135,8 @@ class Store(AbstractContextManager["Store"]):
 
     def _not_a_project(self) -> InputError:
         return InputError(
-            f"{self.name} is not an alkit project. Give a file that alkit init made, or a new name."
+            f"{self.name} is not an alkit project. "
+            "Give the file that alkit init made, before any file of texts."
         )
 
     def _damaged(self) -> InputError:
@@ -146,7 +147,10 @@ class Store(AbstractContextManager["Store"]):
 def created(path: str | os.PathLike[str]) -> Iterator[Store]:
     """An empty project, which takes its name only if the block ends well."""
     target = Path(path).expanduser()
-    taken = InputError(f"{path} already exists. Add to it with alkit add, or choose a new name.")
+    taken = InputError(
+        f"{path} already exists. Give a new name first, as in: alkit init NEW.alkit FILE. "
+        "To add to a project, use alkit add."
+    )
     if target.exists():
         raise taken
     if not target.parent.is_dir():

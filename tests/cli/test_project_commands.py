@@ -73,6 +73,10 @@ def test_init_reports_the_columns_blanks_and_copies():
         ("predict p.alkit --out o.csv", "two classes"),
         ("predict . --out o.csv", "Give a FILE"),
         ("export p.alkit", "--out FILE"),
+        ("init orders.csv orders.csv", "alkit init NEW.alkit FILE"),
+        ("next p.alkit --out orders.csv", "holds something else"),
+        ("predict p.alkit orders.csv --out ./orders.csv", "the file to classify"),
+        ("predict orders.csv p.alkit --out o.csv", "before any file of texts"),
         ("export p.alkit --out p.alkit", "the project itself"),
         ("export p.alkit --out o.csv --train tfidf", "--model DIR"),
     ],
@@ -160,3 +164,46 @@ def test_texts_and_classes_cannot_steer_the_terminal():
     output += run("label q.alkit", stdin="1\n").output + run("status q.alkit").output
     assert "title" in output
     assert not set("\x1b\x07") & set(output)
+
+
+@pytest.mark.parametrize("name", ["batch.csv", "batch.xlsx", "batch.jsonl"])
+def test_a_batch_is_not_replaced_before_its_labels_are_added(name):
+    run(f"next p.alkit -n 3 --out {name}")
+    rows = [{"alkit_id": r.item_id, "text": r.text, "label": "food"} for r in alkit.read(name)]
+    write(name, rows)
+    assert "does not have (3)" in run(f"next p.alkit --out {name}", fails=True).stderr
+    run(f"add p.alkit {name}")
+    assert labels() == {row["alkit_id"]: "food" for row in rows}
+    with alkit.Project("p.alkit") as project:
+        project.label(rows[0]["alkit_id"], "parcel")
+        project.rename_class("food", "meal")
+    assert "Wrote 4 texts" in run(f"next p.alkit -n 4 --out {name}").stdout
+
+
+@pytest.mark.parametrize("tool", ["spreadsheet", "label-studio", "doccano", "prodigy"])
+def test_an_untouched_batch_is_replaced_despite_its_suggestions(tool):
+    label_a_batch(20)
+    name = "again.json" if tool == "label-studio" else "again.jsonl"
+    for _ in range(2):
+        assert "Wrote 9 texts" in run(f"next p.alkit -n 9 --tool {tool} --out {name}").stdout
+
+
+def test_add_points_out_new_classes_that_look_mistyped():
+    old = ["billing", "login", "007", "tier 1", "happy"]
+    new = ["biling", "LOGIN", "7", "tier 2", "unhappy"]
+    for name, classes in (("old.csv", old), ("new.csv", new)):
+        write(name, [{"text": f"{name} on {c}", "label": c} for c in classes])
+    run(f"init q.alkit old.csv {TFIDF}")
+    expected = 'mistyped: "biling" like "billing", "LOGIN" like "login", "7" like "007"\n'
+    assert expected in run("add q.alkit new.csv").stdout
+
+
+def test_a_refused_row_is_named_by_its_line_in_the_file():
+    Path("more.csv").write_text("Orders\n\ntext,label\na bun,food\n\na hat,clothes\n")
+    assert "because of line 6: 'clothes'" in run("add p.alkit more.csv", fails=True).stderr
+
+
+def test_the_terminal_offers_numbers_only_where_they_work():
+    assert "class's number" in run("label p.alkit", stdin="").stdout
+    run("add p.alkit orders.csv --classes 007")
+    assert "number" not in run("label p.alkit", stdin="").stdout

@@ -41,4 +41,4 @@ def test_parallel_texts_need_a_choice(samples):
     path = samples / "hinglish_top_train.tsv"
     with pytest.raises(InputError, match='"en_query" or "cs_query"'):
         read(path)
-    assert read(path, "cs_query")[0].label == "alarm"
+    assert read(path, text="cs_query")[0].label == "alarm"

@@ -1,4 +1,5 @@
 import gzip
+import zipfile
 from datetime import datetime
 
 import openpyxl
@@ -120,7 +121,7 @@ def test_a_label_that_is_a_usual_column_name_does_not_make_a_header(saved):
 
 def test_columns_are_named_in_any_case_or_numbered(saved):
     path = saved("a.csv", "Left,Right,Kind\none two three,four five six,x\n")
-    assert pairs(read(path, "right", "KIND")) == [("four five six", "x")]
+    assert pairs(read(path, text="right", label="KIND")) == [("four five six", "x")]
     assert pairs(read(path, text=1, label="3")) == [("one two three", "x")]
 
 
@@ -202,3 +203,19 @@ def test_a_workbook_is_read_as_its_author_sees_it(tmp_path):
         Record("'=quoted", "2", {"When": ""}),
     ]
     assert 'Sheets not read: "Sheet".' in records.notes
+
+
+def test_a_formula_gives_its_saved_value_or_else_itself(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["text", "label"], ["=) thanks", "a"], [], ["=1+1", "=T(0)"], ["=SUM(A1)", "b"]):
+        book.active.append(row)
+    book.save(tmp_path / "script.xlsx")
+    with (
+        zipfile.ZipFile(tmp_path / "script.xlsx") as old,
+        zipfile.ZipFile(tmp_path / "t.xlsx", "w") as new,
+    ):
+        for name in old.namelist():
+            part = old.read(name).replace(b"<f>1+1</f>", b"<f>1+1</f><v>2</v>")
+            new.writestr(name, part.replace(b"><f>T(0)</f>", b' t="str"><f>T(0)</f>'))
+    rows = [(row.text, row.label) for row in read(tmp_path / "t.xlsx")]
+    assert rows == [("=) thanks", "a"), ("2", None), ("=SUM(A1)", "b")]
