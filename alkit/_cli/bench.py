@@ -56,7 +56,7 @@ def list_() -> None:
         say(f"{kind}\n  {', '.join(available(kind))}")
 
 
-def run_and_show(suite: str, out: Path, *, workers: int = 1) -> None:
+def run_and_show(suite: str | dict[str, object], out: Path, *, workers: int = 1) -> None:
     from alkit import bench
 
     try:

@@ -5,9 +5,11 @@ from pathlib import Path
 import click
 
 from alkit._cli.bench import run_and_show
-from alkit._cli.console import say
+from alkit._cli.console import note, say
 from alkit._cli.serve import LOOPBACK, port_option, serve_project
+from alkit._errors import AlkitError
 
+_OFFLINE_MODEL = "tfidf"
 _NOTICE = "These orders are synthetic: a model wrote them."
 
 
@@ -20,19 +22,35 @@ _NOTICE = "These orders are synthetic: a model wrote them."
     help="The folder for the report, or for the project.",
 )
 @click.option("--serve", is_flag=True, help="Label the orders yourself, in a browser.")
+@click.option("--model", metavar="SPEC", help="Another model, such as tfidf, which is offline.")
 @port_option
-def demo(out: Path, serve: bool, port: int) -> None:
+def demo(out: Path, serve: bool, model: str | None, port: int) -> None:
     """Compare strategies on 600 sample delivery orders, and write a report."""
     if serve:
-        project = sample_project(out)
+        project = sample_project(out, model)
         say(f"{_NOTICE} Your labels go to {project}.")
         serve_project(project, LOOPBACK, port)
         return
     say("The orders are synthetic: a model wrote and labelled them. The scores only show the loop.")
-    run_and_show("demo", out)
+    run_and_show(_suite(model), out)
 
 
-def sample_project(folder: Path) -> Path:
+def _suite(model: str | None) -> dict[str, object]:
+    """The demo's suite. With no network and no model named, it falls back on n-grams."""
+    from alkit._registry import make
+    from alkit.bench._suite import load_suite
+
+    suite = load_suite("demo")
+    if model is None:
+        try:
+            make("model", suite.models[0]).features(["Is the encoder at hand?"])
+        except AlkitError as error:
+            note(f"{error}\nGoing on with {_OFFLINE_MODEL}, which scores far lower here.")
+            model = _OFFLINE_MODEL
+    return suite.model_dump() | ({"models": [model]} if model else {})
+
+
+def sample_project(folder: Path, model: str | None = None) -> Path:
     """The orders without their labels. A project from an earlier run is carried on."""
     from alkit._project import importing, settings
     from alkit._project.project import configure
@@ -43,7 +61,7 @@ def sample_project(folder: Path) -> Path:
         rows = make("dataset", "demo").load().train
         folder.mkdir(parents=True, exist_ok=True)
         with created(path) as store, store.write() as db:
-            configure(db, classes=sorted({row["label"] for row in rows}))
+            configure(db, classes=sorted({row["label"] for row in rows}), model=model)
             settings.put(db, "notice", _NOTICE)
             importing.add(db, [row["text"] for row in rows])
     return path

@@ -12,7 +12,7 @@ class Saliency:
 
     Attributes:
         threshold: A sentence is salient above this share of the top score.
-        layer: For `hbm`, whose attention to read, from 0. By default the last layer's.
+        layer: For `hbm`, one layer, from 0; -1 is the last. By default the mean of all.
         head: For `hbm`, one head, from 0. By default the mean of all.
     """
 

@@ -76,10 +76,15 @@ class HierarchicalBert(Architecture, NeuralModel):
 
     @torch.no_grad()
     def explanations(
-        self, texts: Sequence[str], *, layer: int = -1, head: int | None = None
+        self, texts: Sequence[str], *, layer: int | None = None, head: int | None = None
     ) -> list[list[tuple[int, int, float]]]:
-        """The attention that each sentence receives: a column sum."""
-        if not (-self.layers <= layer < self.layers and -self.heads <= (head or 0) < self.heads):
+        """The attention that each sentence receives: a column sum.
+
+        By default it is averaged over the layers, since training sometimes leaves a single layer
+        attending to the sentences that matter least.
+        """
+        chosen = (layer or 0, self.layers), (head or 0, self.heads)
+        if not all(-count <= index < count for index, count in chosen):
             raise AlkitError(
                 f"this model has {self.layers} layers and {self.heads} heads. "
                 "Choose a layer and a head below those, counting from 0."
@@ -89,7 +94,8 @@ class HierarchicalBert(Architecture, NeuralModel):
         for positions, items in self.batches("Explaining", texts):
             with hardware.autocast():
                 _, attentions, layout = self.network.read(items)
-            attention = attentions[layer].float()
+            by_layer = torch.stack(attentions).float()
+            attention = by_layer.mean(0) if layer is None else by_layer[layer]
             attention = attention.mean(1) if head is None else attention[:, head]
             received = (attention * layout.mask[:, :, None]).sum(1)
             scores.update(zip(positions, received.cpu().numpy(), strict=True))

@@ -24,13 +24,13 @@ def hbm(checkpoint):
 
 
 def the_papers_equations(weights, document, heads):
-    """Probabilities, and the last layer's attention per head, in NumPy."""
+    """Probabilities, and the attention by layer and head, in NumPy."""
     w = {
         name: value.double().numpy().T
         for name, value in weights.items()
         if value.ndim < 3 and "." in name
     }
-    width = document.shape[1]
+    width, attentions = document.shape[1], []
     for layer in ("layers.0", "layers.1"):
 
         def norm(rows, name, layer=layer):
@@ -44,22 +44,25 @@ def the_papers_equations(weights, document, heads):
         attended = norm(document + multi, "mix_norm")
         change = np.maximum(attended @ w[f"{layer}.widen.weight"], 0) @ w[f"{layer}.narrow.weight"]
         document = norm(attended + change, "norm")
-    return softmax(np.tanh(document.mean(axis=0) @ w["pool.weight"]) @ w["head.weight"]), attention
+        attentions.append(attention)
+    return softmax(np.tanh(document.mean(axis=0) @ w["pool.weight"]) @ w["head.weight"]), attentions
 
 
 def test_predictions_and_saliency_follow_the_papers_equations(hbm):
     classifier = hbm(f"{AS_IN_THE_PAPER}, heads=2, epochs=4")
     model = classifier.model_
     probabilities, explained = classifier.predict_proba(TEXTS), classifier.explain(TEXTS)
-    one_head = classifier.explain(TEXTS, explainer="saliency(head=1)")
+    one_head = classifier.explain(TEXTS, explainer="saliency(layer=-1, head=1)")
     for row, item in enumerate(model.prepare(TEXTS)):
         document = item.vectors.astype(float).mean(axis=1)
         expected, attention = the_papers_equations(model.network.state_dict(), document, heads=2)
         np.testing.assert_allclose(probabilities[row], expected, atol=1e-3)
-        sums = np.mean(attention, axis=0).sum(axis=0)
+        sums = np.mean(attention, axis=(0, 1)).sum(axis=0)
         np.testing.assert_allclose([span.score for span in explained[row]], sums, atol=1e-3)
         assert [span.salient for span in explained[row]] == list(sums > 0.9 * sums.max())
-        np.testing.assert_allclose([s.score for s in one_head[row]], attention[1].sum(0), atol=1e-3)
+        np.testing.assert_allclose(
+            [s.score for s in one_head[row]], attention[-1][1].sum(0), atol=1e-3
+        )
 
 
 def test_inputs_are_standardised_on_the_training_sentences(hbm):
