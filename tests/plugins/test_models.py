@@ -18,7 +18,7 @@ PAPER_STRATEGIES = ["random", "entropy", "egl", "dbal", "coreset", "dal"]
 def specs(make_checkpoint, vectors_file):
     def tuned(family):
         return (
-            f"checkpoint={make_checkpoint(family)!r}, epochs=15, learning_rate=0.01, batch_size=8"
+            f"checkpoint={make_checkpoint(family)!r}, epochs=30, learning_rate=0.005, batch_size=8"
         )
 
     encoder = f"encoder={make_checkpoint('roberta')!r}"
