@@ -36,10 +36,15 @@ class _Processes(Executor):
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._pool().shutdown(kill_workers=True)
+        self._pool().shutdown(kill_workers=cancel_futures)
 
 
 @contextmanager
 def executor(workers: int) -> Iterator[Executor]:
-    with _Inline() if workers == 1 else _Processes(workers) as chosen:
+    chosen = _Inline() if workers == 1 else _Processes(workers)
+    try:
         yield chosen
+    except BaseException:
+        chosen.shutdown(cancel_futures=True)  # Ctrl-C must not wait for a round to end.
+        raise
+    chosen.shutdown()
