@@ -61,10 +61,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ) -> Self:
         """Train from scratch on texts and their labels. Some models learn from `unlabeled` too."""
         texts, labels = _inputs.as_texts(texts), _inputs.as_labels(y)
-        if len(texts) != len(labels):
-            raise InputError(
-                f"got {len(texts)} texts and {len(labels)} labels. Give one label for each."
-            )
+        _inputs.check_paired(texts, labels, "texts")
         classes = _inputs.sorted_classes(labels)
         if len(classes) < 2:
             raise InputError(
@@ -126,7 +123,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         return tags
 
-    def _access(self, needs: Sequence[Any] = ()) -> ModelAccess:
+    def _access(self) -> ModelAccess:
         if not hasattr(self, "model_"):
             raise NotTrainedError("this classifier is not trained yet. Call fit first.")
-        return ModelAccess(self.model_, lambda: self.model_, self.classes_.tolist(), needs=needs)
+        return ModelAccess(self.model_, lambda: self.model_, self.classes_.tolist())

@@ -1,7 +1,7 @@
 """Users' texts, labels and positions, turned into plain Python values or refused."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from numbers import Integral, Real
 from typing import Any
 
@@ -46,6 +46,13 @@ def as_classes(classes: Any) -> list[Label]:
     if len(values) < 2:
         raise InputError("classes needs at least two names. Add more, or leave it out.")
     return values
+
+
+def check_paired(items: Sized, labels: Sized, what: str) -> None:
+    if len(items) != len(labels):
+        raise InputError(
+            f"got {len(items)} {what} and {len(labels)} labels. Give one label for each."
+        )
 
 
 def check_known(labels: Iterable[Label], classes: list[Label]) -> None:

@@ -126,10 +126,7 @@ class Learner:
         """Record labels for any positions, all or nothing. Teaching one again corrects it."""
         places = _inputs.as_positions(positions, len(self._texts))
         answers = _inputs.as_labels(labels)
-        if len(places) != len(answers):
-            raise InputError(
-                f"got {len(places)} positions and {len(answers)} labels. Give one label for each."
-            )
+        _inputs.check_paired(places, answers, "positions")
         if self._declared:
             _inputs.check_known(answers, self._declared)
         taught: dict[int, Label] = {}
@@ -151,10 +148,7 @@ class Learner:
         The audit is a uniform sample of labelled texts that the learner was never taught.
         """
         texts, truth = _inputs.as_texts(audit_texts), _inputs.as_labels(audit_labels)
-        if len(texts) != len(truth):
-            raise InputError(
-                f"got {len(texts)} audit texts and {len(truth)} labels. Give one label for each."
-            )
+        _inputs.check_paired(texts, truth, "audit texts")
         count = len(self._labels) + len(truth)
         if self.exploring:
             return Snapshot(labels=count)
