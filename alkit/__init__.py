@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from alkit import bench as bench
+    from alkit import testing as testing
     from alkit._classifier import Classifier as Classifier
     from alkit._errors import AlkitError as AlkitError
     from alkit._errors import AlkitWarning as AlkitWarning
@@ -62,7 +63,7 @@ _EXPORTS = {
     "_settings": ["cache_folder"],
     "_stopping": ["Snapshot", "Verdict"],
 }
-_SUBPACKAGES = ["bench"]
+_SUBPACKAGES = ["bench", "testing"]
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
 
 __all__ = sorted([*_MODULE_OF, *_SUBPACKAGES])

@@ -1,0 +1,197 @@
+"""What a model must do. Each check trains its own, so that one fault does not spread."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from alkit._explanation import explain
+from alkit._outputs import ModelAccess, Outputs
+from alkit._protocols import (
+    METHOD_OF,
+    DropoutSamples,
+    Embeddings,
+    Explanations,
+    Features,
+    Probabilities,
+    Saving,
+    offers,
+)
+from alkit.testing import _generators
+from alkit.testing._pickles import holds_pickle
+from alkit.testing._subject import NotApplicable, Subject
+from alkit.testing._texts import AWKWARD, BLANK, CLASSES, LONG
+from alkit.testing._trained import LABELED, LABELS, NEW, access_to, differing, rows_of, train
+
+_ORDINARY = "on ordinary texts"
+_ROUNDING = 0.05  # In bf16, another batch size alone moves an output by a few per cent.
+
+
+def valid_outputs(subject: Subject) -> None:
+    with subject.facing(_ORDINARY):
+        model = train(subject)
+        apart = rows_of(access_to(model))
+        together = rows_of(access_to(model, needs=[Probabilities, Embeddings]), dropout=True)
+    joint = callable(getattr(model, "probabilities_and_embeddings", None))
+    if joint and (changed := differing(apart, together)):
+        raise subject.fault(
+            f"gave other {changed} from probabilities_and_embeddings",
+            "Return what the two methods do, in that order.",
+        )
+
+
+def edge_sizes(subject: Subject) -> None:
+    situation = "with two classes, one label for each and no unlabelled texts"
+    with subject.facing(situation, "Cap folds, neighbours and the like at what there is."):
+        access = access_to(train(subject, LABELS[:2], CLASSES[:2], ()), CLASSES[:2])
+        rows_of(access)
+    with subject.facing("on blank, very long and non-Latin texts", "Give every text a row."):
+        rows_of(access, (*BLANK, *AWKWARD, LONG))
+    with subject.facing("on a single text", "Keep the texts' axis when its length is one."):
+        rows_of(access, NEW[:1], dropout=True)
+
+
+def unseen_classes(subject: Subject) -> None:
+    classes = ("first", CLASSES[0], "middle", *CLASSES[1:], "last")
+    fix = "Give a column to each of data.classes, in that order, labelled yet or not."
+    with subject.facing("when 3 of the 6 classes in data.classes have no label yet", fix):
+        rows = rows_of(access_to(train(subject, classes=classes), classes), LABELED, dropout=True)
+    # Not a test of accuracy: a model that has learnt nothing passes.
+    packed = [CLASSES.index(label) for label in LABELS]
+    if np.array_equal(np.argmax(rows["probabilities"], axis=1), packed):
+        raise subject.fault("moved the labelled classes to the first columns", fix)
+
+
+def independent_rows(subject: Subject) -> None:
+    with subject.facing(_ORDINARY):
+        access = access_to(train(subject))
+        among_others, alone = rows_of(access), rows_of(access, NEW[::-3])
+    expected = {name: rows[::-3] for name, rows in among_others.items()}
+    if changed := differing(expected, alone, _ROUNDING):
+        raise subject.fault(
+            f"gave a text other {changed} in another batch",
+            "Keep rows in the order of the texts, and learn scales and vocabularies only in fit.",
+        )
+
+
+def features_before_fit(subject: Subject) -> None:
+    _require(subject, Features)
+    with subject.facing("before fit", "If the vectors need training, call the method embeddings."):
+        Outputs(NEW, ModelAccess(subject.fresh(), None, ())).features()
+
+
+def dropout_on_in_samples(subject: Subject) -> None:
+    _require(subject, DropoutSamples)
+    with subject.facing(_ORDINARY):
+        samples = Outputs(NEW, access_to(train(subject))).dropout_samples(5)
+    if (samples == samples[0]).all():
+        raise subject.fault(
+            "gave the same probabilities in every dropout pass",
+            "Turn dropout on, and seed it once for all passes.",
+        )
+
+
+def dropout_off_afterwards(subject: Subject) -> None:
+    _require(subject, DropoutSamples)
+    with subject.facing(_ORDINARY):
+        access = access_to(train(subject))
+        before = rows_of(access)
+        Outputs(NEW, access).dropout_samples(2)
+        after = rows_of(access)
+    if changed := differing(before, after):
+        raise subject.fault(
+            f"gave other {changed} after dropout_samples",
+            "Turn dropout off at the end of both fit and dropout_samples.",
+        )
+
+
+def spans_inside_text(subject: Subject) -> None:
+    _require(subject, Explanations)
+    with subject.facing(_ORDINARY):
+        model = train(subject)
+    fix = "Count characters in the text exactly as it was given."
+    with subject.facing("on texts with odd spacing or in other scripts", fix):
+        Outputs(AWKWARD, access_to(model)).explanations()
+    if getattr(model, "explainer", None) is not None:
+        with subject.facing("with the explainer that the model names"):
+            explain(AWKWARD, access_to(model))
+
+
+def same_seed(subject: Subject) -> None:
+    runs = []
+    for offset in range(2):
+        _generators.reseed(offset)
+        with subject.facing(_ORDINARY):
+            runs.append(rows_of(access_to(train(subject)), dropout=True))
+    if changed := differing(*runs):
+        raise subject.fault(
+            f"gave other {changed} in a second run with the same seed",
+            "Draw all randomness from data.seed, or in dropout_samples from its seed.",
+        )
+
+
+def no_state(subject: Subject) -> None:
+    with subject.facing(_ORDINARY):
+        access = access_to(train(subject))
+        first = rows_of(access)
+        rows_of(access, LABELED)
+        rows_of(access_to(train(subject, LABELS[::-1])))
+        again = rows_of(access)
+    if changed := differing(first, again):
+        raise subject.fault(
+            f"gave other {changed} after more calls and the training of a copy",
+            "Keep no state between calls: learn only in fit, on self, and end it with dropout off.",
+        )
+
+
+def global_generators(subject: Subject) -> None:
+    with subject.facing(_ORDINARY):
+        touched = _generators.touched_by(lambda: rows_of(access_to(train(subject)), dropout=True))
+    if touched:
+        raise subject.fault(
+            f"changed the global random generator of {touched}",
+            "Seed a generator of your own from data.seed. With torch, use torch.random.fork_rng.",
+        )
+
+
+def saves_and_loads(subject: Subject) -> None:
+    _require(subject, Saving)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        with subject.facing(_ORDINARY):
+            model, folder = train(subject), Path(scratch)
+            expected = rows_of(access_to(model))
+        with subject.facing("in save"):
+            model.save(folder)
+        if pickles := [f.name for f in folder.rglob("*") if f.is_file() and holds_pickle(f)]:
+            raise subject.fault(
+                f"saved a pickle in {pickles[0]}", "Use JSON, npz of plain arrays, or safetensors."
+            )
+        fix = "Write in save, and restore in load, all that fit sets."
+        with subject.facing("after load", fix):
+            loaded = subject.fresh()
+            loaded.load(folder)
+            restored = rows_of(access_to(loaded))
+    if changed := differing(expected, restored):
+        raise subject.fault(f"gave other {changed} after save and load", fix)
+
+
+CHECKS = (
+    valid_outputs,
+    edge_sizes,
+    unseen_classes,
+    independent_rows,
+    features_before_fit,
+    dropout_on_in_samples,
+    dropout_off_afterwards,
+    spans_inside_text,
+    same_seed,
+    no_state,
+    global_generators,
+    saves_and_loads,
+)
+
+
+def _require(subject: Subject, capability: Any) -> None:
+    if not offers(subject.unused, capability):
+        raise NotApplicable(f"it has no {METHOD_OF[capability]} method")

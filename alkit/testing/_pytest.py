@@ -1,0 +1,52 @@
+"""The checks as pytest cases. Nothing else in alkit imports pytest."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from alkit._errors import InputError
+from alkit.testing._runner import Check, checks_for, run
+from alkit.testing._subject import Subject
+
+
+def parametrize_with_checks(kind: str, plugins: Iterable[Any]) -> Any:
+    """A pytest decorator that makes one named test of each plugin and check.
+
+    A check of a capability that the plugin lacks is skipped.
+
+    ```python
+    @parametrize_with_checks("strategy", ["narrowest", Narrowest()])
+    def test_contract(plugin, check):
+        check(plugin)
+    ```
+
+    Args:
+        kind: "strategy", "model" or "explainer".
+        plugins: Specs or instances.
+    """
+    import pytest
+
+    checks = checks_for(kind)
+    if isinstance(plugins, str) or not isinstance(plugins, Iterable):
+        raise InputError(f"plugins must be a list of specs or instances. Write [{plugins!r}].")
+    cases = [
+        pytest.param(plugin, partial(_run, kind, each), id=f"{_name(plugin)}-{each.__name__}")
+        for plugin in plugins
+        for each in checks
+    ]
+    return pytest.mark.parametrize(("plugin", "check"), cases)
+
+
+def _run(kind: str, check: Check, plugin: Any) -> None:
+    import pytest
+
+    __tracebackhide__ = True
+    [outcome] = run([check], Subject(kind, plugin))
+    if outcome.skipped:
+        pytest.skip(outcome.skipped)
+    if outcome.failure:
+        raise outcome.failure
+
+
+def _name(plugin: Any) -> str:
+    return plugin if isinstance(plugin, str) else type(plugin).__name__

@@ -1,0 +1,75 @@
+"""Running a plugin's checks, and saying which failed."""
+
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from alkit._errors import AlkitError, InputError, PluginError, suggest
+from alkit.testing import _explainers, _generators, _models, _strategies
+from alkit.testing._subject import NotApplicable, Subject
+
+Check = Callable[[Subject], None]
+
+_CHECKS: Mapping[str, Sequence[Check]] = {
+    "strategy": _strategies.CHECKS,
+    "model": _models.CHECKS,
+    "explainer": _explainers.CHECKS,
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    failure: AlkitError | None = None
+    skipped: str | None = None
+
+
+def check(kind: str, plugin: Any) -> None:
+    """Run every check of the contract, and return quietly if all pass.
+
+    A strategy or an explainer meets a stand-in model. A model is trained several times, on at
+    most 12 short texts. The checks work on copies, so an instance is left as it was.
+
+    Args:
+        kind: "strategy", "model" or "explainer".
+        plugin: A spec or an instance.
+
+    Raises:
+        AlkitError: Names each check that failed, with its cause and its fix.
+    """
+    checks = checks_for(kind)
+    subject = Subject(kind, plugin)
+    raise_failures(subject, list(run(checks, subject)))
+
+
+def checks_for(kind: str) -> Sequence[Check]:
+    if kind not in _CHECKS:
+        raise InputError(f'there are no checks for the kind "{kind}". {suggest(kind, _CHECKS)}')
+    return _CHECKS[kind]
+
+
+def run(checks: Sequence[Check], subject: Subject) -> Iterator[Outcome]:
+    for each in checks:
+        try:
+            # The awkward inputs are ours, so warnings about them would tell the author nothing.
+            with _generators.restored(), warnings.catch_warnings(action="ignore"):
+                each(subject)
+        except NotApplicable as reason:
+            yield Outcome(each.__name__, skipped=str(reason))
+        except AlkitError as error:
+            yield Outcome(each.__name__, failure=error)
+        else:
+            yield Outcome(each.__name__)
+
+
+def raise_failures(subject: Subject, outcomes: Sequence[Outcome]) -> None:
+    """One fault often fails several checks in the same way, and is then told once."""
+    failed = [outcome for outcome in outcomes if outcome.failure]
+    names_by_cause: dict[str, list[str]] = {}
+    for outcome in failed:
+        names_by_cause.setdefault(str(outcome.failure), []).append(outcome.name)
+    if failed:
+        lines = [f"- {', '.join(names)}: {cause}" for cause, names in names_by_cause.items()]
+        heading = f"{subject.name} failed {len(failed)} of {len(outcomes)} checks."
+        raise PluginError("\n".join([heading, *lines])) from failed[0].failure

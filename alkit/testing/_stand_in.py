@@ -1,0 +1,80 @@
+"""A model with made-up outputs, which strategies and explainers are checked on."""
+
+import re
+import zlib
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from alkit._outputs import ModelAccess, Sentences
+from alkit._protocols import METHOD_OF, Array
+
+_WIDTH = 16
+_SENTENCE = re.compile(r"\S[^.!?]*(?<=\S)[.!?]*")
+
+
+@dataclass
+class StandIn:
+    """Each output is a function of the text and the seed.
+
+    Attributes:
+        only: The capabilities that it has. By default, all.
+        tied: Give every text, class and sentence the same numbers.
+        unseen: Classes whose probability is exactly zero.
+        sentence_scale: Multiplies the sentences' scores, which are otherwise positive.
+    """
+
+    class_count: int = 3
+    seed: int = 0
+    only: Collection[Any] | None = None
+    tied: bool = False
+    unseen: tuple[int, ...] = ()
+    sentence_scale: float = 1.0
+
+    def __post_init__(self) -> None:
+        for capability, method in METHOD_OF.items():
+            if self.only is not None and capability not in self.only:
+                setattr(self, method, None)
+
+    def access(self, *, trained: bool = True) -> ModelAccess:
+        classes = [f"class {index}" for index in range(self.class_count)]
+        access = ModelAccess(self, (lambda: self) if trained else None, classes, seed=self.seed)
+        access.name = "this model"
+        return access
+
+    def probabilities(self, texts: Sequence[str]) -> Array:
+        return self._distributions(texts, "probabilities")
+
+    def embeddings(self, texts: Sequence[str]) -> Array:
+        return self._numbers(texts, "embeddings", _WIDTH) - 0.5
+
+    def features(self, texts: Sequence[str]) -> Array:
+        return self._numbers(texts, "features", 2 * _WIDTH) - 0.5
+
+    def dropout_samples(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
+        noise = np.stack([self._distributions(texts, f"pass {index}") for index in range(passes)])
+        samples: Array = (self._distributions(texts, "probabilities") + noise) / 2
+        return samples
+
+    def gradient_lengths(self, texts: Sequence[str], *, scope: str, squared: bool) -> Array:
+        return self._numbers(texts, scope, 1)[:, 0]
+
+    def explanations(self, texts: Sequence[str], **options: Any) -> Sentences:
+        def score(sentence: str) -> float:
+            return self.sentence_scale * float(self._numbers([sentence], "score", 1)[0, 0])
+
+        return [[(*s.span(), score(s[0])) for s in _SENTENCE.finditer(text)] for text in texts]
+
+    def _distributions(self, texts: Sequence[str], purpose: str) -> Array:
+        odds = self._numbers(texts, purpose, self.class_count) ** 2
+        odds[:, list(self.unseen)] = 0
+        distributions: Array = odds / odds.sum(axis=1, keepdims=True)
+        return distributions
+
+    def _numbers(self, texts: Sequence[str], purpose: str, width: int) -> Array:
+        if self.tied:
+            return np.ones((len(texts), width), np.float32)
+        keys = (zlib.crc32(f"{self.seed} {purpose} {text}".encode()) for text in texts)
+        return np.array([np.random.default_rng(key).random(width) for key in keys], np.float32)

@@ -1,0 +1,62 @@
+"""Training the model under test, and comparing its outputs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from alkit._classifier import Classifier
+from alkit._outputs import ModelAccess, Outputs
+from alkit._protocols import METHOD_OF, Array, DropoutSamples, Explanations, Saving, offers
+from alkit.testing._subject import Subject
+from alkit.testing._texts import CLASSES, TEXTS
+
+LABELED = TEXTS[:12]
+LABELS = CLASSES * 4
+NEW = TEXTS[12:19]
+
+# An output's name, and its row for each text.
+Rows = dict[str, list[Array]]
+
+
+def train(
+    subject: Subject,
+    labels: Sequence[str] = LABELS,
+    classes: Sequence[str] = CLASSES,
+    unlabeled: Sequence[str] = TEXTS[18:30],
+) -> Any:
+    classifier = Classifier(model=subject.fresh(), classes=classes)
+    return classifier.fit(LABELED[: len(labels)], labels, unlabeled=unlabeled).model_
+
+
+def access_to(model: Any, classes: Sequence[str] = CLASSES, **options: Any) -> ModelAccess:
+    return ModelAccess(model, lambda: model, classes, **options)
+
+
+def rows_of(access: ModelAccess, texts: Sequence[str] = NEW, *, dropout: bool = False) -> Rows:
+    """Every output that the model offers, through the core's own validation."""
+    outputs, rows = Outputs(texts, access), {}
+    for capability, method in METHOD_OF.items():
+        if capability not in (DropoutSamples, Saving) and offers(access.untrained, capability):
+            output = getattr(outputs, method)()
+            # Copied, since a model may reuse its buffer in the next call.
+            rows[method] = [np.array(row) for row in output]
+            if capability is Explanations:  # Large offsets would hide a change in the scores.
+                rows[method] = [row.reshape(-1, 3)[:, 2] for row in rows[method]]
+    if dropout and offers(access.untrained, DropoutSamples):  # Last, lest it be left on.
+        rows["dropout_samples"] = list(outputs.dropout_samples(3).swapaxes(0, 1).copy())
+    return rows
+
+
+def differing(first: Rows, second: Rows, tolerance: float = 1e-4) -> str:
+    """The outputs that differ by more than a share of their largest value, in words."""
+
+    def same(these: list[Array], those: list[Array]) -> bool:
+        allowed = tolerance * max(np.abs(row).max(initial=0) for row in these) + 1e-7
+        return all(
+            a.shape == b.shape and np.abs(a - b).max(initial=0) <= allowed
+            for a, b in zip(these, those, strict=True)
+        )
+
+    names = [name for name in first if name not in second or not same(first[name], second[name])]
+    return " and ".join(name.replace("_", " ") for name in names)
