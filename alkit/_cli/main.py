@@ -6,7 +6,6 @@ from alkit import __version__
 from alkit._cli.check import check
 from alkit._cli.console import Commands
 from alkit._cli.demo import demo
-from alkit._cli.encode import encode
 from alkit._cli.exporting import export, next_
 from alkit._cli.importing import add, init
 from alkit._cli.label import label
@@ -23,5 +22,18 @@ def main() -> None:
     """Active learning for text: label fewer texts, and know how good the classifier is."""
 
 
-for command in (demo, init, add, encode, serve, label, next_, status, predict, export, study, plugins):
+for command in (
+    demo,
+    init,
+    add,
+    serve,
+    label,
+    next_,
+    status,
+    predict,
+    export,
+    study,
+    plugins,
+    check,
+):
     main.add_command(command)
