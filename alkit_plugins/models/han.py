@@ -114,11 +114,11 @@ class HierarchicalAttention(NeuralModel):
 
     @torch.no_grad()
     def explanations(self, texts: Sequence[str]) -> list[list[tuple[int, int, float]]]:
-        assert isinstance(self.network, HanNetwork)
-        scores: dict[int, Array] = {}
-        for positions, items in self.batches("Explaining", texts):
-            scores.update(zip(positions, self.network.read(items)[1].cpu().numpy(), strict=True))
-        return [scored_spans(text, scores[position]) for position, text in enumerate(texts)]
+        def attention(items: list[_Document]) -> Array:
+            assert isinstance(self.network, HanNetwork)
+            return self.network.read(items)[1].cpu().numpy()
+
+        return list(map(scored_spans, texts, self.each("Explaining", texts, attention)))
 
     def save(self, folder: Path) -> None:
         self.save_weights(folder)

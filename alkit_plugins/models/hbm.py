@@ -89,17 +89,17 @@ class HierarchicalBert(Architecture, NeuralModel):
                 f"this model has {self.layers} layers and {self.heads} heads. "
                 "Choose a layer and a head below those, counting from 0."
             )
-        assert isinstance(self.network, HbmNetwork)
-        scores: dict[int, Array] = {}
-        for positions, items in self.batches("Explaining", texts):
+
+        def received(items: list[Document]) -> Array:
+            assert isinstance(self.network, HbmNetwork)
             with hardware.autocast():
                 _, attentions, layout = self.network.read(items)
             by_layer = torch.stack(attentions).float()
             attention = by_layer.mean(0) if layer is None else by_layer[layer]
             attention = attention.mean(1) if head is None else attention[:, head]
-            received = (attention * layout.mask[:, :, None]).sum(1)
-            scores.update(zip(positions, received.cpu().numpy(), strict=True))
-        return [scored_spans(text, scores[position]) for position, text in enumerate(texts)]
+            return (attention * layout.mask[:, :, None]).sum(1).cpu().numpy()
+
+        return list(map(scored_spans, texts, self.each("Explaining", texts, received)))
 
     def save(self, folder: Path) -> None:
         self.save_weights(folder)

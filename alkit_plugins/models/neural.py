@@ -1,6 +1,7 @@
 """Every output of a torch model, written once."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from safetensors.torch import load_model, save_model
 from alkit import progress
 from alkit_plugins.nn import hardware
 from alkit_plugins.nn.arrays import Array, softmax
-from alkit_plugins.nn.batching import by_length
+from alkit_plugins.nn.batching import TokenBudget
 from alkit_plugins.nn.gradients import expected_lengths
 from alkit_plugins.nn.network import Network
 
@@ -62,19 +63,7 @@ class NeuralModel:
         def lengths(items: list[Any]) -> Array:
             return expected_lengths(self.network, items, scope, squared)
 
-        return self.collect("Gradients", texts, lengths, hardware.token_budget() // 2)
-
-    def batches(
-        self, description: str, texts: Sequence[str], budget: int | None = None
-    ) -> Iterator[tuple[Array, list[Any]]]:
-        """Positions in `texts` and their items, in batches of like length."""
-        with progress(description, len(texts)) as bar:
-            for start in range(0, len(texts), _TEXTS_IN_MEMORY):
-                items = self.prepare(texts[start : start + _TEXTS_IN_MEMORY])
-                lengths = [len(item) for item in items]
-                for batch in by_length(lengths, budget or hardware.token_budget()):
-                    yield start + batch, [items[index] for index in batch]
-                    bar.update(len(batch))
+        return self.collect("Gradients", texts, lengths, budget_scale=0.5)
 
     def save_weights(self, folder: Path) -> None:
         save_model(self.network, str(folder / WEIGHTS))
@@ -90,12 +79,32 @@ class NeuralModel:
         description: str,
         texts: Sequence[str],
         compute: Callable[[list[Any]], Array],
-        budget: int | None = None,
+        budget_scale: float = 1.0,
     ) -> Array:
-        done = [(at, compute(items)) for at, items in self.batches(description, texts, budget)]
-        order = np.concatenate([positions for positions, _ in done]).argsort()
-        rows: Array = np.concatenate([output for _, output in done])[order]
-        return rows
+        """One array of what `compute` gives for each text."""
+        return np.array(self.each(description, texts, compute, budget_scale))
+
+    def each(
+        self,
+        description: str,
+        texts: Sequence[str],
+        compute: Callable[[list[Any]], Array],
+        budget_scale: float = 1.0,
+    ) -> list[Array]:
+        """Each text's row of `compute`, which is given the items in batches of like length."""
+        budget = TokenBudget(budget_scale)
+        rows: dict[int, Array] = {}
+
+        def run(items: Sequence[Any], batch: Array) -> Array:
+            return compute([items[index] for index in batch])
+
+        with progress(description, len(texts)) as bar:
+            for start in range(0, len(texts), _TEXTS_IN_MEMORY):
+                items = self.prepare(texts[start : start + _TEXTS_IN_MEMORY])
+                for batch, output in budget.map(list(map(len, items)), partial(run, items)):
+                    rows.update(zip(start + batch, output, strict=True))
+                    bar.update(len(batch))
+        return [rows[position] for position in range(len(texts))]
 
 
 def saved_shape(folder: Path, name: str = "head.weight") -> list[int]:

@@ -1,22 +1,72 @@
 """Batches of sequences without padding."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from alkit import AlkitError
+from alkit_plugins.nn import hardware
 from alkit_plugins.nn.arrays import Array
+
+_T = TypeVar("_T")
+_CPU_TOKENS = 2048  # Enough for full speed, and few enough to stay in the cache.
+_GPU_TOKENS = 16384
+
+
+class TokenBudget:
+    """The padded tokens in one batch. It halves whenever the device runs out of memory."""
+
+    def __init__(self, scale: float = 1.0) -> None:
+        self.tokens = int(scale * (_CPU_TOKENS if hardware.device().type == "cpu" else _GPU_TOKENS))
+
+    def run(self, attempt: Callable[[int], _T]) -> _T:
+        """Call `attempt` with the budget until it fits. It must start afresh each time."""
+        while True:
+            try:
+                return attempt(self.tokens)
+            except RuntimeError as error:  # MPS has no class of its own for this.
+                if "out of memory" not in str(error):
+                    raise
+            if self.tokens == 1:
+                raise AlkitError(
+                    f"{hardware.device()} has too little free memory for even one text. "
+                    "Close other programs that use it, or set ALKIT_DEVICE=cpu."
+                )
+            self.tokens //= 2
+
+    def map(
+        self, lengths: Sequence[int], compute: Callable[[Array], _T]
+    ) -> Iterator[tuple[Array, _T]]:
+        """Batches of positions as `by_length` makes them, each with what `compute` gives for it."""
+        waiting = _longest_first(lengths)
+
+        def attempt(tokens: int) -> tuple[Array, _T]:
+            batch = waiting[: _batch_size(tokens, lengths[waiting[0]])]
+            return batch, compute(batch)
+
+        while len(waiting):
+            batch, result = self.run(attempt)
+            waiting = waiting[len(batch) :]
+            yield batch, result
 
 
 def by_length(lengths: Sequence[int], budget: int) -> Iterator[Array]:
     """Positions in batches of like length, longest first, of at most `budget` padded tokens."""
-    order = np.argsort(-np.asarray(lengths, dtype=np.int64), kind="stable")
-    start = 0
-    while start < len(order):
-        size = max(1, budget // max(1, lengths[order[start]]))
-        yield order[start : start + size]
-        start += size
+    waiting = _longest_first(lengths)
+    while len(waiting):
+        batch, waiting = np.split(waiting, [_batch_size(budget, lengths[waiting[0]])])
+        yield batch
+
+
+def _longest_first(lengths: Sequence[int]) -> Array:
+    return np.argsort(-np.asarray(lengths, dtype=np.int64), kind="stable")
+
+
+def _batch_size(budget: int, longest: int) -> int:
+    return max(1, budget // max(1, longest))
 
 
 class Layout:

@@ -12,7 +12,7 @@ import torch
 from alkit import AlkitError, progress
 from alkit_plugins.nn import checkpoints, hardware
 from alkit_plugins.nn.arrays import Array
-from alkit_plugins.nn.batching import by_length
+from alkit_plugins.nn.batching import TokenBudget
 from alkit_plugins.nn.cache import VectorCache, rounded, text_key
 from alkit_plugins.nn.encoder import Encoder
 
@@ -33,55 +33,64 @@ class FrozenEncoder:
     layers: tuple[int, ...]
     special_tokens: bool = False
 
+    def caches(self) -> list[VectorCache]:
+        """One for each layer."""
+        revision, precision = checkpoints.revision(self.checkpoint), hardware.precision()
+        return [VectorCache(revision, at, self.special_tokens, precision) for at in self._layers()]
+
+    def compute(self, texts: list[str]) -> Array:
+        """The vectors at full precision, without the cache."""
+        revision, precision = checkpoints.revision(self.checkpoint), hardware.precision()
+        tokenizer, encoder = _loaded(self.checkpoint, revision, hardware.device(), precision)
+        return self._pool(tokenizer, encoder, texts, self._layers())
+
     def encode(self, texts: Sequence[str]) -> Array:
         """Half-precision vectors, shaped (texts, layers, width)."""
-        revision = checkpoints.revision(self.checkpoint)
-        depth, width = checkpoints.shape(self.checkpoint)
-        if any(not -depth - 1 <= layer <= depth for layer in self.layers):
-            raise AlkitError(
-                f'"{self.checkpoint}" has {depth} layers, so it cannot give {list(self.layers)}. '
-                f"Choose layers from 0 to {depth}."
-            )
-        layers = [layer % (depth + 1) for layer in self.layers]
-        precision = hardware.precision()
-        caches = [VectorCache(revision, layer, self.special_tokens, precision) for layer in layers]
-
+        caches, (_, width) = self.caches(), checkpoints.shape(self.checkpoint)
         row_of: dict[str, int] = {}
         rows = [row_of.setdefault(text, len(row_of)) for text in texts]
         distinct, keys = list(row_of), [text_key(text) for text in row_of]
-        vectors = np.empty((len(distinct), len(layers), width), np.float16)
+        vectors = np.empty((len(distinct), len(caches), width), np.float16)
         missing = _read(caches, keys, range(len(distinct)), vectors)
         with progress("Encoding", len(missing)) as bar:
-            for group in _groups(missing, distinct):
+            for group in groups(missing, distinct):
                 # Another process may have done these since.
                 if todo := _read(caches, keys, group, vectors):
-                    tokenizer, encoder = _loaded(
-                        self.checkpoint, revision, hardware.device(), precision
-                    )
-                    fresh = self._pool(tokenizer, encoder, [distinct[row] for row in todo], layers)
+                    fresh = self.compute([distinct[row] for row in todo])
                     vectors[todo] = rounded(fresh)
                     for index, cache in enumerate(caches):
                         cache.put([keys[row] for row in todo], fresh[:, index])
                 bar.update(len(group))
         return vectors if len(distinct) == len(rows) else vectors[rows]
 
+    def _layers(self) -> list[int]:
+        depth, _ = checkpoints.shape(self.checkpoint)
+        if any(not -depth - 1 <= layer <= depth for layer in self.layers):
+            raise AlkitError(
+                f'"{self.checkpoint}" has {depth} layers, so it cannot give {list(self.layers)}. '
+                f"Choose layers from 0 to {depth}."
+            )
+        return [layer % (depth + 1) for layer in self.layers]
+
     def _pool(self, tokenizer: Any, encoder: Encoder, texts: list[str], layers: list[int]) -> Array:
         chunks, counted, owners = _chunks(tokenizer, texts, min(encoder.max_tokens, 512))
+
+        def means(batch: Array) -> Array:
+            ids, layout = encoder.pack([chunks[index] for index in batch])
+            flags = [flag or self.special_tokens for index in batch for flag in counted[index]]
+            weights = layout.pad(torch.tensor(flags, device=ids.device).float())[:, :, None]
+            weights /= weights.sum(1, keepdim=True)
+            states = islice(encoder.states(ids, layout), max(layers) + 1)
+            of_layer = {
+                layer: (layout.pad(state) * weights).sum(1)
+                for layer, state in enumerate(states)
+                if layer in layers
+            }
+            return torch.stack([of_layer[layer] for layer in layers], 1).float().cpu().numpy()
+
         sums = np.zeros((len(texts), len(layers), encoder.width), np.float32)
         with torch.no_grad(), hardware.autocast():
-            for batch in by_length([len(chunk) for chunk in chunks], hardware.token_budget()):
-                ids, layout = encoder.pack([chunks[index] for index in batch])
-                flags = [flag or self.special_tokens for index in batch for flag in counted[index]]
-                weights = layout.pad(torch.tensor(flags, device=ids.device).float())[:, :, None]
-                weights /= weights.sum(1, keepdim=True)
-                means = {
-                    layer: (layout.pad(state) * weights).sum(1)
-                    for layer, state in enumerate(
-                        islice(encoder.states(ids, layout), max(layers) + 1)
-                    )
-                    if layer in layers
-                }
-                pooled = torch.stack([means[layer] for layer in layers], 1).float().cpu().numpy()
+            for batch, pooled in TokenBudget().map(list(map(len, chunks)), means):
                 np.add.at(sums, owners[batch], pooled)
         averaged: Array = sums / np.bincount(owners)[:, None, None]
         return averaged
@@ -112,17 +121,17 @@ def _read(
     return sorted(missing)
 
 
-def _groups(rows: list[int], texts: list[str]) -> list[list[int]]:
+def groups(rows: list[int], texts: list[str]) -> list[list[int]]:
     """Rows of like length, in groups that are saved together."""
-    groups: list[list[int]] = []
+    grouped: list[list[int]] = []
     room = 0
     for row in sorted(rows, key=lambda row: len(texts[row])):
         if room <= 0:
-            groups.append([])
+            grouped.append([])
             room = _CHARACTERS_PER_SAVE
-        groups[-1].append(row)
+        grouped[-1].append(row)
         room -= len(texts[row]) + 8
-    return groups
+    return grouped
 
 
 def _chunks(

@@ -42,11 +42,6 @@ def precision() -> str:
     return "bf16" if native else "fp32"
 
 
-def token_budget() -> int:
-    """Tokens in one inference batch: enough for full speed, few enough to stay in a CPU's cache."""
-    return 2048 if device().type == "cpu" else 16384
-
-
 def autocast() -> AbstractContextManager[None]:
     return torch.autocast(device().type, dtype=torch.bfloat16, enabled=precision() == "bf16")
 

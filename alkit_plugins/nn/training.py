@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
@@ -10,7 +11,7 @@ from torch import Tensor, nn
 from alkit import AlkitError, progress
 from alkit_plugins.nn import hardware
 from alkit_plugins.nn.arrays import Array, balanced_weights
-from alkit_plugins.nn.batching import by_length
+from alkit_plugins.nn.batching import TokenBudget, by_length
 from alkit_plugins.nn.network import Network
 
 _MAX_GRADIENT_NORM = 1.0
@@ -48,16 +49,15 @@ def train(
     steps, step = epochs * math.ceil(len(items) / batch_size), 0
     losses: list[float] = []
     best: list[Tensor] = []
+    budget = TokenBudget(2)
 
     network.train()
     with progress("Training", steps, "step") as bar:
         for _ in range(epochs):
             total = torch.zeros((), device=device)
             for batch in torch.randperm(len(items)).split(batch_size):
-                optimizer.zero_grad()
-                total += _backward(
-                    network, [items[i] for i in batch], targets[batch], weights[batch]
-                )
+                chosen = [items[index] for index in batch], targets[batch], weights[batch]
+                total += budget.run(partial(_backward, network, *chosen))
                 _clip(parameters)
                 fading = (steps - step) / max(1.0, decay * steps)
                 optimizer.param_groups[0]["lr"] = learning_rate * min(1.0, fading)
@@ -78,10 +78,13 @@ def train(
     return losses
 
 
-def _backward(network: Network, items: list[Any], targets: Tensor, weights: Tensor) -> Tensor:
+def _backward(
+    network: Network, items: list[Any], targets: Tensor, weights: Tensor, budget: int
+) -> Tensor:
     """Add up one batch's gradient in parts that fit in memory, and return its summed loss."""
+    network.zero_grad()
     total = weights.new_zeros(())
-    for part in by_length([len(item) for item in items], 2 * hardware.token_budget()):
+    for part in by_length([len(item) for item in items], budget):
         with hardware.autocast():
             logits = network([items[index] for index in part]).logits
         each = nn.functional.cross_entropy(logits.float(), targets[part], reduction="none")

@@ -7,7 +7,7 @@ from transformers import AutoModel, AutoTokenizer
 
 import alkit
 from alkit_plugins.models.transformer import SequenceClassifier
-from alkit_plugins.nn import batching, hardware
+from alkit_plugins.nn import batching
 from alkit_plugins.nn.training import train
 from tests.samples import corpus
 
@@ -51,7 +51,7 @@ def test_training_a_compact_word_table_in_parts_equals_plain_adam(checkpoint, mo
     ours.neck[2].p = 0
     plain = copy.deepcopy(ours)
     items, y = AutoTokenizer.from_pretrained(checkpoint)(TEXTS)["input_ids"], np.arange(18) % 3
-    monkeypatch.setattr(hardware, "token_budget", lambda: 20)
+    monkeypatch.setattr(batching, "_CPU_TOKENS", 20)
     with ours.encoder.only_words(items):
         train(ours, items, y, epochs=3, learning_rate=1e-3, batch_size=18)
 
