@@ -1,6 +1,7 @@
 """Discriminative active learning (Gissin and Shalev-Shwartz, 2019)."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -8,6 +9,8 @@ from torch import Tensor, nn
 
 from alkit import Embeddings, Pool, progress
 from alkit_plugins.nn import hardware
+from alkit_plugins.nn.arrays import Array
+from alkit_plugins.nn.batching import TokenBudget
 from alkit_plugins.options import Count
 
 _WIDTH = 256
@@ -21,58 +24,74 @@ class DAL:
     """Pick the texts that a network most easily tells apart from the labelled ones.
 
     Attributes:
-        sub_batches: How many times the network is trained anew within one batch.
+        sub_batches: How many times within one batch the network trains on, with the picks so far
+            counted as labelled.
         epochs: The most that one training may take, if it stays below 98% accuracy.
     """
 
     sub_batches: Count = 5
     epochs: Count = 30
 
-    version = 1
+    version = 2
     needs = (Embeddings,)
 
     def query(self, pool: Pool, n: int) -> list[int]:
-        points = torch.tensor(np.vstack([pool.embeddings(), pool.labeled.embeddings()])).float()
-        points = ((points - points.mean(0)) / (points.std(0) + 1e-6)).to(hardware.device())
+        points = torch.from_numpy(np.vstack([pool.embeddings(), pool.labeled.embeddings()])).float()
+        points -= points.mean(0)
+        points /= points.square().mean(0).sqrt() + 1e-6
         known = np.arange(len(points)) >= len(pool)
         picks: list[int] = []
-        parts = np.array_split(range(n), min(n, self.sub_batches))
         with hardware.seeded(int(pool.rng.integers(2**31))), progress("DAL", n) as bar:
-            for part in parts:
+            discriminator = _Discriminator(points.shape[1])
+            for part in np.array_split(range(n), min(n, self.sub_batches)):
+                labeled = np.flatnonzero(known)
                 sample = pool.rng.permutation(np.flatnonzero(~known))
-                sample = sample[: _UNLABELED_PER_LABELED * known.sum()]
-                network = self._discriminator(points[np.flatnonzero(known)], points[sample])
-                with torch.no_grad():
-                    unlabeled_odds = network(points[: len(pool)])[:, 0].cpu().numpy()
+                rows = np.r_[labeled, sample[: _UNLABELED_PER_LABELED * len(labeled)]]
+                discriminator.fit(points[rows], len(labeled), self.epochs)
+                unlabeled_odds = TokenBudget().run(partial(discriminator.odds, points[: len(pool)]))
                 unlabeled_odds[picks] = -np.inf
                 picks += pool.top(unlabeled_odds, len(part))
                 known[picks] = True
                 bar.update(len(part))
         return picks
 
-    @torch.enable_grad()
-    def _discriminator(self, labeled: Tensor, unlabeled: Tensor) -> nn.Module:
-        points = torch.cat([labeled, unlabeled])
-        target = (torch.arange(len(points), device=points.device) >= len(labeled)).float()
-        weight = torch.where(target > 0, 0.5 / len(unlabeled), 0.5 / len(labeled))
-        network = nn.Sequential(
-            *(nn.Linear(points.shape[1], _WIDTH), nn.ReLU()),
+
+class _Discriminator:
+    def __init__(self, width: int) -> None:
+        self.device = hardware.device()
+        self.network = nn.Sequential(
+            *(nn.Linear(width, _WIDTH), nn.ReLU()),
             *(nn.Linear(_WIDTH, _WIDTH), nn.ReLU()),
             *(nn.Linear(_WIDTH, _WIDTH), nn.ReLU()),
             nn.Linear(_WIDTH, 1),
-        ).to(points.device)
-        optimizer = torch.optim.Adam(network.parameters(), fused=True)
-        for _ in range(self.epochs):
-            accuracy = points.new_zeros(())
+        ).to(self.device)
+        self.optimizer = torch.optim.Adam(self.network.parameters(), fused=True)
+
+    @torch.enable_grad()
+    def fit(self, points: Tensor, labeled: int, epochs: int) -> None:
+        """The first `labeled` rows have labels. The two sides weigh the same."""
+        target = (torch.arange(len(points), device=self.device) >= labeled).float()
+        weight = torch.where(target > 0, 0.5 / (len(points) - labeled), 0.5 / labeled)
+        for _ in range(epochs):
+            accuracy = target.new_zeros(())
             for rows in torch.randperm(len(points)).split(_BATCH_SIZE):
-                odds = network(points[rows])[:, 0]
+                odds = self._log_odds(points.index_select(0, rows))
                 loss = nn.functional.binary_cross_entropy_with_logits(
                     odds, target[rows], weight[rows] * len(points)
                 )
-                optimizer.zero_grad()
+                self.optimizer.zero_grad()
                 loss.backward()
-                optimizer.step()
+                self.optimizer.step()
                 accuracy += weight[rows] @ ((odds > 0) == target[rows]).float()
             if accuracy >= _ENOUGH_ACCURACY:
                 break
-        return network
+
+    @torch.no_grad()
+    def odds(self, points: Tensor, batch_size: int) -> Array:
+        return torch.cat(list(map(self._log_odds, points.split(batch_size)))).cpu().numpy()
+
+    def _log_odds(self, points: Tensor) -> Tensor:
+        with hardware.autocast():
+            hidden = self.network[:-1](points.to(self.device))
+        odds: Tensor = self.network[-1](hidden.float())[:, 0]  # In bf16, many scores would tie.
+        return odds
