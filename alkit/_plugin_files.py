@@ -10,6 +10,8 @@ from types import ModuleType
 from alkit._errors import InputError, PluginError
 from alkit._registry import registry
 
+_MODULE_PREFIX = "alkit_file_"
+
 # Path to source. Workers get these by value, since they may share no folder with the driver.
 loaded: dict[str, str] = {}
 
@@ -19,13 +21,26 @@ def load_file(path: str) -> None:
         source = decode_source(Path(path).read_bytes())
     except (OSError, SyntaxError, ValueError) as error:
         raise InputError(f"cannot read the plugin file {path} ({error}).") from error
-    load_source(str(Path(path).resolve()), source)
+    _load_source(str(Path(path).resolve()), source)
 
 
-def load_source(path: str, source: str) -> None:
+def load_only(sources: dict[str, str]) -> None:
+    """Have just these files' plugins. On a worker, an earlier run's could claim the same names."""
+    earlier = {name for name in sys.modules if name.startswith(_MODULE_PREFIX)}
+    claims = registry().claims
+    for key, owners in list(claims.items()):
+        claims[key] = {owner: entry for owner, entry in owners.items() if owner not in earlier}
+        if not claims[key]:
+            del claims[key]
+    loaded.clear()
+    for path, source in sources.items():
+        _load_source(path, source)
+
+
+def _load_source(path: str, source: str) -> None:
     if loaded.get(path) == source:
         return
-    module = ModuleType(f"alkit_file_{Path(path).stem}")
+    module = ModuleType(f"{_MODULE_PREFIX}{Path(path).stem}")
     module.__file__ = path
     sys.modules[module.__name__] = module
     linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)

@@ -6,6 +6,7 @@ import click
 
 from alkit import __version__
 from alkit._cli.console import Commands, note, plugin_option, say
+from alkit._cli.workers import worker_options
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -19,17 +20,19 @@ def main() -> None:
 @main.command()
 @click.argument("suite")
 @click.option("--out", type=_FOLDER, help="The folder for results. Run again to resume.")
-@click.option("--workers", type=click.IntRange(1), default=1, help="Cells to run at once.")
+@worker_options
 @click.option("--dry-run", is_flag=True, help="List the cells and incompatible pairs, and stop.")
 @plugin_option
-def run(suite: str, out: Path | None, workers: int, dry_run: bool) -> None:
+def run(
+    suite: str, out: Path | None, workers: int | None, scheduler: str | None, dry_run: bool
+) -> None:
     """Run SUITE, a TOML file or a built-in name, and write its report."""
     if dry_run:
         _show_plan(suite)
     elif out is None:
         raise click.UsageError("say where the results go, with --out FOLDER.")
     else:
-        run_and_show(suite, out, workers=workers)
+        run_and_show(suite, out, workers=workers, scheduler=scheduler)
 
 
 @main.command()
@@ -56,11 +59,17 @@ def list_() -> None:
         say(f"{kind}\n  {', '.join(available(kind))}")
 
 
-def run_and_show(suite: str | dict[str, object], out: Path, *, workers: int = 1) -> None:
+def run_and_show(
+    suite: str | dict[str, object],
+    out: Path,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> None:
     from alkit import bench
 
     try:
-        results = bench.run(suite, out=out, workers=workers)
+        results = bench.run(suite, out=out, workers=workers, scheduler=scheduler)
     except KeyboardInterrupt:
         note("\nFinished rounds are kept. Run the same command to go on.")
         raise

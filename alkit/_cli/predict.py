@@ -1,6 +1,8 @@
 """`alkit predict`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,12 +10,14 @@ import click
 
 from alkit._cli.console import note, plugin_option, say
 from alkit._cli.exporting import check_apart, needs_columns
+from alkit._cli.workers import worker_options
 
 if TYPE_CHECKING:
     from alkit._classifier import Classifier
 
 _Row = dict[str, Any]
 _ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 4_096, 4_000_000
+_SHARDS_PER_CHUNK = 16  # Workers get less at once, so that a short file keeps them all busy.
 
 
 @click.command()
@@ -21,12 +25,21 @@ _ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 4_096, 4_000_000
 @click.argument("file", required=False)
 @click.option("--out", type=click.Path(path_type=Path), required=True, help="The file to write.")
 @click.option("--text", metavar="COL", help="FILE's text column, by name or number.")
+@worker_options
 @plugin_option
-def predict(source: Path, file: str | None, out: Path, text: str | None) -> None:
+def predict(
+    source: Path,
+    file: str | None,
+    out: Path,
+    text: str | None,
+    workers: int | None,
+    scheduler: str | None,
+) -> None:
     """Classify the texts in FILE, or else those of the project."""
     from alkit._io import scan, write
     from alkit._project import Store, exporting
 
+    predicted = partial(_predicted, source, workers, scheduler)
     check_apart(out, source)
     if file is not None:
         check_apart(out, Path(file), "the file to classify")
@@ -35,13 +48,15 @@ def predict(source: Path, file: str | None, out: Path, text: str | None) -> None
         records = scan(file, text, labels=False)
         note(f"{file}: {' '.join(records.notes)}")
         rows = (exporting.beside({"text": record.text}, record.fields) for record in records)
-        count = write(out, _predicted(source, rows))
+        with closing(predicted(rows)) as results:
+            count = write(out, results)
     elif source.is_dir():
         raise click.UsageError("a saved model has no texts of its own. Give a FILE after it.")
     else:
         with Store(source) as store, store.read() as db:
             names = dict.fromkeys(exporting.columns(db) if needs_columns(out) else ())
-            count = write(out, _predicted(source, (names | row for row in exporting.rows(db))))
+            with closing(predicted(names | row for row in exporting.rows(db))) as results:
+                count = write(out, results)
     say(f"Wrote {count:,} predictions to {out}.")
 
 
@@ -55,32 +70,37 @@ def classifier_from(source: Path) -> "Classifier":
         return project.classifier
 
 
-def _predicted(source: Path, rows: Iterable[_Row]) -> Iterator[_Row]:
+def _predicted(
+    source: Path, workers: int | None, scheduler: str | None, rows: Iterable[_Row]
+) -> Generator[_Row, None, None]:
     """A blank text keeps its row, with no prediction."""
+    from alkit._prediction import predictor
     from alkit._progress import progress
     from alkit._project.exporting import beside
+    from alkit._workers import Inline, open_workers
 
-    classifier = classifier_from(source)
-    classes = classifier.classes_.tolist()
-    with progress("Predicting", None) as bar:
-        for chunk in _chunks(rows):
-            answers = iter(classifier.predict_proba([row["text"] for row in chunk if row["text"]]))
-            for row in chunk:
-                own = {"text": row.pop("text"), "prediction": None, "confidence": None}
-                if own["text"]:
-                    p = next(answers)
-                    own["prediction"], own["confidence"] = classes[p.argmax()], round(p.max(), 4)
-                yield beside(own, row)
-            bar.update(len(chunk))
+    with open_workers(workers, scheduler) as pool:
+        classify = predictor(classifier_from(source), pool)
+        chunks = _chunks(rows, 1 if isinstance(pool, Inline) else _SHARDS_PER_CHUNK)
+        shards = ((chunk, [row["text"] for row in chunk if row["text"]]) for chunk in chunks)
+        with progress("Predicting", None) as bar:
+            for chunk, predictions in pool.in_order(classify, shards):
+                answers = iter(predictions)
+                for row in chunk:
+                    own = {"text": row.pop("text"), "prediction": None, "confidence": None}
+                    if own["text"]:
+                        own["prediction"], own["confidence"] = next(answers)
+                    yield beside(own, row)
+                bar.update(len(chunk))
 
 
-def _chunks(rows: Iterable[_Row]) -> Iterator[list[_Row]]:
+def _chunks(rows: Iterable[_Row], divisor: int) -> Iterator[list[_Row]]:
     chunk: list[_Row] = []
     characters = 0
     for row in rows:
         chunk.append(row)
         characters += len(row["text"])
-        if len(chunk) >= _ROWS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
+        if len(chunk) * divisor >= _ROWS_AT_ONCE or characters * divisor >= _CHARACTERS_AT_ONCE:
             yield chunk
             chunk, characters = [], 0
     yield chunk

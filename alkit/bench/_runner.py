@@ -5,7 +5,7 @@ import json
 import math
 import warnings
 from collections import deque
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache
 from os import PathLike
@@ -13,14 +13,12 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from alkit import _plugin_files
-from alkit._errors import AlkitError, AlkitWarning, InputError
-from alkit._inputs import is_whole
+from alkit._errors import AlkitError, AlkitWarning
 from alkit._progress import progress
 from alkit._protocols import Dataset
 from alkit._registry import make
+from alkit._workers import WorkerDiedError, Workers, open_workers
 from alkit.bench import _store
-from alkit.bench._executors import executor
 from alkit.bench._plan import Cell, Plan, plan, plugin_version
 from alkit.bench._report import Results, report
 from alkit.bench._split import Split, initial_rows, split
@@ -36,7 +34,13 @@ class _Job:
     header: Json
 
 
-def run(suite: SuiteSource, *, out: str | PathLike[str], workers: int = 1) -> Results:
+def run(
+    suite: SuiteSource,
+    *,
+    out: str | PathLike[str],
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Results:
     """Run whatever of a suite the folder does not hold yet, and write the report.
 
     A cell that fails is recorded in `failures`, and the others go on.
@@ -45,23 +49,24 @@ def run(suite: SuiteSource, *, out: str | PathLike[str], workers: int = 1) -> Re
         suite: A TOML file, the name of a built-in suite, or the same settings as a dict.
         out: The folder for results.
         workers: How many cells to run at once, each in its own process.
+        scheduler: The address of a Dask scheduler, to run cells on its workers instead.
     """
-    if not is_whole(workers) or workers < 1:
-        raise InputError(f"workers must be a whole number, 1 or more, not {workers!r}.")
     settings, folder = load_suite(suite), Path(out)
     planned = plan(settings)
     for problem in planned.problems:
         warnings.warn(problem, AlkitWarning, stacklevel=2)
-    try:
-        _store.check_writable(folder)
-        (folder / "cells").mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / ".lock", timeout=0):
-            _execute(_prepare(settings, planned, folder), workers)
-            return report(folder)
-    except Timeout:
-        raise AlkitError(f"another run is writing to {folder}. Wait, or use another.") from None
-    except OSError as error:
-        raise AlkitError(f"cannot write to {folder} ({error}). Fix that and run again.") from error
+    with open_workers(workers, scheduler) as pool:
+        try:
+            _store.check_writable(folder)
+            (folder / "cells").mkdir(parents=True, exist_ok=True)
+            with FileLock(folder / ".lock", timeout=0):
+                _execute(_prepare(settings, planned, folder), pool)
+                return report(folder)
+        except Timeout:
+            raise AlkitError(f"another run is writing to {folder}. Wait, or use another.") from None
+        except OSError as error:
+            message = f"cannot write to {folder} ({error}). Fix that and run again."
+            raise AlkitError(message) from error
 
 
 def _prepare(suite: Suite, planned: Plan, folder: Path) -> list[tuple[_Job, Step]]:
@@ -136,29 +141,31 @@ def _next_step(cell: Cell, suite: Suite, job: _Job) -> Step:
         batch=None if number else Batch(initial_rows(job.split, initial_size, cell.seed)),
         batch_size=suite.batch_size,
         candidates=None if suite.candidates == "all" else suite.candidates,
-        plugin_files=dict(_plugin_files.loaded),
     )
 
 
-def _execute(work: list[tuple[_Job, Step]], workers: int) -> None:
+def _execute(work: list[tuple[_Job, Step]], workers: Workers) -> None:
     waiting, total = deque(work), sum(step.last - step.number + 1 for _, step in work)
     running: dict[Future[Outcome], _Job] = {}
-    with executor(workers) as pool, progress("Benchmark", total, "round") as bar:
+    workers.send(run_step)
+    with progress("Benchmark", total, "round") as bar:
         while waiting or running:
-            while waiting and len(running) < workers:
+            while waiting and len(running) < workers.slots:
                 job, step = waiting.popleft()
-                running[pool.submit(run_step, step, job.split)] = job
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                running[workers.submit(step, job.split)] = job
+            for future in workers.finished(running):
                 job = running.pop(future)
-                if following := _record(job, _outcome(future)):
+                if following := _record(job, _outcome(workers, future)):
                     waiting.appendleft((job, following))
                 bar.update()
 
 
-def _outcome(future: Future[Outcome]) -> Outcome:
-    if error := future.exception():
-        return Outcome(error=f"a worker died ({type(error).__name__}). Try fewer workers.")
-    return future.result()
+def _outcome(workers: Workers, future: Future[Outcome]) -> Outcome:
+    try:
+        outcome: Outcome = workers.result(future)
+    except WorkerDiedError as error:
+        return Outcome(error=str(error))
+    return outcome
 
 
 def _record(job: _Job, outcome: Outcome) -> Step | None:

@@ -41,7 +41,6 @@ class Step:
     batch: Batch | None
     batch_size: int
     candidates: int | str | None
-    plugin_files: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -58,8 +57,6 @@ def run_step(step: Step, split: Split) -> Outcome:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", AlkitWarning)
         try:
-            for path, source in step.plugin_files.items():
-                _plugin_files.load_source(path, source)
             run = _Run(step, split)
             batch = step.batch or run.pick()
             line = run.train(batch)

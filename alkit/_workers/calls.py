@@ -1,0 +1,68 @@
+"""A call on its way to another process and back. It travels as bytes, and is never on disk."""
+
+import os
+import pickle
+import socket
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+from alkit import _plugin_files
+from alkit._errors import AlkitError, AlkitWarning
+
+# Seeding torch, catching warnings and loading plugins all change the whole process.
+_turn = threading.Lock()
+
+
+def pack(function: Callable[..., Any]) -> bytes:
+    """A function, with what a worker needs to run it as the driver would."""
+    precision = os.environ.get("ALKIT_PRECISION")
+    # The random bytes make each run load afresh: the files that a model names may have changed.
+    return pickle.dumps((os.urandom(16), _plugin_files.loaded, precision, pickle.dumps(function)))
+
+
+def run(packed: bytes, arguments: bytes) -> bytes:
+    """The worker's side."""
+    value = error = None
+    with _turn, warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", AlkitWarning)
+        try:
+            function, precision = _opened(packed)
+            with _precision(precision):
+                value = function(*pickle.loads(arguments))
+        except AlkitError as failure:
+            error = str(failure)
+        except Exception as failure:  # A plugin may raise anything.
+            error = _plugin_files.located(failure)
+    said = [str(each.message) for each in caught if each.category is AlkitWarning]
+    return pickle.dumps((socket.gethostname(), value, error, said))
+
+
+def unpack(reply: bytes) -> Any:
+    """The value that `run` sent back. Its warnings and error are raised here."""
+    host, value, error, said = pickle.loads(reply)
+    for message in said:
+        warnings.warn(f"a worker on {host}: {message}", AlkitWarning, stacklevel=1)
+    if error is not None:
+        raise AlkitError(f"a worker on {host} failed: {error}")
+    return value
+
+
+@lru_cache(maxsize=1)  # A worker outlives its runs, and must not collect their models.
+def _opened(packed: bytes) -> tuple[Callable[..., Any], str | None]:
+    _, plugin_files, precision, function = pickle.loads(packed)
+    _plugin_files.load_only(plugin_files)
+    return pickle.loads(function), precision
+
+
+@contextmanager
+def _precision(chosen: str | None) -> Iterator[None]:
+    own = os.environ.get("ALKIT_PRECISION", "")
+    os.environ["ALKIT_PRECISION"] = chosen or own
+    try:
+        yield
+    finally:
+        os.environ["ALKIT_PRECISION"] = own
