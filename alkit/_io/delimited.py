@@ -109,7 +109,9 @@ def write(
 
 def _escape(value: Any) -> str:
     cell = cell_text(value)
-    return f"'{cell}" if _FORMULA.match(cell) and not isinstance(value, float) else cell
+    if cell[:1].isalnum() or isinstance(value, float):
+        return cell
+    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def _unescape(cell: str) -> str:

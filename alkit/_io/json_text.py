@@ -21,6 +21,7 @@ _OPENING = re.compile(r'\s*(?:\[\s*)*\{\s*"[^\n]*?"\s*:|\s*(?:\[\s*)+"[^\n]*?"\s
 _FILLER = re.compile(r"[\s,\ufeff]*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_LINE_BREAK = re.compile("[\x85\u2028\u2029]")  # Some readers also break lines at these.
 _DECODER = json.JSONDecoder(
     strict=False, parse_constant=lambda _: None, parse_float=lambda text: plain(float(text))
 )
@@ -58,8 +59,7 @@ def read(source: Source, wanted: Wanted) -> Table:
 
 def write_lines(file: IO[bytes], _: list[str], rows: Iterable[dict[str, Any]]) -> None:
     for row in rows:
-        # Some readers also break lines at these.
-        line = re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", to_json(row))
+        line = _LINE_BREAK.sub(lambda match: f"\\u{ord(match[0]):04x}", to_json(row))
         file.write(f"{line}\n".encode())
 
 

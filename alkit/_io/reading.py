@@ -128,6 +128,8 @@ def _text(value: Any, place: str) -> str:
 
 
 def _label(value: Any, place: str) -> Label | None:
+    if value is None or value == "":
+        return None
     if isinstance(value, str) and value.startswith(('["', "['", '{"choices"')):
         # A list that went through a spreadsheet's cell.
         with suppress(ValueError, RecursionError):
