@@ -17,8 +17,8 @@ def as_texts(texts: Any) -> list[str]:
     for position, value in enumerate(values):
         if type(value) is str and value.isascii():
             continue
-        if isinstance(value, str):  # Tokenisers refuse a lone surrogate; "?" keeps the offsets.
-            values[position] = value.encode(errors="replace").decode()
+        if isinstance(value, str):
+            values[position] = encodable(value)
         elif _is_missing(value):
             values[position] = ""
         else:
@@ -26,6 +26,14 @@ def as_texts(texts: Any) -> list[str]:
             kind = type(value).__name__
             raise InputError(f"the text at position {position} is {kind}, not a string. {fix}")
     return values
+
+
+def encodable(text: str) -> str:
+    """Tokenisers and SQLite refuse a lone surrogate. A "?" in its place keeps the offsets."""
+    if type(text) is str and text.isascii():
+        return text
+    mended = text.encode(errors="replace").decode()
+    return text if type(text) is str and mended == text else mended  # So as to hold one copy.
 
 
 def copy_key(text: str) -> str:

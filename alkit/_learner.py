@@ -11,6 +11,7 @@ import numpy as np
 
 from alkit import _candidates, _inputs
 from alkit._classifier import DEFAULT_MODEL, Classifier, resolve_model
+from alkit._corpus import Corpus, HeldCorpus
 from alkit._errors import AlkitWarning, InputError
 from alkit._needs import needs_of, require
 from alkit._outputs import Labeled, ModelAccess
@@ -62,7 +63,7 @@ class Learner:
         seed: int = 0,
         candidates: _candidates.Candidates = "auto",
     ) -> None:
-        self._texts = _inputs.as_texts(texts)
+        self._texts = texts if isinstance(texts, Corpus) else HeldCorpus(texts)
         self._declared = None if classes is None else _inputs.as_classes(classes)
         self._seed = checked_seed(seed)
         _candidates.check_candidates(candidates)
@@ -75,11 +76,10 @@ class Learner:
         self._classifier: Classifier | None = None
         self._fit_seconds = 0.0
         self._said_exploring = False
-        self._first_copy = _first_copies(self._texts)
-        distinct = np.flatnonzero(self._first_copy == np.arange(len(self._texts)))
+        distinct = np.flatnonzero(self._texts.first_copy == np.arange(len(self._texts)))
         # Shuffled, because in a file sorted by class a position gives away the label.
         self._order = stream(self._seed, "order").permutation(distinct)
-        if blanks := int((self._first_copy < 0).sum()):
+        if blanks := int((self._texts.first_copy < 0).sum()):
             message = f"{blanks} of {len(self._texts)} texts are blank, and will never be picked."
             warnings.warn(message, AlkitWarning, stacklevel=2)
 
@@ -102,15 +102,8 @@ class Learner:
     def classifier(self) -> Classifier:
         """A classifier trained from scratch on the labels so far, on first use."""
         if self._classifier is None:
-            started, labels = time.perf_counter(), self.labels
-            classifier = Classifier(
-                model=self._model_as_given, seed=self._seed, classes=self._declared
-            )
-            self._classifier = classifier.fit(
-                [self._texts[position] for position in labels],
-                list(labels.values()),
-                unlabeled=[self._texts[p] for p in self._available()[:UNLABELED_SAMPLE]],
-            )
+            started = time.perf_counter()
+            self._classifier = self._train(self._model_as_given)
             self._fit_seconds += time.perf_counter() - started
         return self._classifier
 
@@ -152,7 +145,7 @@ class Learner:
         count = len(self._labels) + len(truth)
         if self.exploring:
             return Snapshot(labels=count)
-        fixed = [self._texts[position] for position in self._order[:FIXED_SAMPLE]]
+        fixed = self._texts.at(self._order[:FIXED_SAMPLE])
         predicted = self.classifier.predict([*fixed, *texts]).tolist()
         return Snapshot(
             labels=count,
@@ -161,13 +154,22 @@ class Learner:
             audit_correct=sum(a == b for a, b in zip(predicted[len(fixed) :], truth, strict=True)),
         )
 
+    def _train(self, model: Any) -> Classifier:
+        """Any model, trained on what the learner's own is trained on."""
+        labels = self.labels
+        return Classifier(model=model, seed=self._seed, classes=self._declared).fit(
+            self._texts.at(labels),
+            list(labels.values()),
+            unlabeled=self._texts.at(self._available()[:UNLABELED_SAMPLE]),
+        )
+
     def _replace_labels(self, labels: dict[int, Label]) -> None:
         if labels != self._labels:
             self._labels, self._classifier = labels, None
 
     def _available(self, exclude: Sequence[int] = ()) -> Array:
         """One position for each text that could be picked, in the seeded order."""
-        taken = self._first_copy[[*self._labels, *exclude]]
+        taken = self._texts.first_copy[[*self._labels, *exclude]]
         available: Array = self._order[~np.isin(self._order, taken)]
         return available
 
@@ -190,21 +192,21 @@ class Learner:
         return Query([int(candidates[index]) for index in indices], indices, pool, seconds)
 
     def _pool(self, candidates: Array, also_needs: Sequence[Any]) -> Pool:
-        labels, classes = self.labels, self.classes
+        labels, classes, texts = self.labels, self.classes, self._texts.at(candidates)
         access = ModelAccess(
             self._model,
             None if self.exploring else lambda: self.classifier.model_,
             classes,
             needs=[*needs_of("strategy", self._strategy), *also_needs],
             seed=derived_seed(self._seed, "dropout", len(labels)),
-            any_text=self._texts[candidates[0]],
+            any_text=texts[0],
         )
         index_of = {name: index for index, name in enumerate(classes)}
         y = [index_of[label] for label in labels.values()]
         return Pool(
-            [self._texts[position] for position in candidates],
+            texts,
             access,
-            Labeled([self._texts[position] for position in labels], y, access),
+            Labeled(self._texts.at(labels), y, access),
             stream(self._seed, "strategy", len(labels)),
             describe("strategy", self._strategy),
         )
@@ -218,10 +220,3 @@ class Learner:
             self._said_exploring = True
             _log.warning("Exploring: picks are random until two classes have labels.")
         return can_run
-
-
-def _first_copies(texts: list[str]) -> Array:
-    """For each text, the position of its first copy; -1 for a blank."""
-    first = {"": -1}
-    keys = map(_inputs.copy_key, texts)
-    return np.array([first.setdefault(key, at) for at, key in enumerate(keys)], dtype=np.int64)

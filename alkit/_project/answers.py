@@ -104,7 +104,8 @@ def undo(db: Db, classes: Classes, annotator: str) -> int | None:
 def recount_merged(db: Db, classes: Classes, gone: int) -> None:
     for (text_id,) in db.execute(
         "SELECT text_id FROM answers WHERE class_id = :gone"
-        " UNION SELECT id FROM texts WHERE class_id = :gone OR disputed",
+        " UNION SELECT id FROM texts WHERE class_id = :gone"
+        " UNION SELECT id FROM texts WHERE disputed",
         {"gone": gone},
     ).fetchall():
         recount(db, classes, text_id)

@@ -68,10 +68,11 @@ def sample(db: Db, classes: Classes) -> Sample:
     earlier = _labeled(db, classes, "role = 'audit' AND t.id <= ?", earlier_last)
     if len(earlier[0]) > 2 * len(texts):
         scope, (texts, labels), last = "earlier", earlier, earlier_last
-    population = one(
-        db, "SELECT count(*) FROM texts WHERE role IN ('free', 'audit') AND id <= ?", last
+    # Ids have no gaps, so the few that were singled out give the count of the rest.
+    singled_out = one(
+        db, "SELECT count(*) FROM texts WHERE role IN ('picked', 'retired') AND +id <= ?", last
     )
-    return Sample(texts, labels, scope, population - len(texts))
+    return Sample(texts, labels, scope, last - singled_out - len(texts))
 
 
 def accuracy(audit: Sample, predicted: Sequence[Label]) -> dict[str, Any] | None:

@@ -30,8 +30,11 @@ def rows(db: Db) -> Iterator[dict[str, Any]]:
             ANNOTATOR: annotator or None,
             AUDIT_COLUMN: role if role in HELD_OUT_ROLES else None,
         }
-        others = {renamed[name]: value for name, value in json.loads(fields or "{}").items()}
-        yield {name: values[name] for name in own} | others
+        row = {name: values[name] for name in own}
+        if fields:
+            for name, value in json.loads(fields).items():
+                row[renamed[name]] = value
+        yield row
 
 
 def beside(own: Mapping[str, Any], others: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,5 @@
 """Adding rows to a project: new texts, and labels for texts that it has."""
 
-import json
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
@@ -9,13 +7,14 @@ from os import PathLike
 from typing import Any
 
 from alkit._errors import InputError
-from alkit._inputs import as_texts, copy_key
+from alkit._inputs import as_texts, copy_key, encodable
 from alkit._io.limits import MAX_TEXT_CHARS, too_long
 from alkit._io.records import Record
+from alkit._io.values import to_json
 from alkit._project import answers, audit, settings
 from alkit._project.answers import UNNAMED
 from alkit._project.classes import Classes
-from alkit._project.store import Db, one
+from alkit._project.store import Db, bulk, one
 from alkit._protocols import Label
 
 AUDIT_COLUMN = "alkit_audit"
@@ -53,13 +52,14 @@ def add(db: Db, rows: Iterable[Record | str], annotator: str = UNNAMED) -> Added
             f"cannot add a {type(rows).__name__}. Give a list of strings, or alkit.read(path)."
         )
     importer = _Importer(db, annotator)
-    for number, row in enumerate(rows, 1):
-        try:
-            importer.add(_as_record(row))
-        except InputError as error:
-            place = row.place if isinstance(row, Record) and row.place else f"row {number}"
-            raise InputError(f"nothing was added, because of {place}: {error}") from None
-    return importer.finish()
+    with bulk(db):
+        for number, row in enumerate(rows, 1):
+            try:
+                importer.add(_as_record(row))
+            except InputError as error:
+                place = row.place if isinstance(row, Record) and row.place else f"row {number}"
+                raise InputError(f"nothing was added, because of {place}: {error}") from None
+        return importer.finish()
 
 
 def lacks_label(db: Db, classes: Classes, record: Record) -> bool:
@@ -83,7 +83,7 @@ class _Importer:
         self.old_items = one(db, "SELECT coalesce(max(id), 0) FROM items")
         self.old_texts = self.last_text = one(db, "SELECT coalesce(max(id), 0) FROM texts")
         self.columns = dict.fromkeys(settings.get(db, "columns", []))
-        self.occurrences: Counter[int] = Counter()
+        self.occurrences: dict[int, int] = {}
         self.equal_items: dict[int, int] = {}
         self.labels: dict[tuple[int, str], int] = {}
         self.singled_out: set[int] = set()
@@ -137,11 +137,11 @@ class _Importer:
     def _add_item(self, record: Record, key: bytes, text_id: int | None, annotator: str) -> int:
         fields = dict(record.fields)
         role = fields.pop(AUDIT_COLUMN, None)
-        stored = as_texts([json.dumps(fields, ensure_ascii=False)])[0] if fields else None
+        stored = encodable(to_json(fields)) if fields else None
         fingerprint = _number(record.text, stored)
         # The nth equal row of a file is the nth equal item. Tools repeat a row for each annotator.
         occurrence = _number(str(fingerprint), annotator) if annotator else fingerprint
-        self.occurrences[occurrence] += 1
+        nth = self.occurrences[occurrence] = self.occurrences.get(occurrence, 0) + 1
         item_id = self.old_items + self.added.items + 1
         if text_id is None:
             text_id = self.last_text = self.last_text + 1
@@ -149,7 +149,7 @@ class _Importer:
                 "INSERT INTO texts (id, key, item_id, role) VALUES (?, ?, ?, ?)",
                 (text_id, key, item_id, role if role in HELD_OUT_ROLES else "free"),
             )
-        elif self._has(text_id, fingerprint, self.occurrences[occurrence]):
+        elif self._has(text_id, fingerprint, nth):
             self.added.known += 1
             return text_id
         else:
@@ -198,7 +198,8 @@ class _Importer:
 def _as_record(row: Any) -> Record:
     record = row if isinstance(row, Record) else Record(row)
     try:
-        [text] = as_texts([record.text])
+        given = record.text
+        text = encodable(given) if isinstance(given, str) else as_texts([given])[0]
     except InputError:
         raise InputError(
             f"it is {type(record.text).__name__}. Give strings, or records from alkit.read."

@@ -124,7 +124,7 @@ class Project(AbstractContextManager["Project"]):
         with self._store.read() as db:
             names = Classes(db).names
             rows = db.execute(
-                "SELECT i.id, class_id FROM texts t JOIN items i ON i.text_id = t.id"
+                "SELECT i.id, class_id FROM texts t CROSS JOIN items i ON i.text_id = t.id"
                 " WHERE class_id IS NOT NULL ORDER BY +i.id"
             )
             return {item_id: names[class_id] for item_id, class_id in rows}

@@ -11,6 +11,7 @@ from alkit._project.store import Db
 
 Row = dict[str, Any]
 
+_WORDS_IN_SQL = 8
 _TEXT = "CROSS JOIN items i ON i.id = t.item_id"
 SUSPECTS = (
     "FROM suspects s CROSS JOIN texts t ON t.id = s.text_id AND t.class_id = s.class_id"
@@ -32,8 +33,14 @@ def history(db: Db, annotator: str, limit: int) -> list[Row]:
 def search(db: Db, words: str, limit: int) -> list[Row]:
     classes, wanted = Classes(db), as_texts([words])[0].casefold().split()
     found: list[Row] = []
-    # In Python, because SQLite folds the case of ASCII only.
-    for row in db.execute(f"SELECT i.id, text, class_id FROM texts t {_TEXT} ORDER BY t.id"):
+    # SQLite folds the case of ASCII only, so it may rule out only the texts that are all ASCII.
+    sieve = sorted(wanted, key=len, reverse=True)[:_WORDS_IN_SQL]
+    holds = " AND ".join(["instr(lower(text), ?)"] * len(sieve)) or "TRUE"
+    for row in db.execute(
+        f"SELECT i.id, text, class_id FROM texts t {_TEXT}"
+        f" WHERE length(text) != length(CAST(text AS BLOB)) OR {holds} ORDER BY t.id",
+        sieve,
+    ):
         if not wanted or len(found) >= limit:
             break
         if all(map(row[1].casefold().__contains__, wanted)):

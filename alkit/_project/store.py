@@ -16,13 +16,23 @@ Db = sqlite3.Connection
 
 APPLICATION_ID = int.from_bytes(b"alkt")
 _WAIT_SECONDS = 120  # Another process may be importing a million rows.
-_CACHE_KIB = 64_000
+_CACHE_KIB, _BULK_CACHE_KIB = 16_000, 256_000
 
 
 def one(db: Db, sql: str, *values: Any) -> Any:
     """The first value of the first row, or None."""
     row = db.execute(sql, values).fetchone()
     return None if row is None else row[0]
+
+
+@contextmanager
+def bulk(db: Db) -> Iterator[None]:
+    """Keep the indexes in memory. New keys land all over them, and each miss rewrites a page."""
+    db.execute(f"PRAGMA cache_size = -{_BULK_CACHE_KIB}")
+    try:
+        yield
+    finally:
+        db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
 
 
 def check_exists(path: str | os.PathLike[str]) -> None:

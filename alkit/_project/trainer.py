@@ -11,9 +11,10 @@ from alkit._candidates import LARGEST_CAP, default_cap
 from alkit._classifier import Classifier
 from alkit._errors import InputError
 from alkit._explanation import Span
-from alkit._learner import UNLABELED_SAMPLE, Learner
+from alkit._learner import Learner
 from alkit._project import audit, queue, rounds, settings
 from alkit._project.classes import Classes
+from alkit._project.corpus import StoredCorpus
 from alkit._project.store import Db, Store, one
 from alkit._protocols import Array, Explanations, Features, Label, offers
 
@@ -78,12 +79,7 @@ class Trainer:
                 )
             if model is None:
                 return learner.classifier, self._record(now)
-            texts, labels = learner._texts, learner.labels
-            other = Classifier(model=model, seed=learner._seed, classes=learner.classes).fit(
-                [texts[position] for position in labels],
-                labels.values(),
-                unlabeled=[texts[p] for p in learner._available()[:UNLABELED_SAMPLE]],
-            )
+            other = learner._train(model)
             return other, now.accuracy(other)
 
     def encode_ahead(self) -> bool:
@@ -94,7 +90,7 @@ class Trainer:
                 return False
             ahead = learner._order[self._encoded : LARGEST_CAP][:_TEXTS_PER_ENCODING]
             if len(ahead):
-                learner._model.features([learner._texts[position] for position in ahead])
+                learner._model.features(learner._texts.at(ahead))
             self._encoded += len(ahead)
             return bool(len(ahead))
 
@@ -125,14 +121,11 @@ class Trainer:
 
     def _learner_for(self, db: Db, classes: list[Label]) -> Learner:
         choices = {name: settings.get(db, name) for name in ("model", "strategy", "seed")}
-        built_from = (one(db, "SELECT max(id) FROM texts"), classes, choices)
+        size = one(db, "SELECT max(id) FROM texts")
+        built_from = (size, classes, choices)
         if self._learner is None or built_from != self._built_from:
-            self._learner = None  # A million texts should not be held twice.
-            texts = db.execute(
-                "SELECT text FROM texts t CROSS JOIN items i ON i.id = t.item_id ORDER BY t.id"
-            )
             self._learner = Learner(
-                (text for (text,) in texts),
+                StoredCorpus(self._store, size or 0),
                 classes=classes if len(classes) > 1 else None,
                 candidates=self._first_candidates,
                 **choices,
@@ -176,7 +169,7 @@ def _with_suggestions(now: _Round, positions: list[int]) -> list[queue.Pick]:
     learner = now.learner
     if learner.exploring or not positions:
         return [queue.Pick(position + 1) for position in positions]
-    texts, classifier = [learner._texts[position] for position in positions], learner.classifier
+    texts, classifier = learner._texts.at(positions), learner.classifier
     model = classifier.model_
     explains = offers(model, Explanations) and getattr(model, "explainer", None) is not None
     sentences: Sequence[Sequence[Span]] = (

@@ -97,7 +97,7 @@ import sys, alkit
 from alkit._cli import bench, main
 for command, words in [(main, "--help"), (main, "plugins"), (bench, "--help")]:
     command.main([words], standalone_mode=False)
-sys.exit(" ".join({"torch", "sklearn", "transformers"} & set(sys.modules)) or 0)
+sys.exit(" ".join({"torch", "sklearn", "transformers", "numpy"} & set(sys.modules)) or 0)
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
