@@ -22,7 +22,7 @@ from alkit.testing import _generators
 from alkit.testing._pickles import holds_pickle
 from alkit.testing._subject import NotApplicable, Subject
 from alkit.testing._texts import AWKWARD, BLANK, CLASSES, LONG
-from alkit.testing._trained import LABELED, LABELS, NEW, access_to, differing, rows_of, train
+from alkit.testing._trained import LABELED, LABELS, SCORED, access_to, differing, rows_of, train
 
 _ORDINARY = "on ordinary texts"
 _ROUNDING = 0.05  # In bf16, another batch size alone moves an output by a few per cent.
@@ -49,7 +49,7 @@ def edge_sizes(subject: Subject) -> None:
     with subject.facing("on blank, very long and non-Latin texts", "Give every text a row."):
         rows_of(access, (*BLANK, *AWKWARD, LONG))
     with subject.facing("on a single text", "Keep the texts' axis when its length is one."):
-        rows_of(access, NEW[:1], dropout=True)
+        rows_of(access, SCORED[:1], dropout=True)
 
 
 def unseen_classes(subject: Subject) -> None:
@@ -66,7 +66,7 @@ def unseen_classes(subject: Subject) -> None:
 def independent_rows(subject: Subject) -> None:
     with subject.facing(_ORDINARY):
         access = access_to(train(subject))
-        among_others, alone = rows_of(access), rows_of(access, NEW[::-3])
+        among_others, alone = rows_of(access), rows_of(access, SCORED[::-3])
     expected = {name: rows[::-3] for name, rows in among_others.items()}
     if changed := differing(expected, alone, _ROUNDING):
         raise subject.fault(
@@ -78,13 +78,13 @@ def independent_rows(subject: Subject) -> None:
 def features_before_fit(subject: Subject) -> None:
     _require(subject, Features)
     with subject.facing("before fit", "If the vectors need training, call the method embeddings."):
-        Outputs(NEW, ModelAccess(subject.fresh(), None, ())).features()
+        Outputs(SCORED, ModelAccess(subject.fresh(), None, ())).features()
 
 
 def dropout_on_in_samples(subject: Subject) -> None:
     _require(subject, DropoutSamples)
     with subject.facing(_ORDINARY):
-        samples = Outputs(NEW, access_to(train(subject))).dropout_samples(5)
+        samples = Outputs(SCORED, access_to(train(subject))).dropout_samples(5)
     if (samples == samples[0]).all():
         raise subject.fault(
             "gave the same probabilities in every dropout pass",
@@ -97,7 +97,7 @@ def dropout_off_afterwards(subject: Subject) -> None:
     with subject.facing(_ORDINARY):
         access = access_to(train(subject))
         before = rows_of(access)
-        Outputs(NEW, access).dropout_samples(2)
+        Outputs(SCORED, access).dropout_samples(2)
         after = rows_of(access)
     if changed := differing(before, after):
         raise subject.fault(
@@ -124,7 +124,7 @@ def same_seed(subject: Subject) -> None:
         _generators.reseed(offset)
         with subject.facing(_ORDINARY):
             runs.append(rows_of(access_to(train(subject)), dropout=True))
-    if changed := differing(*runs):
+    if changed := differing(runs[0], runs[1]):
         raise subject.fault(
             f"gave other {changed} in a second run with the same seed",
             "Draw all randomness from data.seed, or in dropout_samples from its seed.",
@@ -136,7 +136,7 @@ def no_state(subject: Subject) -> None:
         access = access_to(train(subject))
         first = rows_of(access)
         rows_of(access, LABELED)
-        rows_of(access_to(train(subject, LABELS[::-1])))
+        rows_of(access_to(train(subject, (*LABELS[1:], LABELS[0]))))
         again = rows_of(access)
     if changed := differing(first, again):
         raise subject.fault(

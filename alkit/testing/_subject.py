@@ -11,6 +11,7 @@ from typing import Any
 from alkit._classifier import resolve_model
 from alkit._errors import AlkitError, PluginError
 from alkit._registry import describe, resolve
+from alkit.testing import _generators
 
 
 class NotApplicable(Exception):
@@ -20,7 +21,8 @@ class NotApplicable(Exception):
 class Subject:
     def __init__(self, kind: str, given: Any) -> None:
         self.kind, self._given = kind, given
-        self.unused = self._resolve()
+        with _generators.restored():
+            self.unused = self._resolve()
         self.name = describe(kind, self.unused)
 
     def fresh(self) -> Any:

@@ -13,7 +13,8 @@ from alkit.testing._texts import CLASSES, TEXTS
 
 LABELED = TEXTS[:12]
 LABELS = CLASSES * 4
-NEW = TEXTS[12:19]
+# Some are labelled and some not, but all hold a word that tells their class.
+SCORED = (*TEXTS[9:12], *TEXTS[18:22])
 
 # An output's name, and its row for each text.
 Rows = dict[str, list[Array]]
@@ -23,7 +24,7 @@ def train(
     subject: Subject,
     labels: Sequence[str] = LABELS,
     classes: Sequence[str] = CLASSES,
-    unlabeled: Sequence[str] = TEXTS[18:30],
+    unlabeled: Sequence[str] = TEXTS[12:24],
 ) -> Any:
     classifier = Classifier(model=subject.fresh(), classes=classes)
     return classifier.fit(LABELED[: len(labels)], labels, unlabeled=unlabeled).model_
@@ -33,7 +34,7 @@ def access_to(model: Any, classes: Sequence[str] = CLASSES, **options: Any) -> M
     return ModelAccess(model, lambda: model, classes, **options)
 
 
-def rows_of(access: ModelAccess, texts: Sequence[str] = NEW, *, dropout: bool = False) -> Rows:
+def rows_of(access: ModelAccess, texts: Sequence[str] = SCORED, *, dropout: bool = False) -> Rows:
     """Every output that the model offers, through the core's own validation."""
     outputs, rows = Outputs(texts, access), {}
     for capability, method in METHOD_OF.items():
