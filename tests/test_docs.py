@@ -11,6 +11,7 @@ import alkit
 from alkit import _registry
 from alkit.bench._plan import plan
 from alkit.bench._suite import load_suite
+from alkit.testing._runner import checks_for
 from tests.samples import corpus
 
 ROOT = Path(__file__).parents[1]
@@ -61,3 +62,24 @@ def test_the_sample_suite_and_the_papers_spec_are_valid():
 def test_the_reference_lists_every_public_name():
     listed = re.findall(r"^::: alkit\.(\w+)", (ROOT / "docs/api.md").read_text(), re.MULTILINE)
     assert set(listed) == set(alkit.__all__)
+
+
+@pytest.mark.parametrize("package", ["bench", "testing"])
+def test_the_reference_lists_every_public_name_of_a_subpackage(package):
+    page = (ROOT / "docs/api.md").read_text()
+    listed = re.findall(rf"^::: alkit\.{package}\.(\w+)", page, re.MULTILINE)
+    assert set(listed) == set(getattr(alkit, package).__all__)
+
+
+def test_the_plugin_guides_model_passes_the_checks():
+    guide = {"__name__": "guide", "print": list}
+    exec("\n".join(blocks("docs/plugins.md", "python")), guide)
+    assert alkit.testing.check("model", guide["ByLength"]()) is None
+
+
+@pytest.mark.parametrize("kind", ["strategy", "model", "explainer"])
+def test_the_plugin_guide_lists_every_check(kind):
+    page = (ROOT / "docs/plugins.md").read_text("utf-8").partition("## Check it")[2]
+    rows = re.findall(r"^\| `(\w+)` \| (.*?) \|", page, re.MULTILINE)
+    listed = {name for name, kinds in rows if kinds == "all" or kind in kinds}
+    assert listed == {check.__name__ for check in checks_for(kind)}
