@@ -6,6 +6,7 @@ from alkit import __version__
 from alkit._cli.check import check
 from alkit._cli.console import Commands
 from alkit._cli.demo import demo
+from alkit._cli.encode import encode
 from alkit._cli.exporting import export, next_
 from alkit._cli.importing import add, init
 from alkit._cli.label import label
@@ -26,6 +27,7 @@ for command in (
     demo,
     init,
     add,
+    encode,
     serve,
     label,
     next_,

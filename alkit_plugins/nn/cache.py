@@ -50,10 +50,12 @@ class VectorCache:
 
         return self._use(select) or {}
 
-    def put(self, keys: Sequence[bytes], vectors: Array) -> None:
+    def put(self, keys: Sequence[bytes], vectors: Array) -> bool:
+        """False if they could not be stored."""
         blobs = [vector.tobytes() for vector in rounded(vectors)]
         rows = [(key, blob, zlib.crc32(blob)) for key, blob in zip(keys, blobs, strict=True)]
-        self._use(lambda db: db.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", rows))
+        statement = "REPLACE INTO vectors VALUES (?, ?, ?)"
+        return self._use(lambda database: database.executemany(statement, rows)) is not None
 
     def _use(self, action: Callable[[sqlite3.Connection], _T]) -> _T | None:
         try:
