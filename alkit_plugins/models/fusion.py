@@ -4,15 +4,18 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from alkit import AlkitWarning, TrainingData
-from alkit_plugins.models.linear import NEVER, Inputs, LinearModel, Weights
+from alkit_plugins.models.linear import NEVER, Inputs, LinearModel, Weights, in_blocks
 from alkit_plugins.nn import checkpoints, ngrams, ridge, self_training
 from alkit_plugins.nn.arrays import Array, margin_uncertainty, unit_rows
 from alkit_plugins.nn.sentences import MAX_CHARACTERS, sentences
+
+if TYPE_CHECKING:
+    from alkit_plugins.nn.frozen import FrozenEncoder
 
 ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -44,7 +47,7 @@ class Fusion(LinearModel):
         vectors, counted = self._encode(texts), ngrams.counts(texts)
         self.center, self.weighting = vectors.mean(axis=0), ngrams.Weighting.learn(counted)
         used = slice(None if len(y) <= _MOST_FOR_GUESSING else len(y))
-        columns = np.unique(counted[used].indices)
+        columns = np.flatnonzero(np.bincount(counted[used].indices))
         grams = self.weighting.apply(counted[used])[:, columns]
         views = [*self._dense_views(vectors[used]), grams]
 
@@ -60,7 +63,12 @@ class Fusion(LinearModel):
         self.weights = Weights(columns, of_grams, np.vstack(dense), bias)
 
     def features(self, texts: Sequence[str]) -> Array:
-        return self._encode(texts, top_only=True)[:, 0]
+        return in_blocks(texts, lambda block: self._encode(block, top_only=True)[:, 0])
+
+    def encoding_jobs(self, texts: Sequence[str]) -> list[Any]:
+        from alkit_plugins.nn.encoding_jobs import jobs_for
+
+        return jobs_for(self._frozen(), [piece for pieces in _documents(texts) for piece in pieces])
 
     def inputs(self, texts: Sequence[str]) -> Inputs:
         (middle, top), roots = self._dense_views(self._encode(texts)), np.sqrt(self.mix)
@@ -83,20 +91,24 @@ class Fusion(LinearModel):
         layers = unit_rows(vectors - self.center)
         return unit_rows(layers[:, :-1].mean(axis=1)), layers[:, -1]
 
-    def _encode(self, texts: Sequence[str], *, top_only: bool = False) -> Array:
-        """Unit vectors, shaped (texts, layers, width). A long text is read by sentence."""
+    def _frozen(self) -> "FrozenEncoder":
         from alkit_plugins.nn.frozen import FrozenEncoder  # Setting up a project needs no torch.
 
         depth, _ = checkpoints.shape(self.encoder)
-        layers = tuple(round(share * depth) for share in _DEPTHS)
-        documents = [
-            sentences(text) if len(text) > MAX_CHARACTERS else [" ".join(text.split())]
-            for text in texts
-        ]
+        layers = tuple(dict.fromkeys(round(share * depth) for share in _DEPTHS))
+        return FrozenEncoder(self.encoder, layers, special_tokens=True)
+
+    def _encode(self, texts: Sequence[str], *, top_only: bool = False) -> Array:
+        """Unit vectors, shaped (texts, layers, width). A long text is read by sentence."""
+        from alkit_plugins.nn import recent
+
+        documents = _documents(texts)
         pieces = [piece for document in documents for piece in document]
         # Every layer is asked for, so that one pass fills the cache for training too.
-        halves = FrozenEncoder(self.encoder, layers, special_tokens=True).encode(pieces)
-        vectors = unit_rows((halves[:, -1:] if top_only else halves).astype(np.float32))
+        halves = recent.rows(self._frozen(), pieces)
+        vectors = unit_rows(
+            np.array([row[-1:] for row in halves] if top_only else halves, np.float32)
+        )
         if len(pieces) == len(texts):
             return vectors
         vectors *= np.sqrt([len(piece) + 1 for piece in pieces], dtype=np.float32)[:, None, None]
@@ -113,6 +125,13 @@ class Fusion(LinearModel):
                 AlkitWarning,
                 stacklevel=1,
             )
+
+
+def _documents(texts: Sequence[str]) -> list[list[str]]:
+    return [
+        sentences(text) if len(text) > MAX_CHARACTERS else [" ".join(text.split())]
+        for text in texts
+    ]
 
 
 def _choose(views: list[Any], y: Array, class_count: int, seed: int) -> ridge.Settings:

@@ -116,9 +116,17 @@ class LinearModel:
         return logits
 
     def _collect(self, texts: Sequence[str], compute: Callable[[Inputs], Array]) -> Array:
-        parts = []
-        with progress("Scoring", len(texts)) as bar:
-            for start in range(0, len(texts), _TEXTS_IN_MEMORY):
-                parts.append(compute(self.inputs(texts[start : start + _TEXTS_IN_MEMORY])))
-                bar.update(len(parts[-1]))
-        return np.concatenate(parts)
+        return in_blocks(texts, lambda block: compute(self.inputs(block)))
+
+
+def in_blocks(texts: Sequence[str], compute: Callable[[Sequence[str]], Array]) -> Array:
+    """A row per text, with the working memory of one block."""
+    rows = np.empty(0)
+    with progress("Scoring", len(texts)) as bar:
+        for start in range(0, len(texts), _TEXTS_IN_MEMORY):
+            block = compute(texts[start : start + _TEXTS_IN_MEMORY])
+            if start == 0:
+                rows = np.empty((len(texts), *block.shape[1:]), block.dtype)
+            rows[start : start + len(block)] = block
+            bar.update(len(block))
+    return rows

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from alkit import TrainingData
-from alkit_plugins.models.linear import NEVER, Inputs, LinearModel, Weights
+from alkit_plugins.models.linear import NEVER, Inputs, LinearModel, Weights, in_blocks
 from alkit_plugins.nn import ngrams
 from alkit_plugins.nn.arrays import Array
 from alkit_plugins.options import Positive
@@ -48,7 +48,7 @@ class Tfidf(LinearModel):
         self.weights = Weights(columns, weights, weights[:0], bias)
 
     def features(self, texts: Sequence[str]) -> Array:
-        return ngrams.sketch(ngrams.counts(texts).sqrt(), _WIDTH)
+        return in_blocks(texts, lambda block: ngrams.sketch(ngrams.counts(block).sqrt(), _WIDTH))
 
     def inputs(self, texts: Sequence[str]) -> Inputs:
         grams = self.weighting.apply(ngrams.counts(texts))

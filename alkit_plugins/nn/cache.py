@@ -79,7 +79,8 @@ class VectorCache:
         # A connection per use stays right across threads, forks and a deleted cache.
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self.path, timeout=60)) as database, database:
-            database.execute("PRAGMA page_size = 16384")
+            # Five usual vectors fill a page. Each new key rewrites a page, so larger is slower.
+            database.execute("PRAGMA page_size = 8192")
             database.execute("PRAGMA synchronous = OFF")  # Checksums catch what a power cut tears.
             database.execute(
                 "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB, checksum)"

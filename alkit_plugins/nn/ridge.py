@@ -32,8 +32,10 @@ def kernel(view: Any) -> Array:
         return np.asarray(view @ view.T)
     # A sparse product is slow on the few columns that most rows have, so BLAS gets those.
     frequency = np.bincount(view.indices, minlength=view.shape[1])
-    common = np.argsort(-frequency)[: min(4096, np.sum(frequency > view.shape[0] / 25))]
-    dense, rare = view[:, common].toarray(), view[:, np.setdiff1d(range(view.shape[1]), common)]
+    common = np.flatnonzero(frequency > view.shape[0] / 25)
+    common = common[np.argsort(-frequency[common])[:4096]]
+    frequency[common] = 0
+    dense, rare = view[:, common].toarray(), view[:, np.flatnonzero(frequency)]
     return np.asarray(dense @ dense.T + (rare @ rare.T).toarray())
 
 

@@ -35,8 +35,8 @@ class Auto:
             pool.top(log_weights + pool.rng.gumbel(size=len(pool)), max(n, _MOST_TEXTS))
         )
 
-        points, known = unit_points(pool)
-        points, covered = points[rows], np.zeros(len(rows))
+        points, known = unit_points(pool, rows)
+        covered = np.zeros(len(rows))
         if len(known):
             covered = np.maximum(1 - np.square(nearest(points, known)[0][:, 0]) / 2, 0) ** 2
         kernel = np.square(np.maximum(points @ points.T, 0))

@@ -7,18 +7,20 @@ import numpy as np
 from alkit import Features, Pool
 from alkit_plugins.nn.arrays import Array, unit_rows
 
+_ALL = slice(None)
 
-def unit_points(pool: Pool) -> tuple[Array, Array]:
-    """The candidates and the labelled texts: as frozen features if possible, else as embeddings.
 
-    Both are centred on the candidates, since an encoder's vectors all lean one way.
+def unit_points(pool: Pool, rows: Array | slice = _ALL) -> tuple[Array, Array]:
+    """These candidates and the labelled texts: as frozen features if possible, else as embeddings.
+
+    Both are centred on all the candidates, since an encoder's vectors all lean one way.
     """
     if pool.offers(Features):
         points, known = pool.features(), pool.labeled.features()
     else:
         points, known = pool.embeddings(), pool.labeled.embeddings()
     center = points.mean(axis=0)
-    return unit_rows(points - center), unit_rows(known - center)
+    return unit_rows(points[rows] - center), unit_rows(known - center)
 
 
 def cover(kernel: Array, weights: Array, covered: Array, n: int, copy: float = np.inf) -> list[int]:

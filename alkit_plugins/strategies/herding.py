@@ -18,8 +18,7 @@ class Herding:
     cold_needs = (Features,)
 
     def query(self, pool: Pool, n: int) -> list[int]:
-        points, known = unit_points(pool)
-        points = points[: max(n, _MOST_TEXTS)]
+        points, known = unit_points(pool, slice(max(n, _MOST_TEXTS)))
         weights, covered = np.ones(len(points)), np.zeros(len(points))
         if pool.offers(Probabilities):
             weights = margin_uncertainty(pool.probabilities()[: len(points)])

@@ -8,7 +8,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 import alkit
-from alkit_plugins.nn import frozen
+from alkit_plugins.nn import frozen, recent
 from alkit_plugins.nn.frozen import FrozenEncoder
 from tests.samples import corpus
 
@@ -114,3 +114,17 @@ def test_an_unusable_cache_is_a_warning(checkpoint, tmp_path):
 def test_a_layer_that_the_encoder_lacks_is_explained(checkpoint):
     with pytest.raises(alkit.AlkitError, match="has 2 layers"):
         FrozenEncoder(checkpoint, (3,)).encode(TEXTS)
+
+
+@pytest.mark.parametrize("room", [0, 5, 100])
+def test_recent_vectors_are_the_caches_whatever_memory_holds(checkpoint, monkeypatch, room):
+    encoder = FrozenEncoder(checkpoint, (1, 2))
+    expected = encoder.encode(TEXTS)
+    monkeypatch.setattr(recent, "_MOST_TEXTS", room)
+    for rows in np.random.default_rng(0).integers(len(TEXTS), size=(8, 4)):
+        np.testing.assert_array_equal(
+            recent.rows(encoder, [TEXTS[r] for r in rows]), expected[rows]
+        )
+        assert len(recent._held(tuple(cache.path for cache in encoder.caches()))) <= room
+    other = FrozenEncoder(checkpoint, (0, 2))
+    np.testing.assert_array_equal(recent.rows(other, TEXTS), other.encode(TEXTS))
