@@ -1,0 +1,45 @@
+"""How many texts of a class thinned to 1% do 300 labels find? Each AG News class takes a turn.
+
+python benchmarks/rare_class.py
+"""
+
+import numpy as np
+from labels_needed import DATASETS
+from recording import publish
+
+import alkit
+
+SHARE, ROUNDS, BATCH_SIZE, SEEDS = 0.01, 6, 50, (0, 1)
+
+
+def thinned(rows, rare, rng):
+    common = [row for row in rows if row["label"] != rare]
+    members = [row for row in rows if row["label"] == rare]
+    kept = rng.permutation(len(members))[: round(SHARE / (1 - SHARE) * len(common))]
+    return common + [members[index] for index in kept]
+
+
+def found(rows, rare, strategy, seed):
+    pool = thinned(rows, rare, np.random.default_rng(seed))
+    learner = alkit.Learner([row["text"] for row in pool], strategy=strategy, seed=seed)
+    for _ in range(ROUNDS):
+        picks = learner.query(BATCH_SIZE)
+        learner.teach(picks, [pool[pick]["label"] for pick in picks])
+    return list(learner.labels.values()).count(rare)
+
+
+def main():
+    rows = alkit.make("dataset", DATASETS["AG News"]).load().train
+    counts = {
+        rare: np.mean(
+            [[found(rows, rare, s, seed) for s in ("auto", "random")] for seed in SEEDS], 0
+        )
+        for rare in sorted({row["label"] for row in rows})
+    }
+    counts["Mean"] = np.mean(list(counts.values()), axis=0)
+    table = [[rare, *(f"{count:.1f}" for count in pair)] for rare, pair in counts.items()]
+    publish("rare_class", ["Rare class", "`auto`", "`random`"], table)
+
+
+if __name__ == "__main__":
+    main()

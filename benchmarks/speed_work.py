@@ -1,0 +1,152 @@
+"""The work that speed.py times, and alkit's way of doing it.
+
+Each function returns its seconds by task, and anything else that the table needs.
+"""
+
+import os
+import tempfile
+import time
+from contextlib import contextmanager
+from functools import cache
+
+import numpy as np
+import torch
+
+import alkit
+from alkit_plugins.models.fusion import ENGLISH_ENCODER
+from alkit_plugins.nn import checkpoints, hardware
+
+CHECKPOINT = "distilbert/distilbert-base-uncased"
+LABELS, PICKS, SUB_BATCHES, PASSES = 500, 100, 5, 10
+LEARNING_RATE, TRAINING_BATCH = 3e-5, 16
+MODEL = f"distilbert(epochs=1, learning_rate={LEARNING_RATE}, batch_size={TRAINING_BATCH})"
+DBAL_TEXTS, EGL_TEXTS, ENCODED_TEXTS = 200, 300, 2000
+
+
+@cache
+def questions():
+    """TREC-6's distinct training questions, shuffled, and their classes as numbers."""
+    label_of = {row["text"]: row["label"] for row in alkit.make("dataset", "trec6").load().train}
+    texts = np.random.default_rng(0).permutation(np.array(list(label_of), object)).tolist()
+    return texts, np.unique([label_of[text] for text in texts], return_inverse=True)[1]
+
+
+def question_vectors():
+    return alkit.make("model", "fusion").features(questions()[0])
+
+
+def many_vectors():
+    """100,000 seeded points of 768 dimensions, around 200 centres."""
+    rng = np.random.default_rng(0)
+    points = rng.standard_normal((100_000, 768), np.float32)
+    points.reshape(-1, 200, 768)[:] += rng.standard_normal((200, 768), np.float32)
+    return points
+
+
+@contextmanager
+def timed(seconds, task):
+    started = time.perf_counter()
+    yield
+    if torch.cuda.is_available():
+        torch.cuda.synchronize()
+    seconds[task] = time.perf_counter() - started
+
+
+def matrix_product_rate():
+    """FLOP/s at the precision in use: the median of a few seconds of large products."""
+    dtype = torch.bfloat16 if hardware.precision() == "bf16" else torch.float32
+    size = 2048 if hardware.device().type == "cpu" else 8192
+    a, b, out = torch.randn(3, size, size, dtype=dtype, device=hardware.device())
+    seconds = {}
+    for repeat in range(21):
+        with timed(seconds, repeat):
+            torch.mm(a, b, out=out)
+    return 2 * size**3 / np.median(list(seconds.values()))
+
+
+def useful_operations(checkpoint, texts, *, first_token_only):
+    """The layers' multiplications and additions that these texts need, with no padding."""
+    depth, width = checkpoints.shape(checkpoint)
+    tokens = np.array(list(map(len, checkpoints.load_tokenizer(checkpoint)(texts)["input_ids"])))
+    layer = 24 * tokens * width**2 + 4 * tokens**2 * width
+    last = (20 + 4 * tokens) * width**2 + 4 * tokens * width if first_token_only else layer
+    return float(((depth - 1) * layer + last).sum())
+
+
+def distilbert():
+    (texts, y), seconds = questions(), {}
+    alkit.Classifier(model=MODEL).fit(texts[:8], y[:8])  # Imports and the first read of the files.
+    before = matrix_product_rate()
+    with timed(seconds, "round"):
+        learner = alkit.Learner(texts, model=MODEL, strategy="entropy", candidates=None)
+        learner.teach(range(LABELS), y[:LABELS])
+        model = learner.classifier.model_
+        with timed(seconds, "scoring"):
+            learner.query(PICKS)
+    rate = (before + matrix_product_rate()) / 2
+    with timed(seconds, "dbal"):
+        model.dropout_samples(texts[-DBAL_TEXTS:], passes=PASSES, seed=0)
+    operations = useful_operations(CHECKPOINT, texts[LABELS:], first_token_only=True)
+    return {"seconds": seconds, "shares": {"scoring": operations / seconds["scoring"] / rate}}
+
+
+def model_for_egl():
+    texts, y = questions()
+    return alkit.Classifier(model=MODEL, classes=np.unique(y)).fit(texts[:100], y[:100]).model_
+
+
+def egl():
+    texts, model, seconds = questions()[0][-EGL_TEXTS:], model_for_egl(), {}
+    with timed(seconds, "egl"):
+        lengths = model.gradient_lengths(texts, scope="all", squared=True)
+    return {"seconds": seconds, "egl": lengths.tolist()}
+
+
+def encoding():
+    texts, model, seconds = questions()[0][:ENCODED_TEXTS], alkit.make("model", "fusion"), {}
+    with tempfile.TemporaryDirectory() as empty:
+        os.environ["ALKIT_CACHE"] = empty
+        model.features(["Load the weights."])
+        before = matrix_product_rate()
+        with timed(seconds, "encoding"):
+            model.features(texts)
+    rate = (before + matrix_product_rate()) / 2
+    operations = useful_operations(ENGLISH_ENCODER, texts, first_token_only=False)
+    return {
+        "seconds": seconds,
+        "shares": {"encoding": operations / seconds["encoding"] / rate},
+        "matrix_product_gflops": round(rate / 1e9),
+    }
+
+
+class _Vectors:
+    """A model whose texts are row numbers."""
+
+    def __init__(self, points):
+        self.embeddings = lambda texts: points[list(map(int, texts))]
+
+    def fit(self, data):
+        pass
+
+    def probabilities(self, texts):
+        return np.full((len(texts), 2), 0.5)
+
+
+def _picks_on(points, task, spec):
+    learner = alkit.Learner(map(str, range(len(points))), model=_Vectors(points), strategy=spec)
+    learner.teach(range(LABELS), np.arange(LABELS) % 2)
+    pool, seconds = learner._pool(np.arange(LABELS, len(points)), ()), {}
+    strategy = alkit.make("strategy", spec)
+    pool.embeddings()  # The peers are handed their matrix too.
+    with timed(seconds, task):
+        picks = strategy.query(pool, PICKS)
+    return {"seconds": seconds, task: [LABELS + pick for pick in picks]}
+
+
+def coreset():
+    return _picks_on(many_vectors(), "coreset", "coreset")
+
+
+def dal():
+    torch.optim.Adam([torch.zeros(1)])  # Its first use imports much of torch.
+    return _picks_on(question_vectors(), "dal", f"dal(sub_batches={SUB_BATCHES})")
