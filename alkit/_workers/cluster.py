@@ -7,7 +7,8 @@ import uuid
 import warnings
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pkgutil import resolve_name
 from typing import Any
 
@@ -31,19 +32,22 @@ class Cluster(Workers):
         except ImportError:
             raise AlkitError(f"--scheduler needs Dask. To get it, {_INSTALL}.") from None
         self._address = address
+        self._packed: Any = None
+        # Made in two steps, since one that fails to start and is not closed hangs Python's exit.
+        self._client: Any = object.__new__(distributed.Client)
+        # Dask's own timeout misses a port that accepts and then is silent, like the dashboard's.
+        self._client.start = partial(self._client.start, callback_timeout=2 * CONNECT_SECONDS)
         with ExitStack() as stack:
             stack.enter_context(_quiet())
+            stack.callback(self._disconnect)
             try:
-                self._client: Any = distributed.Client(
-                    address, timeout=CONNECT_SECONDS, set_as_default=False
-                )
+                self._client.__init__(address, timeout=CONNECT_SECONDS, set_as_default=False)
             except Exception as error:  # Each transport fails in its own way.
                 cause = str(error.__cause__ or error).rpartition(">: ")[2] or "no answer"
                 raise AlkitError(
                     f"cannot reach a Dask scheduler at {address} ({cause}). "
                     "Start one with `dask scheduler`, and give the address that it prints."
                 ) from error
-            stack.callback(self._client.close)
             self._executor = self._client.get_executor(pure=False)
             if max(self._count(START_SECONDS)) > 1:
                 warnings.warn(
@@ -108,6 +112,10 @@ class Cluster(Workers):
     def close(self, *, abandon: bool) -> None:
         self._cleanup.close()  # The scheduler drops the work of a client that has left.
 
+    def _disconnect(self) -> None:
+        with suppress(Exception):  # The work is done, or has failed with a better message.
+            self._client.close()
+
     def _count(self, patience: float, *, required: bool = True) -> list[int]:
         """Each worker's threads. If there are no workers, wait this long for one."""
         deadline = time.monotonic() + patience
@@ -140,7 +148,8 @@ class Cluster(Workers):
     def _connected(self) -> Iterator[None]:
         from distributed.client import ClosedClientError
 
-        if self._client.status != "running":
+        # Dask may connect again by itself, but by then it has dropped the work.
+        if self._client.status != "running" or (self._packed and self._packed.cancelled()):
             raise self._lost()
         try:
             yield
@@ -158,11 +167,10 @@ def _quiet() -> Iterator[None]:
     """Dask logs a traceback for each fault that is explained here, and warns of large models."""
     import dask.config
 
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL + 1)
-    try:
+    with ExitStack() as stack:
+        for name in ("distributed", "distributed.client", "tornado.application"):
+            log = logging.getLogger(name)
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL + 1)
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1PB"}):
             yield
-    finally:
-        log.setLevel(level)

@@ -221,16 +221,28 @@ def test_a_worker_needs_this_alkit_even_if_it_joins_late(cluster, driver, source
     assert not Path("out").exists()
 
 
-def test_an_unreachable_scheduler_is_explained(driver, monkeypatch):
+@pytest.mark.parametrize("listens", [False, True])
+def test_an_unreachable_scheduler_is_explained(driver, monkeypatch, listens):
     monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.3)
     driver.save("tfidf")
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
+        if listens:
+            unused.listen()  # It never answers.
         port = unused.getsockname()[1]
         for address in (f"127.0.0.1:{port}", f"pigeon://127.0.0.1:{port}"):
             line = f"alkit predict saved new.jsonl --out out.csv --scheduler {address}"
             assert "cannot reach a Dask scheduler" in driver.run(line, fails=True).stderr
     assert not Path("out.csv").exists()
+
+
+def test_a_malformed_address_leaves_no_traceback_at_exit(driver):
+    command = [sys.executable, "-c", "from alkit._cli.bench import main; main()"]
+    words = ["run", "demo", "--out", "out", "--scheduler", "127.0.0.1:port"]
+    ended = subprocess.run([*command, *words], capture_output=True, text=True)
+    [line] = ended.stderr.splitlines()
+    assert "cannot reach a Dask scheduler" in line
+    assert ended.returncode == 1
 
 
 # This ends the cluster, and so comes last.
