@@ -10,7 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, cast
 
 from alkit import __version__
 from alkit._errors import AlkitError, AlkitWarning
@@ -34,7 +34,7 @@ class Cluster(Workers):
         self._address = address
         self._packed: Any = None
         # Made in two steps, since one that fails to start and is not closed hangs Python's exit.
-        self._client: Any = object.__new__(distributed.Client)
+        self._client = cast(Any, object.__new__(distributed.Client))
         # Dask's own timeout misses a port that accepts and then is silent, like the dashboard's.
         self._client.start = partial(self._client.start, callback_timeout=2 * CONNECT_SECONDS)
         with ExitStack() as stack:
