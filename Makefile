@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test docs
+.PHONY: demo test docs dist check-installs
 
 demo: .venv/installed
 	$(BIN)/alkit demo
@@ -16,6 +16,16 @@ test: .venv/installed
 
 docs: .venv/installed
 	$(BIN)/mkdocs serve
+
+dist:
+	rm -rf dist
+	$(PYTHON) -m venv build/tools
+	build/tools/bin/python -m pip install --quiet build twine
+	build/tools/bin/python -m build
+	build/tools/bin/twine check --strict dist/*
+
+check-installs: dist
+	$(PYTHON) release/check_installs.py
 
 .venv/installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -37,5 +37,9 @@ nav:
   - Write a plugin: plugins.md
   - Run benchmarks: benchmarks.md
   - Results: results.md
+  - Large pools: scale.md
+  - Several machines: cluster.md
   - File formats and limits: formats.md
+  - Architecture: architecture.md
   - API reference: api.md
+  - Contributing: contributing.md
