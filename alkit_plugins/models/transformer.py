@@ -62,7 +62,7 @@ class Transformer(NeuralModel):
     roll_back: bool = False
     lowercase: bool = False
 
-    version = 1
+    version = 2
 
     def fit(self, data: TrainingData) -> None:
         with hardware.seeded(data.seed):

@@ -4,7 +4,6 @@ The weights and layers are the library's own. For the BERT family, this file onl
 order that does less work: no padding, and no row of the last layer that nobody reads.
 """
 
-import platform
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -13,9 +12,10 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
 
+from alkit_plugins.nn import hardware
 from alkit_plugins.nn.batching import Layout
+from alkit_plugins.nn.operations import attention, dropout
 
 
 class _Block(NamedTuple):
@@ -85,10 +85,10 @@ class Encoder(nn.Module):
         self.max_tokens: int = limit - self._first_position
 
     def prepack(self) -> None:
-        """Lay the weights out once for oneDNN, which is quicker. For frozen use on a CPU only."""
-        if torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64"):
+        """Lay the weights out once for oneDNN, which is quicker. For use without gradients."""
+        if dtype := hardware.onednn_type():
             self._blocks = [
-                _Block(*(_prepacked(part) if type(part) is nn.Linear else part for part in block))
+                _Block(*(_prepacked(p, dtype) if type(p) is nn.Linear else p for p in block))
                 for block in self._blocks
             ]
 
@@ -155,15 +155,14 @@ class Encoder(nn.Module):
         if hasattr(tables, "token_type_embeddings"):
             hidden = hidden + tables.token_type_embeddings(torch.zeros_like(ids))
         hidden = hidden + tables.position_embeddings(layout.positions + self._first_position)
-        embedded: Tensor = tables.dropout(tables.LayerNorm(hidden))
-        return embedded
+        return dropout(tables.LayerNorm(hidden), _rate(tables.dropout))
 
     def _attention_bias(self, layout: Layout) -> Tensor | None:
-        mask = layout.mask[:, None, None, :]
+        padding = torch.where(layout.mask, 0, -torch.inf)[:, None, None, :]
         if self.model.config.model_type != "mpnet":
-            return mask if layout.ragged else None
+            return padding if layout.ragged else None
         relative: Tensor = self.model.encoder.compute_position_bias(layout.mask[:1])
-        return relative.masked_fill(~mask, -torch.inf) if layout.ragged else relative
+        return relative + padding if layout.ragged else relative
 
     def _apply_block(
         self,
@@ -185,19 +184,20 @@ class Encoder(nn.Module):
             bias = None if bias is None else bias[:, :, :1]
         else:
             queries = heads(layout.pad(block.query(hidden)))
-        if bias is not None and bias.is_floating_point():
-            bias = bias.to(queries.dtype)
-        dropout = block.attention_dropout.p if self.training else 0.0
-        attended = scaled_dot_product_attention(queries, keys, values, bias, dropout)
+        attended = attention(queries, keys, values, bias, _rate(block.attention_dropout))
         attended = attended.transpose(1, 2).flatten(2)
         attended = attended[:, 0] if first_only else layout.pack(attended)
-        hidden = block.mix_norm(hidden + block.mix_dropout(block.mix(attended)))
+        hidden = block.mix_norm(hidden + dropout(block.mix(attended), _rate(block.mix_dropout)))
         change = block.narrow(block.activation(block.widen(hidden)))
-        output: Tensor = block.norm(hidden + block.narrow_dropout(change))
+        output: Tensor = block.norm(hidden + dropout(change, _rate(block.narrow_dropout)))
         return output
 
 
-def _prepacked(linear: nn.Linear) -> Callable[[Tensor], Tensor]:
-    operations = torch.ops.mkldnn
-    weight, bias = operations._reorder_linear_weight(linear.weight.detach(), 1024), linear.bias
-    return lambda rows: operations._linear_pointwise(rows, weight, bias, "none", [], "")
+def _rate(layer: nn.Module) -> float:
+    return layer.p if isinstance(layer, nn.Dropout) and layer.training else 0.0
+
+
+def _prepacked(linear: nn.Linear, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
+    operations, bias = torch.ops.mkldnn, linear.bias.detach().to(dtype)
+    weight = operations._reorder_linear_weight(linear.weight.detach().to(dtype), 1024)
+    return lambda rows: operations._linear_pointwise(rows.to(dtype), weight, bias, "none", [], "")

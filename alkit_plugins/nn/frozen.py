@@ -101,8 +101,7 @@ def _loaded(
     checkpoint: str, revision: str, device: torch.device, precision: str
 ) -> tuple[Any, Encoder]:
     encoder = Encoder(checkpoints.load_model(checkpoint)).to(device).eval()
-    if device.type == "cpu" and precision == "fp32":
-        encoder.prepack()
+    encoder.prepack()
     return checkpoints.load_tokenizer(checkpoint), encoder
 
 

@@ -135,7 +135,7 @@ def _by_layer(result: Pass, calls: list[_Call], *, largest_word: bool = False) -
             result.logits, outputs, direction, retain_graph=True, allow_unused=True
         )
         parts = [
-            rule(_per_text(gradient, result.layout).float())
+            rule(_per_text(gradient, result.layout))
             for rule, gradient in zip(rules, gradients, strict=True)
             if gradient is not None
         ]
@@ -152,14 +152,16 @@ def _rule(call: _Call, layout: Layout, grams: dict[int, Tensor], largest_word: b
         padding = -1 if module.padding_idx is None else module.padding_idx
         same = ((ids == ids.mT) & (ids != padding)).float()
         if largest_word:
-            return lambda g: (same @ g).square().sum(2).amax(1)
+            return lambda g: (same @ g.float()).square().sum(2).amax(1)
         return lambda g: (same * (g @ g.mT)).sum((1, 2))
-    inputs = _per_text(call.input.detach(), layout).float()
+    inputs = call.input.detach()
     if isinstance(module, nn.LayerNorm):
-        unit = nn.functional.layer_norm(inputs, module.normalized_shape, eps=module.eps)
+        unit = nn.functional.layer_norm(inputs.float(), module.normalized_shape, eps=module.eps)
+        unit = _per_text(unit, layout)
         return lambda g: (g * unit).sum(1).square().sum(1) + has_bias * g.sum(1).square().sum(1)
     if id(call.input) not in grams:  # Queries, keys and values share one input.
-        grams[id(call.input)] = inputs @ inputs.mT
+        inputs = _per_text(inputs.to(call.output.dtype), layout)
+        grams[id(call.input)] = (inputs @ inputs.mT).float()
     gram = grams[id(call.input)] + has_bias
     return lambda g: (gram * (g @ g.mT)).sum((1, 2))
 

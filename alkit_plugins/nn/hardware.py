@@ -1,6 +1,7 @@
 """Which device and precision torch works in."""
 
 import os
+import platform
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
@@ -40,6 +41,16 @@ def precision() -> str:
     else:
         native = kind == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return "bf16" if native else "fp32"
+
+
+def onednn_type() -> torch.dtype | None:
+    """The type in which oneDNN can multiply on this CPU at the precision in use, if any."""
+    on_x86 = device().type == "cpu" and platform.machine() in ("x86_64", "AMD64")
+    if not (on_x86 and torch.backends.mkldnn.is_available()):
+        return None
+    if precision() == "fp32":
+        return torch.float32
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else None
 
 
 def autocast() -> AbstractContextManager[None]:

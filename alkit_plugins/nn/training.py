@@ -82,7 +82,7 @@ def _backward(
     network: Network, items: list[Any], targets: Tensor, weights: Tensor, budget: int
 ) -> Tensor:
     """Add up one batch's gradient in parts that fit in memory, and return its summed loss."""
-    network.zero_grad()
+    network.zero_grad(set_to_none=False)  # Fresh memory for every step costs more than zeros.
     total = weights.new_zeros(())
     for part in by_length([len(item) for item in items], budget):
         with hardware.autocast():

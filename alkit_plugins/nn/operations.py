@@ -1,0 +1,33 @@
+"""Dropout and attention, by the quickest route on each device."""
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+_LEVELS = 2**16
+
+
+def dropout(values: Tensor, rate: float) -> Tensor:
+    """Like the library's, and seeded by the same global generator."""
+    if rate in (0, 1) or values.device.type != "cpu":
+        return functional.dropout(values, rate)
+    # On a CPU the library draws one number at a time, which takes seven times as long.
+    generator = np.random.SFC64(int(torch.randint(2**62, ())))
+    draws = generator.random_raw(values.numel() // 4 + 1).view(np.uint16)[: values.numel()]
+    kept = torch.from_numpy((draws >= int(rate * _LEVELS)).view(np.uint8))
+    return (values * kept.view(values.shape).to(values.dtype)).div_(1 - rate)
+
+
+def attention(
+    queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None, rate: float
+) -> Tensor:
+    """Scaled dot-product attention, with `bias` added to the scores and dropout at `rate`."""
+    bias = None if bias is None else bias.to(queries.dtype)
+    if queries.device.type != "cpu" or (queries.dtype != torch.bfloat16 and rate == 0):
+        return functional.scaled_dot_product_attention(queries, keys, values, bias, rate)
+    # The fused CPU kernel has no dropout, and its backward pass in bf16 is ten times slower.
+    scores = (queries @ keys.contiguous().mT).mul_(queries.shape[-1] ** -0.5)
+    if bias is not None:
+        scores = scores + bias
+    return dropout(scores.softmax(-1), rate) @ values
