@@ -1,4 +1,4 @@
-"""A linear model on three views of a text: an encoder's middle layers, its top, and n-grams."""
+"""A linear model on several views of a text: an encoder's middle and top layers, and n-grams."""
 
 import warnings
 from collections.abc import Sequence
@@ -10,8 +10,8 @@ import numpy as np
 
 from alkit import AlkitWarning, TrainingData
 from alkit_plugins.models.linear import NEVER, Inputs, LinearModel, Weights, in_blocks
-from alkit_plugins.nn import checkpoints, ngrams, ridge, self_training
-from alkit_plugins.nn.arrays import Array, margin_uncertainty, unit_rows
+from alkit_plugins.nn import checkpoints, closeness, ngrams, ridge, self_training
+from alkit_plugins.nn.arrays import Array, unit_rows
 from alkit_plugins.nn.sentences import MAX_CHARACTERS, sentences
 
 if TYPE_CHECKING:
@@ -21,11 +21,22 @@ ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _DEPTHS = (1 / 2, 2 / 3, 5 / 6, 1)  # The last is the top view; the others make the middle one.
-# Candidate shares of the middle, the top and the n-grams.
-_MIXES = np.array([(1, 1, 1), (1, 4, 1), (0, 1, 0), (1, 1, 0), (0, 2, 1), (2, 1, 1), (1, 1, 2)])
+# Candidate shares of the middle, the top, closeness in the top, and the n-grams.
+_MIXES = np.array(
+    [
+        (1, 1, 0, 1),
+        (1, 4, 0, 1),
+        (1, 1, 0, 0),
+        (0, 2, 0, 1),
+        (2, 1, 0, 1),
+        (1, 1, 0, 2),
+        (0, 0, 1, 0),
+        (1, 0, 4, 1),
+    ]
+)
+_LEAST_CLOSENESS = 0.01  # A smaller share is not worth its time.
 _MOST_FOR_CHOOSING = 600
 _MOST_FOR_GUESSING = 1000
-_GUESS_TRUST = 0.3
 
 
 @dataclass
@@ -38,7 +49,7 @@ class Fusion(LinearModel):
 
     encoder: str = ENGLISH_ENCODER
 
-    version = 1
+    version = 2
 
     def fit(self, data: TrainingData) -> None:
         y, class_count = data.y, len(data.classes)
@@ -49,18 +60,26 @@ class Fusion(LinearModel):
         used = slice(None if len(y) <= _MOST_FOR_GUESSING else len(y))
         columns = np.flatnonzero(np.bincount(counted[used].indices))
         grams = self.weighting.apply(counted[used])[:, columns]
-        views = [*self._dense_views(vectors[used]), grams]
+        middle, top = self._dense_views(vectors[used])
 
-        settings = _choose(views, y, class_count, data.seed)
+        # Labelled texts come first, in an order that favours no class.
+        order = np.r_[np.random.default_rng(data.seed).permutation(len(y)), len(y) : len(top)]
+        rows = np.sort(order[: min(len(y), _MOST_FOR_CHOOSING)])
+        settings = _choose(middle[rows], top[rows], grams[rows], y[rows], class_count)
         self.mix = settings.mix
-        coefficients = settings.sharpness * _coefficients(views, y, class_count, settings)
-        # Inputs carry the root of each view's share, so the weights carry the other root.
-        *dense, of_grams = (
-            np.sqrt(share) * (view.T @ coefficients)
-            for share, view in zip(self.mix, views, strict=True)
+        anchor_count = closeness.MOST_ANCHORS if self.mix[2] >= _LEAST_CLOSENESS else 0
+        self.anchors = top[order[:anchor_count]]
+        basis = closeness.Basis(self.anchors)
+        views = [middle, top, basis.view(top), grams]
+
+        coefficients = settings.sharpness * self_training.solve(views, y, class_count, settings)
+        of_middle, of_top, of_closeness, of_grams = (
+            share / scale * (view.T @ coefficients)
+            for share, scale, view in zip(self.mix, self._scales(), views, strict=True)
         )
+        dense = np.vstack([of_middle, of_top, basis.on_closeness(of_closeness)])
         bias = np.where(np.bincount(y, minlength=class_count) > 0, 0, NEVER).astype(np.float32)
-        self.weights = Weights(columns, of_grams, np.vstack(dense), bias)
+        self.weights = Weights(columns, of_grams, dense, bias)
 
     def features(self, texts: Sequence[str]) -> Array:
         return in_blocks(texts, lambda block: self._encode(block, top_only=True)[:, 0])
@@ -71,21 +90,27 @@ class Fusion(LinearModel):
         return jobs_for(self._frozen(), [piece for pieces in _documents(texts) for piece in pieces])
 
     def inputs(self, texts: Sequence[str]) -> Inputs:
-        (middle, top), roots = self._dense_views(self._encode(texts)), np.sqrt(self.mix)
-        grams = self.weighting.apply(ngrams.counts(texts))
-        return Inputs(roots[2] * grams, np.hstack([roots[0] * middle, roots[1] * top]))
+        (middle, top), scales = self._dense_views(self._encode(texts)), self._scales()
+        dense = [scales[0] * middle, scales[1] * top, closeness.between(top, self.anchors)]
+        return Inputs(scales[3] * self.weighting.apply(ngrams.counts(texts)), np.hstack(dense))
 
     def embed(self, inputs: Inputs) -> Array:
-        return np.hstack([inputs.dense, np.sqrt(self.mix[2]) * ngrams.sketch(inputs.grams, 256)])
+        layers = inputs.dense[:, : inputs.dense.shape[1] - len(self.anchors)]
+        return np.hstack([layers, self._scales()[3] * ngrams.sketch(inputs.grams, 256)])
 
     def save(self, folder: Path) -> None:
         super().save(folder)
-        np.savez(folder / "views.npz", center=self.center, mix=self.mix)
+        np.savez(folder / "views.npz", center=self.center, mix=self.mix, anchors=self.anchors)
 
     def load(self, folder: Path) -> None:
         super().load(folder)
         with np.load(folder / "views.npz") as saved:
-            self.center, self.mix = saved["center"], saved["mix"]
+            self.center, self.mix, self.anchors = saved["center"], saved["mix"], saved["anchors"]
+
+    def _scales(self) -> Array:
+        """What each view is multiplied by as an input, so that embeddings follow the shares."""
+        middle, top, close, grams = np.maximum(self.mix, 1e-12)
+        return np.sqrt(np.array([middle, top + close, 1, grams], np.float32))
 
     def _dense_views(self, vectors: Array) -> tuple[Array, Array]:
         layers = unit_rows(vectors - self.center)
@@ -134,41 +159,9 @@ def _documents(texts: Sequence[str]) -> list[list[str]]:
     ]
 
 
-def _choose(views: list[Any], y: Array, class_count: int, seed: int) -> ridge.Settings:
-    rows = np.sort(np.random.default_rng(seed).permutation(len(y))[:_MOST_FOR_CHOOSING])
-    kernels = np.array([ridge.kernel(view[rows]) for view in views])
+def _choose(middle: Array, top: Array, grams: Any, y: Array, class_count: int) -> ridge.Settings:
+    kernels = [ridge.kernel(middle), ridge.kernel(top), closeness.between(top, top)]
     mixes = (_MIXES / _MIXES.sum(axis=1, keepdims=True)).astype(np.float32)
-    # A class with one label cannot vote, and is matched best by the view trained for similarity.
-    lone_classes = np.sum(np.bincount(y[rows]) == 1)
-    return ridge.choose(
-        kernels, y[rows], class_count, mixes, (1 + 0.3 * lone_classes) * mixes[:, 1]
-    )
-
-
-def _coefficients(views: list[Any], y: Array, class_count: int, settings: ridge.Settings) -> Array:
-    """A row for each row of the views. Those past the labels are unlabelled texts."""
-    size, labels = views[0].shape[0], len(y)
-    wanted, penalties = ridge.targets(y, class_count), settings.penalty / ridge.balanced(y)
-    if labels > ridge.MOST_FOR_KERNEL:
-        return ridge.solve_large(views, settings.mix, wanted, penalties)
-    gram: Any = sum(s * ridge.kernel(view) for s, view in zip(settings.mix, views, strict=True))
-    plain = ridge.solve(gram[:labels, :labels], wanted, penalties)
-    if size == labels:
-        return plain
-
-    seen, to_labeled = np.unique(y), gram[labels:, :labels]
-    guessed_rows, guesses = self_training.guess(to_labeled @ plain[:, seen], gram[labels:, labels:])
-    rows, y = np.r_[:labels, labels + guessed_rows], np.r_[y, seen[guesses]]
-    trust = np.where(rows < labels, 1, _GUESS_TRUST * min(1, 100 / labels))
-    coefficients = np.zeros((size, class_count), np.float32)
-    coefficients[rows] = ridge.solve(
-        gram[np.ix_(rows, rows)],
-        ridge.targets(y, class_count),
-        settings.penalty / ridge.balanced(y, trust),
-    )
-    # Guesses widen the margins without being evidence; keep the width that was calibrated.
-    before, after = (
-        np.mean(1 - margin_uncertainty(scores[:, seen]))
-        for scores in (to_labeled @ plain, gram[labels:] @ coefficients)
-    )
-    return coefficients * np.float32(before / after if after > 0 else 1)
+    # A class with one label cannot vote, and is matched best by the layer trained for similarity.
+    leanings = (1 + 0.3 * np.sum(np.bincount(y) == 1)) * (mixes[:, 1] + mixes[:, 2])
+    return ridge.choose(np.array([*kernels, ridge.kernel(grams)]), y, class_count, mixes, leanings)

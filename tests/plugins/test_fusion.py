@@ -8,7 +8,8 @@ from sklearn.linear_model import Ridge
 
 import alkit
 from alkit_plugins.models import fusion
-from alkit_plugins.nn import ridge, self_training
+from alkit_plugins.nn import closeness, ridge, self_training
+from alkit_plugins.nn.arrays import unit_rows
 from tests.samples import corpus
 
 TEXTS, LABELS = corpus(60)
@@ -128,3 +129,27 @@ def test_every_strategy_runs_on_it(classifier, strategy):
         picks = learner.query(size)
         learner.teach(picks, [LABELS[pick] for pick in picks])
     assert len(learner.labels) == 11
+
+
+def test_the_closeness_view_reproduces_its_kernel_even_with_copies_among_the_anchors():
+    points = unit_rows(np.random.default_rng(0).standard_normal((60, 12), np.float32))
+    anchors = np.vstack([points[:25], points[:3]])
+    kernel = [[(np.exp(2 * x @ a) - 1) / (np.exp(2) - 1) for a in anchors] for x in points]
+    basis = closeness.Basis(anchors)
+    np.testing.assert_allclose(closeness.between(points, anchors), kernel, atol=1e-5)
+    np.testing.assert_allclose(basis.view(points) @ basis.view(anchors).T, kernel, atol=3e-3)
+    weights = np.random.default_rng(1).standard_normal((len(anchors), 3), np.float32)
+    np.testing.assert_allclose(
+        kernel @ basis.on_closeness(weights), basis.view(points) @ weights, atol=1e-3
+    )
+
+
+def test_a_negligible_share_of_closeness_keeps_no_anchors(classifier, monkeypatch):
+    monkeypatch.setattr(fusion, "_MIXES", np.array([(1, 1, 0.01, 1)]))
+    without = classifier.fit(TEXTS, LABELS).predict_proba(TEXTS)
+    assert len(classifier.model_.anchors) == 0
+    monkeypatch.setattr(fusion, "_LEAST_CLOSENESS", 0)
+    np.testing.assert_allclose(
+        classifier.fit(TEXTS, LABELS).predict_proba(TEXTS), without, atol=0.01
+    )
+    assert len(classifier.model_.anchors) == len(TEXTS)
