@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import torch
 from torch import nn
 
 from alkit import AlkitWarning, TrainingData
@@ -16,6 +17,8 @@ from alkit_plugins.nn.encoder import Encoder
 from alkit_plugins.nn.network import Network, Pass, initialize
 from alkit_plugins.nn.training import train
 from alkit_plugins.options import Count, MaxLength, Positive, Share
+
+_ROW_STEP = 16
 
 _Tokenize = Callable[[str], tuple[list[int], bool]]
 
@@ -33,13 +36,20 @@ class SequenceClassifier(Network):
         initialize(self.head)
 
     def forward(self, items: Sequence[Sequence[int]]) -> Pass:
-        ids, layout = self.encoder.pack(items)
-        summary = self.encoder.summary(ids, layout)
+        learning = self.training and torch.is_grad_enabled()
+        ids, layout = self.encoder.pack([*items, *(_filler(items) if learning else [])])
+        summary = self.encoder.summary(ids, layout)[: len(items)]
         return Pass(self.head(self.neck(summary)), summary, layout)
 
     def word_table(self) -> nn.Embedding:
         table: nn.Embedding = self.encoder.model.get_input_embeddings()
         return table
+
+
+def _filler(items: Sequence[Sequence[int]]) -> list[Sequence[int]]:
+    """Texts that round the batch's tokens up, since oneDNN compiles anew for every count."""
+    missing, longest = -sum(map(len, items)) % _ROW_STEP, max(items, key=len)
+    return [longest[: missing - done] for done in range(0, missing, len(longest))]
 
 
 @dataclass
