@@ -53,15 +53,23 @@ def timed(seconds, task):
 
 
 def matrix_product_rate():
-    """FLOP/s at the precision in use: the median of a few seconds of large products."""
+    """FLOP/s at the precision in use, by the quicker of torch's two libraries."""
     dtype = torch.bfloat16 if hardware.precision() == "bf16" else torch.float32
     size = 2048 if hardware.device().type == "cpu" else 8192
     a, b, out = torch.randn(3, size, size, dtype=dtype, device=hardware.device())
+    products = [lambda: torch.mm(a, b, out=out)]
+    if hardware.onednn_type():
+        packed = torch.ops.mkldnn._reorder_linear_weight(b, size)
+        products.append(lambda: torch.ops.mkldnn._linear_pointwise(a, packed, None, "none", [], ""))
+    return 2 * size**3 / min(map(_median_seconds, products))
+
+
+def _median_seconds(product):
     seconds = {}
-    for repeat in range(21):
+    for repeat in range(15):
         with timed(seconds, repeat):
-            torch.mm(a, b, out=out)
-    return 2 * size**3 / np.median(list(seconds.values()))
+            product()
+    return np.median(list(seconds.values()))
 
 
 def useful_operations(checkpoint, texts, *, first_token_only):

@@ -15,9 +15,10 @@ from alkit_plugins.nn import hardware
 from alkit_plugins.nn.arrays import Array, softmax
 from alkit_plugins.nn.batching import TokenBudget
 from alkit_plugins.nn.gradients import expected_lengths
-from alkit_plugins.nn.network import Network
+from alkit_plugins.nn.network import Network, Pass
 
 _TEXTS_IN_MEMORY = 4096
+_WORTH_PREPARING = 200
 WEIGHTS = "weights.safetensors"
 
 
@@ -37,8 +38,10 @@ class NeuralModel:
 
     @torch.no_grad()
     def probabilities_and_embeddings(self, texts: Sequence[str]) -> tuple[Array, Array]:
+        forward = self._forward_for(len(texts))
+
         def both(items: list[Any]) -> Array:
-            logits, embeddings, _ = self.network(items)
+            logits, embeddings, _ = forward(items)
             return torch.cat([logits.float(), embeddings.float()], dim=1).cpu().numpy()
 
         with hardware.autocast():
@@ -48,8 +51,10 @@ class NeuralModel:
 
     @torch.no_grad()
     def dropout_samples(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
+        forward = self._forward_for(len(texts) * passes)
+
         def sample(items: list[Any]) -> Array:
-            logits = [self.network(items).logits for _ in range(passes)]
+            logits = [forward(items).logits for _ in range(passes)]
             return torch.stack(logits, dim=1).float().cpu().numpy()
 
         self.network.train()
@@ -73,6 +78,9 @@ class NeuralModel:
             network = build()
         load_model(network, folder / WEIGHTS)
         self.network = network.to(hardware.device()).eval()
+
+    def _forward_for(self, text_count: int) -> Callable[[Sequence[Any]], Pass]:
+        return self.network.scorer() if text_count >= _WORTH_PREPARING else self.network
 
     def collect(
         self,

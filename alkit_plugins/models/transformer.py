@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +15,11 @@ from alkit_plugins.models.neural import NeuralModel, saved_shape
 from alkit_plugins.nn import checkpoints, hardware
 from alkit_plugins.nn.encoder import Encoder
 from alkit_plugins.nn.network import Network, Pass, initialize
+from alkit_plugins.nn.tokens import Tokens
 from alkit_plugins.nn.training import train
 from alkit_plugins.options import Count, MaxLength, Positive, Share
 
 _ROW_STEP = 16
-
-_Tokenize = Callable[[str], tuple[list[int], bool]]
 
 
 class SequenceClassifier(Network):
@@ -36,9 +35,15 @@ class SequenceClassifier(Network):
         initialize(self.head)
 
     def forward(self, items: Sequence[Sequence[int]]) -> Pass:
+        return self._run(self.encoder, items)
+
+    def scorer(self) -> Callable[[Sequence[Any]], Pass]:
+        return partial(self._run, self.encoder.prepacked())
+
+    def _run(self, encoder: Encoder, items: Sequence[Sequence[int]]) -> Pass:
         learning = self.training and torch.is_grad_enabled()
-        ids, layout = self.encoder.pack([*items, *(_filler(items) if learning else [])])
-        summary = self.encoder.summary(ids, layout)[: len(items)]
+        ids, layout = encoder.pack([*items, *(_filler(items) if learning else [])])
+        summary = encoder.summary(ids, layout)[: len(items)]
         return Pass(self.head(self.neck(summary)), summary, layout)
 
     def word_table(self) -> nn.Embedding:
@@ -93,8 +98,8 @@ class Transformer(NeuralModel):
                 )
 
     def prepare(self, texts: Sequence[str]) -> list[list[int]]:
-        tokenize = _tokenizer_for(self._tokenizer, self._limit)
-        tokens = [tokenize(text.lower() if self.lowercase else text) for text in texts]
+        cased = [text.lower() for text in texts] if self.lowercase else texts
+        tokens = _tokens_for(self._tokenizer, self._limit).of(cased)
         if cut := sum(was_cut for _, was_cut in tokens):
             way_out = "Raise max_length, or use" if self._limit == self.max_length else "Use"
             warnings.warn(
@@ -154,16 +159,6 @@ def _shared_tokenizer(checkpoint: str, revision: str) -> Any:
 
 
 @lru_cache(maxsize=2)
-def _tokenizer_for(tokenizer: Any, limit: int) -> _Tokenize:
+def _tokens_for(tokenizer: Any, limit: int) -> Tokens:
     """Outlives a fit, so that a text is tokenised once for all rounds."""
-
-    @lru_cache(maxsize=50_000)
-    def tokenize(text: str) -> tuple[list[int], bool]:
-        encoded = tokenizer(text, return_special_tokens_mask=True, verbose=False)
-        ids = encoded["input_ids"] or [0]
-        if len(ids) <= limit:
-            return ids, False
-        closing = encoded["special_tokens_mask"][::-1].index(0)
-        return ids[: limit - closing] + ids[len(ids) - closing :], True
-
-    return tokenize
+    return Tokens(tokenizer, limit)

@@ -81,15 +81,16 @@ class Layout:
         self.ragged = self.rows < self.count * self.longest
         self.lengths = torch.tensor(lengths, device=device)
         self.mask = torch.arange(self.longest, device=device) < self.lengths[:, None]
-        self._slots = self.mask.flatten().nonzero().squeeze(1)
+        used = self.mask.flatten()
+        self._slots, self._gaps = used.nonzero().squeeze(1), (~used).nonzero().squeeze(1)
+        self._sources = (used.cumsum(0) - 1).clamp_(min=0)
         self.positions = self._slots % self.longest
         self.firsts = self.lengths.cumsum(0) - self.lengths
 
     def pad(self, packed: Tensor) -> Tensor:
         """(rows, ...) to (sequences, longest, ...), filled with zeros."""
         if self.ragged:
-            zeros = packed.new_zeros(self.count * self.longest, *packed.shape[1:])
-            packed = zeros.index_copy_(0, self._slots, packed)
+            packed = packed.index_select(0, self._sources).index_fill_(0, self._gaps, 0)
         return packed.reshape(self.count, self.longest, *packed.shape[1:])
 
     def pack(self, padded: Tensor) -> Tensor:

@@ -6,6 +6,7 @@ order that does less work: no padding, and no row of the last layer that nobody 
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -84,13 +85,15 @@ class Encoder(nn.Module):
         limit = getattr(model.config, "max_position_embeddings", 512)
         self.max_tokens: int = limit - self._first_position
 
-    def prepack(self) -> None:
-        """Lay the weights out once for oneDNN, which is quicker. For use without gradients."""
+    def prepacked(self) -> "Encoder":
+        """A twin for use without gradients, whose weights are laid out once for oneDNN."""
+        twin = copy(self)
         if dtype := hardware.onednn_type():
-            self._blocks = [
+            twin._blocks = [
                 _Block(*(_prepacked(p, dtype) if type(p) is nn.Linear else p for p in block))
                 for block in self._blocks
             ]
+        return twin
 
     def pack(self, sequences: Sequence[Sequence[int]]) -> tuple[Tensor, Layout]:
         device = next(self.parameters()).device

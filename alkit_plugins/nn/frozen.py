@@ -101,8 +101,7 @@ def _loaded(
     checkpoint: str, revision: str, device: torch.device, precision: str
 ) -> tuple[Any, Encoder]:
     encoder = Encoder(checkpoints.load_model(checkpoint)).to(device).eval()
-    encoder.prepack()
-    return checkpoints.load_tokenizer(checkpoint), encoder
+    return checkpoints.load_tokenizer(checkpoint), encoder.prepacked()
 
 
 def _read(

@@ -1,6 +1,6 @@
 """What the training loop and the gradient code expect of a network."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from torch import Tensor, nn
@@ -21,6 +21,10 @@ class Network(nn.Module):
 
     def forward(self, items: Sequence[Any]) -> Pass:
         raise NotImplementedError
+
+    def scorer(self) -> Callable[[Sequence[Any]], Pass]:
+        """The forward pass without gradients, prepared for many batches."""
+        return self
 
     def word_table(self) -> nn.Embedding | None:
         return None

@@ -39,6 +39,8 @@ class DAL:
         points = torch.from_numpy(np.vstack([pool.embeddings(), pool.labeled.embeddings()])).float()
         points -= points.mean(0)
         points /= points.square().mean(0).sqrt() + 1e-6
+        if hardware.precision() == "bf16":
+            points = points.bfloat16()
         known = np.arange(len(points)) >= len(pool)
         picks: list[int] = []
         with hardware.seeded(int(pool.rng.integers(2**31))), progress("DAL", n) as bar:
@@ -59,13 +61,14 @@ class DAL:
 class _Discriminator:
     def __init__(self, width: int) -> None:
         self.device = hardware.device()
-        self.network = nn.Sequential(
+        self.hidden = nn.Sequential(
             *(nn.Linear(width, _WIDTH), nn.ReLU()),
             *(nn.Linear(_WIDTH, _WIDTH), nn.ReLU()),
             *(nn.Linear(_WIDTH, _WIDTH), nn.ReLU()),
-            nn.Linear(_WIDTH, 1),
         ).to(self.device)
-        self.optimizer = torch.optim.Adam(self.network.parameters(), fused=True)
+        self.head = nn.Linear(_WIDTH, 1).to(self.device)
+        parameters = [*self.hidden.parameters(), *self.head.parameters()]
+        self.optimizer = torch.optim.Adam(parameters, fused=True)
 
     @torch.enable_grad()
     def fit(self, points: Tensor, labeled: int, epochs: int) -> None:
@@ -73,16 +76,16 @@ class _Discriminator:
         target = (torch.arange(len(points), device=self.device) >= labeled).float()
         weight = torch.where(target > 0, 0.5 / (len(points) - labeled), 0.5 / labeled)
         for _ in range(epochs):
-            accuracy = target.new_zeros(())
-            for rows in torch.randperm(len(points)).split(_BATCH_SIZE):
+            order, seen = torch.randperm(len(points)), []
+            targets, weights = target[order], weight[order]
+            parts = (each.split(_BATCH_SIZE) for each in (order, targets, weights * len(points)))
+            for rows, wanted, scale in zip(*parts, strict=True):
                 odds = self._log_odds(points.index_select(0, rows))
-                loss = nn.functional.binary_cross_entropy_with_logits(
-                    odds, target[rows], weight[rows] * len(points)
-                )
                 self.optimizer.zero_grad()
-                loss.backward()
+                nn.functional.binary_cross_entropy_with_logits(odds, wanted, scale).backward()
                 self.optimizer.step()
-                accuracy += weight[rows] @ ((odds > 0) == target[rows]).float()
+                seen.append(odds.detach())
+            accuracy = weights @ ((torch.cat(seen) > 0) == targets).float()
             if accuracy >= _ENOUGH_ACCURACY:
                 break
 
@@ -92,6 +95,6 @@ class _Discriminator:
 
     def _log_odds(self, points: Tensor) -> Tensor:
         with hardware.autocast():
-            hidden = self.network[:-1](points.to(self.device))
-        odds: Tensor = self.network[-1](hidden.float())[:, 0]  # In bf16, many scores would tie.
+            hidden = self.hidden(points.to(self.device))
+        odds: Tensor = self.head(hidden.float())[:, 0]  # In bf16, many scores would tie.
         return odds

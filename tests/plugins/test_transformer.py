@@ -32,6 +32,14 @@ def test_packed_states_match_the_library_on_one_text_at_a_time(make_checkpoint, 
     np.testing.assert_allclose(model.embeddings(TEXTS), [h[0].numpy() for h in alone], atol=1e-4)
 
 
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-5), ("bf16", 0.05)])
+def test_many_texts_score_as_few_do(checkpoint, monkeypatch, precision, tolerance):
+    model = fitted(checkpoint)
+    monkeypatch.setenv("ALKIT_PRECISION", precision)
+    few, many = model.embeddings(TEXTS), model.embeddings(TEXTS * 20)
+    np.testing.assert_allclose(many, np.tile(few, (20, 1)), atol=tolerance)
+
+
 def test_every_dropout_layer_is_on_in_samples_and_off_afterwards(checkpoint):
     model = fitted(checkpoint)
     plain = model.probabilities(TEXTS)
