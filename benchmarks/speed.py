@@ -60,7 +60,7 @@ def row(task, precision, ours, others):
         theirs = fastest["seconds"][task]
         against = [name, f"{theirs:.1f} s", f"{theirs / seconds:.1f}x"]
         memory += f" / {fastest['gigabytes']:.1f}"
-    title = TITLES[task] + ("" if precision == "fp32" else f", {precision}")
+    title = TITLES[task] + ("" if task == "coreset" else f", {precision}")
     return [title, f"{seconds:.1f} s", *against, memory, f"{share:.0%}" if share else ""]
 
 
@@ -73,17 +73,23 @@ def agreement(ours, theirs):
     return {}
 
 
+def precisions(run):
+    """fp32 last, since the peers' results are compared with it. Core-set has no other."""
+    return dict.fromkeys(["fp32"] if run is work.coreset else [hardware.precision(), "fp32"])
+
+
 def main():
     work.question_vectors()  # Cached now, so that no run's memory includes the encoder.
     rows, figures = [], {}
     for run, other_runs in RUNS.items():
         others = {name: apart(other, "fp32") for name, other in other_runs.items()}
-        for precision in dict.fromkeys([hardware.precision(), "fp32"]):
-            ours = apart(run, precision)
+        sides = dict(others)
+        for precision in precisions(run):
+            ours = sides[f"alkit in {precision}"] = apart(run, precision)
             rows += [
                 row(task, precision, ours, others) for task in TITLES if task in ours["seconds"]
             ]
-        for side, result in {"alkit": ours, **others}.items():
+        for side, result in sides.items():
             figures[f"{run.__name__}: {side}"] = {
                 k: v for k, v in result.items() if k not in TITLES
             }

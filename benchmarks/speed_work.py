@@ -72,10 +72,14 @@ def _median_seconds(product):
     return np.median(list(seconds.values()))
 
 
+def token_counts(checkpoint, texts):
+    return np.array(list(map(len, checkpoints.load_tokenizer(checkpoint)(texts)["input_ids"])))
+
+
 def useful_operations(checkpoint, texts, *, first_token_only):
     """The layers' multiplications and additions that these texts need, with no padding."""
     depth, width = checkpoints.shape(checkpoint)
-    tokens = np.array(list(map(len, checkpoints.load_tokenizer(checkpoint)(texts)["input_ids"])))
+    tokens = token_counts(checkpoint, texts)
     layer = 24 * tokens * width**2 + 4 * tokens**2 * width
     last = (20 + 4 * tokens) * width**2 + 4 * tokens * width if first_token_only else layer
     return float(((depth - 1) * layer + last).sum())
@@ -123,6 +127,9 @@ def encoding():
     return {
         "seconds": seconds,
         "shares": {"encoding": operations / seconds["encoding"] / rate},
+        "tokens_per_second": round(
+            token_counts(ENGLISH_ENCODER, texts).sum() / seconds["encoding"]
+        ),
         "matrix_product_gflops": round(rate / 1e9),
     }
 

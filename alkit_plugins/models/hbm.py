@@ -12,6 +12,7 @@ from alkit_plugins.models.hbm_network import Architecture, Document, HbmNetwork
 from alkit_plugins.models.neural import NeuralModel, saved_shape
 from alkit_plugins.nn import hardware
 from alkit_plugins.nn.arrays import Array
+from alkit_plugins.nn.encoding_jobs import EncodingJob, jobs_for
 from alkit_plugins.nn.frozen import FrozenEncoder
 from alkit_plugins.nn.sentences import first_sentences, scored_spans
 from alkit_plugins.nn.training import train
@@ -63,10 +64,12 @@ class HierarchicalBert(Architecture, NeuralModel):
 
     def prepare(self, texts: Sequence[str]) -> list[Document]:
         documents = first_sentences(texts, self.max_sentences)
-        every = [s.lower() if self.lowercase else s for document in documents for s in document]
-        vectors = FrozenEncoder(self.encoder, self.encoder_layers).encode(every)
+        vectors = self._frozen().encode(self._to_encode(documents))
         parts = np.split(vectors, np.cumsum([len(document) for document in documents])[:-1])
         return list(map(Document.of, documents, parts))
+
+    def encoding_jobs(self, texts: Sequence[str]) -> list[EncodingJob]:
+        return jobs_for(self._frozen(), self._to_encode(first_sentences(texts, self.max_sentences)))
 
     def features(self, texts: Sequence[str]) -> Array:
         def means(items: list[Document]) -> Array:
@@ -107,3 +110,9 @@ class HierarchicalBert(Architecture, NeuralModel):
     def load(self, folder: Path) -> None:
         shape, class_count = saved_shape(folder, "mean"), saved_shape(folder)[0]
         self.load_weights(folder, lambda: HbmNetwork(self, shape, class_count))
+
+    def _frozen(self) -> FrozenEncoder:
+        return FrozenEncoder(self.encoder, self.encoder_layers)
+
+    def _to_encode(self, documents: list[list[str]]) -> list[str]:
+        return [s.lower() if self.lowercase else s for document in documents for s in document]

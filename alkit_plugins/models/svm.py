@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -14,6 +15,9 @@ from alkit import TrainingData
 from alkit_plugins.nn.arrays import Array, softmax
 from alkit_plugins.nn.ngrams import words
 from alkit_plugins.nn.word_vectors import open_vectors
+
+if TYPE_CHECKING:
+    from alkit_plugins.nn.frozen import FrozenEncoder
 
 _COSTS = (0.01, 0.1, 1.0, 10.0)
 _FOLDS = 5
@@ -62,10 +66,17 @@ class RobertaSvm(LinearSvm):
     encoder: str = "FacebookAI/roberta-base"
 
     def features(self, texts: Sequence[str]) -> Array:
+        return self._frozen().encode([text.lower() for text in texts])[:, 0].astype(np.float32)
+
+    def encoding_jobs(self, texts: Sequence[str]) -> list[Any]:
+        from alkit_plugins.nn.encoding_jobs import jobs_for
+
+        return jobs_for(self._frozen(), [text.lower() for text in texts])
+
+    def _frozen(self) -> "FrozenEncoder":
         from alkit_plugins.nn.frozen import FrozenEncoder  # The other SVM needs no torch.
 
-        lowered = [text.lower() for text in texts]
-        return FrozenEncoder(self.encoder, (-1,)).encode(lowered)[:, 0].astype(np.float32)
+        return FrozenEncoder(self.encoder, (-1,))
 
 
 @dataclass

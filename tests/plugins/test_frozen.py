@@ -128,3 +128,16 @@ def test_recent_vectors_are_the_caches_whatever_memory_holds(checkpoint, monkeyp
         assert len(recent._held(tuple(cache.path for cache in encoder.caches()))) <= room
     other = FrozenEncoder(checkpoint, (0, 2))
     np.testing.assert_array_equal(recent.rows(other, TEXTS), other.encode(TEXTS))
+
+
+@pytest.mark.parametrize(
+    "spec", ["fusion(encoder={})", "roberta_svm(encoder={})", "hbm(encoder={}, encoder_layers=[1])"]
+)
+def test_a_models_encoding_jobs_leave_nothing_to_encode(spec, checkpoint, monkeypatch, tmp_path):
+    monkeypatch.setenv("ALKIT_CACHE", str(tmp_path))
+    model, texts = alkit.make("model", spec.format(repr(checkpoint))), ["Rice. Door key.", "Soup"]
+    for job in model.encoding_jobs(texts):
+        job.keep(job.run())
+    assert model.encoding_jobs(texts) == []
+    monkeypatch.delattr(FrozenEncoder, "compute")
+    assert len(model.features(texts)) == 2
