@@ -3,34 +3,33 @@
 import numpy as np
 
 from alkit import Embeddings, Features, Pool, Probabilities
-from alkit_plugins.nn.arrays import margin_uncertainty
+from alkit_plugins.nn.arrays import Array, margin_uncertainty
 from alkit_plugins.nn.neighbors import nearest
 from alkit_plugins.strategies.geometry import cover, unit_points
 
 _MOST_TEXTS = 3000  # The kernel is quadratic, so a larger pool is sampled by weight.
 _NEAR_COPY = 0.95  # A cosine.
+_FOCUS = 2  # Any more leaves only borderline texts, on which other models train badly.
+_SCARCE_SHARE = 0.5  # Of an even share of the labels.
 
 
 class Auto:
     """Herding whose weight on uncertainty grows with the labels per class.
 
     A text near a labelled or picked one adds little, which keeps near-copies out of a batch and
-    leads to regions, and so classes, that have no label yet.
+    leads to regions, and so classes, that have no label yet. A class that has few draws more.
     """
 
-    version = 1
+    version = 2
     needs = (Probabilities,)
     cold_needs = (Features,)
 
     def query(self, pool: Pool, n: int) -> list[int]:
         log_weights = np.zeros(len(pool))
         if pool.offers(Probabilities):
-            uncertainty = margin_uncertainty(pool.probabilities())
             if not (pool.offers(Features) or pool.offers(Embeddings)):
-                return pool.top(uncertainty, n)
-            ranks = (uncertainty.argsort(kind="stable").argsort() + 1) / len(pool)
-            labels_per_class = len(pool.labeled) / len(np.unique(pool.labeled.y))
-            log_weights = min(labels_per_class / 2, len(pool) / (5 * n)) * np.log(ranks)
+                return pool.top(margin_uncertainty(pool.probabilities()), n)
+            log_weights = np.log(_doubt(pool, n) * _scarcity(pool))
         rows = np.array(
             pool.top(log_weights + pool.rng.gumbel(size=len(pool)), max(n, _MOST_TEXTS))
         )
@@ -42,3 +41,19 @@ class Auto:
         kernel = np.square(np.maximum(points @ points.T, 0))
         picks = cover(kernel, np.exp(log_weights[rows]), covered, n, copy=_NEAR_COPY**2)
         return [int(rows[pick]) for pick in picks]
+
+
+def _doubt(pool: Pool, n: int) -> Array:
+    """A power of each text's rank by uncertainty."""
+    ranks = margin_uncertainty(pool.probabilities()).argsort(kind="stable").argsort() + 1
+    labels_per_class = len(pool.labeled) / len(np.unique(pool.labeled.y))
+    weights: Array = (ranks / len(pool)) ** min(labels_per_class / 2, len(pool) / (5 * n), _FOCUS)
+    return weights
+
+
+def _scarcity(pool: Pool) -> Array:
+    """1 for a text of a well-labelled class, and more as its likely class has fewer labels."""
+    counts = np.bincount(pool.labeled.y, minlength=len(pool.classes))
+    enough = _SCARCE_SHARE * counts.mean()
+    weights: Array = pool.probabilities() @ ((enough + 1) / (np.minimum(counts, enough) + 1))
+    return weights

@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 
 import alkit
 from alkit_plugins.strategies import typiclust
+from alkit_plugins.strategies.auto import _doubt, _scarcity
 from tests.samples import Lookup, picks_from
 
 seeds = st.integers(0, 10_000)
@@ -101,6 +102,19 @@ def test_auto_matches_greedy_coverage_weighted_by_uncertainty_rank(seed):
         np.maximum(cosines, 0) ** 2, weights, 5, lambda z, chosen: cosines[z, chosen].max() < 0.95
     )
     assert picks_from("auto", 5, probabilities=p, embeddings=points) == expected
+
+
+def test_auto_favours_a_scarce_class_and_never_only_the_borderline():
+    p, points = outputs(0)
+    y = [0] * 10 + [1] * 9 + [2]  # An even share is 20 / 3, and class 2 has under half of that.
+    model = Lookup(
+        probabilities=np.vstack([p[:14], p]), embeddings=np.vstack([points[:14], points])
+    )
+    learner = alkit.Learner(map(str, range(54)), model=model, candidates=None)
+    learner.teach(range(20), y)
+    pool = learner._pool(np.arange(20, 54), ())
+    np.testing.assert_allclose(_scarcity(pool), p[6:] @ [1, 1, (10 / 3 + 1) / 2])
+    np.testing.assert_allclose(_doubt(pool, 1), (stats.rankdata(unsure(p)[6:]) / 34) ** 2)
 
 
 def test_auto_starts_with_one_text_of_each_group_however_small():
