@@ -36,6 +36,8 @@ nav:
   - Run a highlighting study: study.md
   - Write a plugin: plugins.md
   - Run benchmarks: benchmarks.md
+  - Labels needed: labels-needed.md
+  - Speed: speed.md
   - Results: results.md
   - Large pools: scale.md
   - Several machines: cluster.md
