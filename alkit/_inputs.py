@@ -13,7 +13,7 @@ from alkit._protocols import Array, Label
 
 def as_texts(texts: Any) -> list[str]:
     """Missing values become blank texts, so that positions keep their meaning."""
-    values = _as_list(texts, "texts", "one column of strings")
+    values = _as_list(texts, "texts", "a list or one column of strings")
     for position, value in enumerate(values):
         if type(value) is str and value.isascii():
             continue

@@ -35,6 +35,7 @@ _MIXES = np.array(
     ]
 )
 _LEAST_CLOSENESS = 0.01  # A smaller share is not worth its time.
+_ENOUGH_TO_JUDGE_SCRIPT = 20
 _MOST_FOR_CHOOSING = 600
 _MOST_FOR_GUESSING = 1000
 
@@ -82,6 +83,8 @@ class Fusion(LinearModel):
         self.weights = Weights(columns, of_grams, dense, bias)
 
     def features(self, texts: Sequence[str]) -> Array:
+        if len(texts) >= _ENOUGH_TO_JUDGE_SCRIPT:
+            self._check_script(texts)
         return in_blocks(texts, lambda block: self._encode(block, top_only=True)[:, 0])
 
     def encoding_jobs(self, texts: Sequence[str]) -> list[Any]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from alkit import Embeddings, Features, Pool, Probabilities
 from alkit_plugins.nn.arrays import Array, margin_uncertainty
-from alkit_plugins.nn.neighbors import nearest
+from alkit_plugins.nn.neighbors import nearest, squared_lengths
 from alkit_plugins.strategies.geometry import cover, unit_points
 
 _MOST_TEXTS = 3000  # The kernel is quadratic, so a larger pool is sampled by weight.
@@ -30,6 +30,8 @@ class Auto:
             if not (pool.offers(Features) or pool.offers(Embeddings)):
                 return pool.top(margin_uncertainty(pool.probabilities()), n)
             log_weights = np.log(_doubt(pool, n) * _scarcity(pool))
+        elif len(pool.labeled):
+            log_weights = np.log(_novelty(pool))
         rows = np.array(
             pool.top(log_weights + pool.rng.gumbel(size=len(pool)), max(n, _MOST_TEXTS))
         )
@@ -44,10 +46,19 @@ class Auto:
 
 
 def _doubt(pool: Pool, n: int) -> Array:
-    """A power of each text's rank by uncertainty."""
-    ranks = margin_uncertainty(pool.probabilities()).argsort(kind="stable").argsort() + 1
     labels_per_class = len(pool.labeled) / len(np.unique(pool.labeled.y))
-    weights: Array = (ranks / len(pool)) ** min(labels_per_class / 2, len(pool) / (5 * n), _FOCUS)
+    power = min(labels_per_class / 2, len(pool) / (5 * n), _FOCUS)
+    return _by_rank(margin_uncertainty(pool.probabilities()), power)
+
+
+def _novelty(pool: Pool) -> Array:
+    """While all labels are of one class, a second is likeliest far from their centre."""
+    points, center = pool.features(), pool.labeled.features().mean(axis=0)
+    return _by_rank(squared_lengths(points) - 2 * points @ center, _FOCUS)
+
+
+def _by_rank(scores: Array, power: float) -> Array:
+    weights: Array = ((scores.argsort(kind="stable").argsort() + 1) / len(scores)) ** power
     return weights
 
 

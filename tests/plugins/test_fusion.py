@@ -120,6 +120,8 @@ def test_other_scripts_are_pointed_to_the_multilingual_encoder(classifier, monke
     monkeypatch.setattr(fusion, "ENGLISH_ENCODER", alkit.make("model", classifier.model).encoder)
     with pytest.warns(alkit.AlkitWarning, match="multilingual"):
         classifier.fit(["दूध चाहिए", "चाबी भेजो"], ["grocery", "keys"])
+    with pytest.warns(alkit.AlkitWarning, match="multilingual"):
+        alkit.Learner([f"ключи {n}" for n in range(30)], model=classifier.model).query(5)
 
 
 @pytest.mark.parametrize("strategy", alkit.available("strategy"))

@@ -117,6 +117,20 @@ def test_auto_favours_a_scarce_class_and_never_only_the_borderline():
     np.testing.assert_allclose(_doubt(pool, 1), (stats.rankdata(unsure(p)[6:]) / 34) ** 2)
 
 
+def test_auto_seeks_a_second_class_far_from_the_first():
+    _, points = outputs(0)
+    learner = alkit.Learner(map(str, range(40)), model=Lookup(features=points), candidates=None)
+    learner.teach(range(6), ["only"] * 6)
+    distances = np.linalg.norm(points[REST] - points[:6].mean(axis=0), axis=1)
+    cosines = centred(points) @ centred(points).T
+    assert learner.query(5) == greedy_cover(
+        np.maximum(cosines, 0) ** 2,
+        stats.rankdata(distances) ** 2,
+        5,
+        lambda z, chosen: cosines[z, chosen].max() < 0.95,
+    )
+
+
 def test_auto_starts_with_one_text_of_each_group_however_small():
     rng = np.random.default_rng(0)
     group = np.repeat(range(5), [100, 60, 30, 8, 2])
