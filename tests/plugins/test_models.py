@@ -37,7 +37,8 @@ def specs(make_checkpoint, vectors_file):
 
 @pytest.fixture(scope="module", params=alkit.available("model"))
 def classifier(request, specs):
-    return alkit.Classifier(model=specs[request.param], classes=CLASSES).fit(TEXTS, LABELS)
+    # Under some seeds, a tiny random RoBERTa stalls with two classes merged.
+    return alkit.Classifier(model=specs[request.param], classes=CLASSES, seed=2).fit(TEXTS, LABELS)
 
 
 def test_it_learns_and_keeps_a_column_for_an_unseen_class(classifier):

@@ -35,7 +35,9 @@ class Keyword:
         return [[(0, len(text.split()[0]), 1.0)] for text in texts]
 
 
-alkit.register("model", "test_keyword")(Keyword)
+@pytest.fixture(autouse=True)
+def keyword_is_registered(forget_test_plugins):
+    alkit.register("model", "test_keyword")(Keyword)
 
 
 @pytest.fixture
