@@ -18,13 +18,18 @@ import alkit
 LABELS, CANDIDATES, BATCH_SIZE, ROUNDS = 1000, 20_000, 50, 4
 
 
-def main():
+def mixed_pool():
+    """The texts, shuffled, and each one's label."""
     label_of = {
         row["text"]: f"{name}: {row['label']}"
         for name, dataset in DATASETS.items()
         for row in alkit.make("dataset", dataset).load().train
     }
-    texts = np.random.default_rng(0).permutation(np.array(list(label_of), object)).tolist()
+    return np.random.default_rng(0).permutation(np.array(list(label_of), object)).tolist(), label_of
+
+
+def main():
+    texts, label_of = mixed_pool()
     learner, seconds = alkit.Learner(texts), []
     points = PeerModel().features(texts[: LABELS + CANDIDATES])
     for count in range(LABELS - ROUNDS + 1, LABELS + 1):

@@ -3,7 +3,6 @@
 A view is a matrix with a row per text, dense or sparse; its kernel holds the rows' dot products.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,12 +30,17 @@ def kernel(view: Any) -> Array:
     if not sparse.issparse(view):
         return np.asarray(view @ view.T)
     # A sparse product is slow on the few columns that most rows have, so BLAS gets those.
-    frequency = np.bincount(view.indices, minlength=view.shape[1])
-    common = np.flatnonzero(frequency > view.shape[0] / 25)
-    common = common[np.argsort(-frequency[common])[:4096]]
-    frequency[common] = 0
-    dense, rare = view[:, common].toarray(), view[:, np.flatnonzero(frequency)]
+    dense, rare = common_and_rare(view, share=1 / 25, most=4096)
     return np.asarray(dense @ dense.T + (rare @ rare.T).toarray())
+
+
+def common_and_rare(view: Any, *, share: float, most: int) -> tuple[Array, Any]:
+    """The columns that over this share of the rows have, made dense, and the other columns."""
+    frequency = np.bincount(view.indices, minlength=view.shape[1])
+    common = np.flatnonzero(frequency > view.shape[0] * share)
+    common = common[np.argsort(-frequency[common])[:most]]
+    frequency[common] = 0
+    return view[:, common].toarray(), view[:, np.flatnonzero(frequency)]
 
 
 def targets(y: Array, class_count: int) -> Array:
@@ -55,28 +59,6 @@ def balanced(y: Array, trust: Array | None = None) -> Array:
 def solve(gram: Array, wanted: Array, penalties: Array) -> Array:
     """Each row's coefficients, given each row's penalty."""
     return np.asarray(linalg.cho_solve(_factor(gram, penalties), wanted, check_finite=False))
-
-
-def solve_large(views: Sequence[Any], mix: Array, wanted: Array, penalties: Array) -> Array:
-    """The same by conjugate gradients on all classes at once, in time linear in the rows."""
-
-    def apply(x: Array) -> Array:
-        parts = (share * (view @ (view.T @ x)) for share, view in zip(mix, views, strict=True))
-        return np.asarray(sum(parts) + penalties[:, None] * x)
-
-    solution, residual = np.zeros_like(wanted), wanted.copy()
-    direction, size = residual.copy(), np.square(residual).sum(axis=0)
-    enough = 1e-4 * size
-    for _ in range(300):
-        image = apply(direction)
-        step = size / np.maximum((direction * image).sum(axis=0), 1e-20)
-        solution += step * direction
-        residual -= step * image
-        size, before = np.square(residual).sum(axis=0), size
-        if (size <= enough).all():
-            break
-        direction = residual + size / np.maximum(before, 1e-20) * direction
-    return solution
 
 
 def left_out_scores(gram: Array, wanted: Array, penalties: Array) -> Array:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from alkit_plugins.nn import ridge
+from alkit_plugins.nn import large_ridge, ridge
 from alkit_plugins.nn.arrays import Array, margin_uncertainty
 
 _NEIGHBORS = 10
@@ -17,7 +17,7 @@ def solve(views: list[Any], y: Array, class_count: int, settings: ridge.Settings
     size, labels = views[0].shape[0], len(y)
     wanted, penalties = ridge.targets(y, class_count), settings.penalty / ridge.balanced(y)
     if labels > ridge.MOST_FOR_KERNEL:
-        return ridge.solve_large(views, settings.mix, wanted, penalties)
+        return large_ridge.solve(views, settings.mix, wanted, penalties)
     gram: Any = sum(s * ridge.kernel(view) for s, view in zip(settings.mix, views, strict=True))
     plain = ridge.solve(gram[:labels, :labels], wanted, penalties)
     if size == labels:

@@ -8,7 +8,7 @@ from sklearn.linear_model import Ridge
 
 import alkit
 from alkit_plugins.models import fusion
-from alkit_plugins.nn import closeness, ridge, self_training
+from alkit_plugins.nn import closeness, large_ridge, ridge, self_training
 from alkit_plugins.nn.arrays import unit_rows
 from tests.samples import corpus
 
@@ -30,9 +30,20 @@ def test_both_solvers_match_scikit_learns_ridge_on_joined_views(seed):
     joined = np.hstack([dense * 0.3**0.5, grams.toarray() * 0.7**0.5])
     expected = Ridge(0.5, fit_intercept=False).fit(joined, wanted, weights).predict(joined)
     gram = 0.3 * ridge.kernel(dense) + 0.7 * ridge.kernel(grams)
-    large = ridge.solve_large([dense, grams], np.float32([0.3, 0.7]), wanted, 0.5 / weights)
+    large = large_ridge.solve([dense, grams], np.float32([0.3, 0.7]), wanted, 0.5 / weights)
     np.testing.assert_allclose(gram @ ridge.solve(gram, wanted, 0.5 / weights), expected, atol=1e-3)
     np.testing.assert_allclose(gram @ large, expected, atol=2e-2)
+
+
+def test_the_large_solver_takes_few_steps_however_many_rows(monkeypatch):
+    monkeypatch.setattr(large_ridge, "_MOST_STEPS", 12)
+    rng = np.random.default_rng(0)
+    dense = (rng.normal(size=(1500, 200)) * np.geomspace(0.3, 0.001, 200)).astype(np.float32)
+    grams = sparse.csr_array(rng.random((1500, 5000)) < 0.002, dtype=np.float32) / 10
+    wanted, penalties = ridge.targets(rng.choice(3, 1500), 3), np.full(1500, 0.1, np.float32)
+    exact = ridge.solve(ridge.kernel(dense) + ridge.kernel(grams), wanted, penalties)
+    found = large_ridge.solve([dense, grams], np.float32([1, 1]), wanted, penalties)
+    assert np.linalg.norm(found - exact) < 0.02 * np.linalg.norm(exact)
 
 
 def test_left_out_scores_match_refitting_without_each_row():

@@ -1,0 +1,29 @@
+"""How does fusion's training time grow with the labels, once their vectors are cached?
+
+python benchmarks/fit_time.py     # On a quiet machine.
+"""
+
+import time
+
+from recording import record
+from round_time import mixed_pool
+
+import alkit
+
+SIZES = (1000, 5000, 20_000)
+
+
+def main():
+    texts, label_of = mixed_pool()
+    alkit.make("model", "fusion").features(texts[: max(SIZES)])
+    seconds = {}
+    for size in SIZES:
+        started = time.perf_counter()
+        fitted = alkit.Classifier().fit(texts[:size], [label_of[text] for text in texts[:size]])
+        seconds[size] = round(time.perf_counter() - started, 1)
+    accuracy = fitted.score(texts[-1500:], [label_of[text] for text in texts[-1500:]])
+    record("fit_time", seconds=seconds, last_accuracy=round(accuracy, 3))
+
+
+if __name__ == "__main__":
+    main()
