@@ -36,7 +36,6 @@ _TOOLS = {
     "doccano": (tools.doccano_task, (".jsonl", ".json")),
     "prodigy": (tools.prodigy_task, (".jsonl", ".json")),
 }
-TOOLS = tuple(_TOOLS)
 
 
 def write(
@@ -60,7 +59,7 @@ def write_batch(
 ) -> int:
     """Write (id, text, suggestion) items for labelling elsewhere, and return how many."""
     if tool not in _TOOLS:
-        raise InputError(f'There is no tool "{tool}". {suggest(tool, TOOLS)}')
+        raise InputError(f'There is no tool "{tool}". {suggest(tool, _TOOLS)}')
     to_task, suffixes = _TOOLS[tool]
     suffix = _suffix(path, suffixes)
     writer = partial(excel.write, classes=classes) if suffix == ".xlsx" else _WRITERS[suffix]

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
 
+import numpy as np
+
+from alkit import _encoding
 from alkit._candidates import LARGEST_CAP, default_cap
 from alkit._classifier import Classifier
 from alkit._errors import InputError
@@ -17,6 +20,7 @@ from alkit._project.classes import Classes
 from alkit._project.corpus import StoredCorpus
 from alkit._project.store import Db, Store, one
 from alkit._protocols import Array, Explanations, Features, Label, offers
+from alkit._workers import Workers
 
 # Someone is waiting for the first rounds, and a cold encoder takes 20 s for 1,000 texts.
 FIRST_CANDIDATES, EARLY_CANDIDATES_PER_LABEL = 200, 50
@@ -93,6 +97,17 @@ class Trainer:
                 learner._model.features(learner._texts.at(ahead))
             self._encoded += len(ahead)
             return bool(len(ahead))
+
+    def encode_all(self, workers: Workers) -> int | None:
+        """Cache every text's vectors, and count the new ones. None if the model caches none."""
+        with self._round() as now, self._store.read() as db:
+            rows = db.execute("SELECT id - 1 FROM texts WHERE class_id IS NOT NULL")
+            learner, labeled = now.learner, [position for (position,) in rows]
+        if not _encoding.caches_vectors(learner._model):
+            return None
+        # Labelled texts come first: every round trains on them or is audited by them.
+        order = learner._order[np.argsort(~np.isin(learner._order, labeled), kind="stable")]
+        return _encoding.encode(learner._model, learner._texts, order, workers)
 
     @contextmanager
     def _round(self) -> Iterator[_Round]:

@@ -18,11 +18,13 @@ class Source:
     Attributes:
         train: Keep only this many training rows: a random sample, the same for every seed.
         test: The same for the test rows.
+        skip: First leave out the rows that `train=skip` keeps, such as a development sample.
         drop_overlap: Drop test rows whose text is also in the training split.
     """
 
     train: Count | None = None
     test: Count | None = None
+    skip: Count | None = None
     drop_overlap: bool = False
 
     def read(self) -> Dataset:
@@ -34,7 +36,7 @@ class Source:
         if test is not None and self.drop_overlap:
             known = {_plain(row) for row in data.train}
             test = [row for row in test if _plain(row) not in known]
-        train = _sample(data.train, self.train)
+        train = _sample(data.train, self.train, self.skip or 0)
         return Dataset(train, None if test is None else _sample(test, self.test))
 
 
@@ -42,7 +44,6 @@ def _plain(row: Mapping[str, Any]) -> str:
     return " ".join(row["text"].lower().split())
 
 
-def _sample(rows: Rows, size: int | None) -> Rows:
-    if size is None:
-        return rows
-    return [rows[index] for index in sorted(np.random.default_rng(0).permutation(len(rows))[:size])]
+def _sample(rows: Rows, size: int | None, skip: int = 0) -> Rows:
+    order = np.random.default_rng(0).permutation(len(rows))
+    return [rows[index] for index in sorted(order[skip:][:size])]

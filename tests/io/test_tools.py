@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from alkit._errors import InputError
-from alkit._io import TOOLS, read, write, write_batch
+from alkit._io import read, write, write_batch
 
 ITEMS = [(11, "=pizza", "food"), (12, "a box", None)]
 CLASSES = ["food", "parcel"]
@@ -25,7 +25,7 @@ def annotation(user, *choices, name="label", **extra):
     return {"completed_by": user, "result": [result] if choices else [], **extra}
 
 
-@pytest.mark.parametrize("tool", TOOLS)
+@pytest.mark.parametrize("tool", ["spreadsheet", "label-studio", "doccano", "prodigy"])
 def test_an_unanswered_batch_has_ids_and_no_labels(tmp_path, tool):
     batch(tmp_path, tool)
     assert answers(tmp_path / "batch.json") == [(11, None, None), (12, None, None)]

@@ -67,6 +67,17 @@ def test_original_files_can_be_put_under_the_data_folder(real_data, served, tmp_
     assert (len(load("trec6").train), len(load("trec6").test)) == (5452, 500)
 
 
+def test_skip_leaves_out_exactly_the_sample_of_that_size():
+    first, then, both = (
+        set(pairs(load(f"demo({options})").train))
+        for options in ("train=100", "train=50, skip=100", "train=150")
+    )
+    assert (len(first), len(then)) == (100, 50)
+    assert first | then == both
+    assert not first & then
+    assert len(load("demo(skip=100)").train) == len(load("demo").train) - 100
+
+
 def test_hinglish_overlap_is_dropped_on_request(real_data):
     assert len(load("hinglish_top(drop_overlap=True)").test) == 6513 - 606
 
