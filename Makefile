@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test docs dist check-installs
+.PHONY: demo test docs dist check-installs test-oldest
 
 demo: .venv/installed
 	$(BIN)/alkit demo
@@ -26,6 +26,12 @@ dist:
 
 check-installs: dist
 	$(PYTHON) release/check_installs.py
+
+test-oldest:
+	$(PYTHON) -m venv --clear build/oldest
+	$(PYTHON) release/oldest.py > build/oldest.txt
+	build/oldest/bin/python -m pip install --quiet --constraint build/oldest.txt --editable ".[dev]"
+	build/oldest/bin/pytest
 
 .venv/installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -29,7 +29,7 @@ def run(project):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    # The build uses the setuptools that torch brings, and so needs no network.
+    # The build uses this environment's setuptools, and so needs no network.
     offline = ["--no-deps", "--no-index", "--no-build-isolation"]
     run(sys.executable, "-m", "pip", "install", *offline, "--target", site, ".")
     return run
