@@ -21,9 +21,9 @@ def default_cap(label_count: int) -> int:
 
 def check_candidates(candidates: Any) -> None:
     counted = is_whole(candidates) and candidates >= 1
-    if not (counted or candidates is None or callable(candidates) or candidates == "auto"):
+    if not (counted or callable(candidates) or candidates in (None, "all", "auto")):
         raise InputError(
-            f'candidates cannot be {candidates!r}. Give a number from 1, None for all, "auto", '
+            f'candidates cannot be {candidates!r}. Give a number from 1, "all", "auto", '
             "or a function (positions, label_count, rng) that returns some of the positions."
         )
 
@@ -32,7 +32,7 @@ def choose(
     candidates: Candidates, available: Array, label_count: int, n: int, rng: np.random.Generator
 ) -> Array:
     """At least `n` of `available`, which holds positions in the learner's seeded order."""
-    if candidates is None:
+    if candidates in (None, "all"):
         return available
     if isinstance(candidates, str):  # A growing prefix, so that cached vectors are reused.
         return available[: max(n, default_cap(label_count))]

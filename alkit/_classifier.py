@@ -1,6 +1,7 @@
 """Any model as a scikit-learn estimator on raw text."""
 
 import copy
+import inspect
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
@@ -33,6 +34,13 @@ def resolve_model(model: Any) -> Any:
     resolved = resolve("model", model)
     if not offers(resolved, Probabilities):
         raise InputError(f"{describe('model', resolved)} has no probabilities method. Add one.")
+    try:
+        inspect.signature(resolved.fit).bind("data")
+    except TypeError:
+        raise InputError(
+            f"the fit method of {describe('model', resolved)} must take one alkit.TrainingData. "
+            "Write fit(self, data), and read data.texts and data.y."
+        ) from None
     return resolved
 
 

@@ -49,7 +49,7 @@ class Learner:
         strategy: A spec or an instance.
         seed: The source of all randomness.
         candidates: How many unlabelled texts a round scores. "auto" grows from 1,000 to 20,000
-            with the labels, a number draws a fresh sample each round, and None scores all.
+            with the labels, a number draws a fresh sample each round, and "all" or None is no cap.
             A function `(positions, label_count, rng)` returns the positions to score.
     """
 

@@ -123,9 +123,9 @@ class Outputs:
         return self._memo[key]
 
     def _checked(self, capability: Any, output: Any, options: dict[str, Any]) -> Array:
-        def fault(problem: str) -> PluginError:
+        def fault(problem: str, fix: str = "Fix the model.") -> PluginError:
             words = in_words([capability])
-            return PluginError(f"{self._access.name} gave {words} {problem}. Fix the model.")
+            return PluginError(f"{self._access.name} gave {words} {problem}. {fix}")
 
         shapes: dict[Any, tuple[int | None, ...]] = {
             Probabilities: (len(self), len(self.classes)),
@@ -133,6 +133,7 @@ class Outputs:
             GradientLengths: (len(self),),
         }
         wanted = shapes.get(capability, (len(self), None))
+        is_distribution = capability in (Probabilities, DropoutSamples)
         try:
             array = np.asarray(output)
             if array.dtype not in (np.float32, np.float64):
@@ -142,10 +143,13 @@ class Outputs:
         if array.ndim != len(wanted) or any(
             size not in (None, actual) for size, actual in zip(wanted, array.shape, strict=True)
         ):
-            raise fault(f"of shape {array.shape}, not {str(wanted).replace('None', 'width')}")
+            columns = ", and each of data.classes a column" if is_distribution else ""
+            raise fault(
+                f"of shape {array.shape}, not {str(wanted).replace('None', 'width')}",
+                f"Give each text a row{columns}.",
+            )
         if not np.isfinite(array).all():
             raise fault("with NaN or infinite values")
-        is_distribution = capability in (Probabilities, DropoutSamples)
         if is_distribution and (array.min() < 0 or np.abs(array.sum(-1) - 1).max() > 1e-2):
             raise fault("that are negative or do not sum to one")
         array = array.view()
@@ -176,10 +180,15 @@ def checked_sentences(given: Any, texts: Sequence[str], who: str) -> Sentences:
     for text, spans in zip(texts, scored, strict=True):
         previous_end = 0
         for start, end, score in spans:
-            if not (previous_end <= start < end <= len(text) and math.isfinite(score)):
+            if 0 <= start < previous_end:
+                raise PluginError(
+                    f"{who} gave the span {(start, end, score)} after one that ends at "
+                    f"{previous_end}. Give spans in the text's order, with no overlap."
+                )
+            if not (0 <= start < end <= len(text) and math.isfinite(score)):
                 raise PluginError(
                     f"{who} gave the span {(start, end, score)} for a text of {len(text)} "
-                    "characters. Spans must lie inside the text, in order, with finite scores."
+                    "characters. Spans must lie inside the text, and have finite scores."
                 )
             previous_end = end
     return scored

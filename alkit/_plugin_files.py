@@ -7,10 +7,8 @@ from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
-from alkit._errors import InputError, PluginError
-from alkit._registry import registry
-
-_MODULE_PREFIX = "alkit_file_"
+from alkit._errors import AlkitError, InputError, PluginError
+from alkit._registry import FILE_MODULE_PREFIX, registry
 
 # Path to source. Workers get these by value, since they may share no folder with the driver.
 loaded: dict[str, str] = {}
@@ -26,7 +24,7 @@ def load_file(path: str) -> None:
 
 def load_only(sources: dict[str, str]) -> None:
     """Have just these files' plugins. On a worker, an earlier run's could claim the same names."""
-    earlier = {name for name in sys.modules if name.startswith(_MODULE_PREFIX)}
+    earlier = {name for name in sys.modules if name.startswith(FILE_MODULE_PREFIX)}
     claims = registry().claims
     for key, owners in list(claims.items()):
         claims[key] = {owner: entry for owner, entry in owners.items() if owner not in earlier}
@@ -40,14 +38,18 @@ def load_only(sources: dict[str, str]) -> None:
 def _load_source(path: str, source: str) -> None:
     if loaded.get(path) == source:
         return
-    module = ModuleType(f"{_MODULE_PREFIX}{Path(path).stem}")
+    module = ModuleType(f"{FILE_MODULE_PREFIX}{Path(path).stem}")
     module.__file__ = path
     sys.modules[module.__name__] = module
     linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
+    if (folder := str(Path(path).parent)) not in sys.path:
+        sys.path.append(folder)  # Last, so that a neighbour cannot hide an installed package.
     try:
         exec(compile(source, path, "exec"), module.__dict__)
         if hasattr(module, "alkit_register"):
             registry().run_hook(module, module.__name__)
+    except AlkitError as error:
+        raise PluginError(f"in {Path(path).name}, {str(error).rstrip('.')}.") from error
     except Exception as error:
         raise PluginError(f"the plugin file failed: {located(error)}. Fix it.") from error
     loaded[path] = source

@@ -34,11 +34,15 @@ class Pool(Outputs):
     def top(self, scores: Any, n: int) -> list[int]:
         """The indices of the `n` highest scores, best first."""
         scores = np.asarray(scores, dtype=np.float64)
-        if scores.shape != (len(self),) or np.isnan(scores).any():
-            problem = "NaN scores" if scores.shape == (len(self),) else f"shape {scores.shape}"
+        if scores.shape != (len(self),):
             raise PluginError(
-                f"{self._strategy_name} gave {problem} to top. "
+                f"{self._strategy_name} gave shape {scores.shape} to top. "
                 f"Give one number for each of the {len(self)} candidates."
+            )
+        if np.isnan(scores).any():
+            raise PluginError(
+                f"{self._strategy_name} gave NaN scores to top. "
+                "Look for a division by zero, or the logarithm of a zero probability."
             )
         return [int(index) for index in np.argsort(-scores, kind="stable")[:n]]
 

@@ -27,6 +27,8 @@ KINDS = {
     "metric": "measure",
 }
 
+FILE_MODULE_PREFIX = "alkit_file_"  # Names the module of a file given with --plugin.
+
 hookimpl = pluggy.HookimplMarker("alkit")
 """Marks a package's `alkit_register(registry)`, found through the entry-point group `alkit`."""
 
@@ -67,7 +69,8 @@ class Registry:
             try:
                 self.run_hook(point.load(), owner)
             except Exception as error:
-                self.broken[owner] = f"{type(error).__name__}: {error}"
+                kind = "" if isinstance(error, AlkitError) else f"{type(error).__name__}: "
+                self.broken[owner] = f"{kind}{error}"
                 message = f'skipped the broken plugin package "{owner}" ({self.broken[owner]}).'
                 warnings.warn(message, AlkitWarning, stacklevel=1)
 
@@ -75,6 +78,8 @@ class Registry:
         manager, registrar = pluggy.PluginManager("alkit"), Registrar()
         manager.add_hookspecs(_Hooks)
         manager.register(module)
+        if not manager.hook.alkit_register.get_hookimpls():
+            raise PluginError("it has no function alkit_register marked with @alkit.hookimpl")
         manager.hook.alkit_register(registry=registrar)
         for kind, name, target in registrar.added:
             self.claims.setdefault((kind, name), {})[owner] = Entry(owner, target)
@@ -104,7 +109,8 @@ class Registry:
             factory: Callable[..., Any] = resolve_name(entry.target)
         except Exception as error:
             raise PluginError(
-                f'{kind} "{name}" of "{entry.owner}" cannot be loaded ({error}). Reinstall it.'
+                f'{kind} "{name}" of "{entry.owner}" cannot be loaded from {entry.target} '
+                f"({error}). Correct that name, or install what it imports."
             ) from error
         return factory
 
@@ -194,6 +200,11 @@ def _check_name(kind: str, name: str) -> None:
         raise InputError(f"{name!r} cannot name a plugin. Use letters, digits and underscores.")
 
 
+def _as_known(owner: str) -> str:
+    is_file = owner.startswith(FILE_MODULE_PREFIX)
+    return f"{owner.removeprefix(FILE_MODULE_PREFIX)}.py" if is_file else owner
+
+
 def _clash(kind: str, name: str, owners: list[str]) -> PluginError:
-    both = " and ".join(f'"{owner}"' for owner in owners)
+    both = " and ".join(f'"{_as_known(owner)}"' for owner in owners)
     return PluginError(f'{both} both claim the {kind} name "{name}". Rename or remove one.')

@@ -71,10 +71,11 @@ def test_the_reference_lists_every_public_name_of_a_subpackage(package):
     assert set(listed) == set(getattr(alkit, package).__all__)
 
 
-def test_the_plugin_guides_model_passes_the_checks():
+def test_the_plugin_guides_model_and_explainer_pass_the_checks():
     guide = {"__name__": "guide", "print": list}
     exec("\n".join(blocks("docs/plugins.md", "python")), guide)
     assert alkit.testing.check("model", guide["ByLength"]()) is None
+    assert alkit.testing.check("explainer", guide["BestSentence"]()) is None
 
 
 @pytest.mark.parametrize("kind", ["strategy", "model", "explainer"])

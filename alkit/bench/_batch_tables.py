@@ -11,6 +11,8 @@ from alkit.bench._quality_tables import spread
 from alkit.bench._results import Comparison
 from alkit.bench._statistics import signed_rank_p
 
+_PAPER = "Prabhu et al., 2021"
+
 
 def sections(comparison: Comparison) -> Iterator[Block]:
     columns = comparison.columns("batch")
@@ -19,7 +21,7 @@ def sections(comparison: Comparison) -> Iterator[Block]:
     others = [column for column in columns if column.removesuffix("_set") not in biases]
     if others:
         yield Heading(3, f"The batches: {' and '.join(others)}")
-        yield "Means over rounds and seeds, on the picking model's vectors (the paper's Table 2)."
+        yield f"Means over rounds and seeds, on the picking model's vectors ({_PAPER}, Table 2)."
         rows = [
             [arm.name, *(_mean(list(arm.batch_values(column).values())) for column in others)]
             for arm in comparison.arms
@@ -41,7 +43,7 @@ def _class_bias(comparison: Comparison, column: str) -> Iterator[Block]:
     yield Heading(3, f"Class bias: {column}")
     yield (
         f"Higher is less biased, up to ln C = {np.log(comparison.sizes['classes']):.2f}. ∩Q is the "
-        "mean ± SD over batches, and ∩S the value for the final labelled set (the paper's Table 3)."
+        f"mean ± SD over batches, and ∩S the value for the final labelled set ({_PAPER}, Table 3)."
     )
     yield Table(["", "∩Q", "∩S"], rows)
     groups = {name: list(each.values()) for name, each in values.items()}
@@ -60,7 +62,7 @@ def _class_bias(comparison: Comparison, column: str) -> Iterator[Block]:
             tests.append([second, first, *map(str, cells)])
     if tests:
         yield (
-            "The paper's Wilcoxon test, with batches paired by round. Rounds of one run are "
+            f"Wilcoxon's test, with batches paired by round ({_PAPER}). Rounds of one run are "
             "correlated, so these p-values are too small; rely on the tests across seeds."
         )
         yield Table(["This", "less this", "Batches", "Difference", "p"], tests, 2)
@@ -74,7 +76,7 @@ def _runtime(comparison: Comparison) -> Iterator[Block]:
         rows.append([arm.name, _mean(picking, 2), _mean([ln["fit_seconds"] for ln in lines], 2)])
     yield Heading(3, "Runtime")
     yield (
-        "Mean seconds per round (the paper's Table 4). Picking includes every model output that "
+        f"Mean seconds per round ({_PAPER}, Table 4). Picking includes every model output that "
         "the strategy used, and no training or metric."
     )
     yield Table(["", "Picking", "Training"], rows)

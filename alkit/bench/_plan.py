@@ -14,6 +14,9 @@ from alkit._spec import Spec, parameters
 from alkit.bench._suite import Suite
 
 FULL_DATA = "(all labels)"
+# The columns of rounds.csv, before and after the metrics.
+FIRST_COLUMNS = ["dataset", "model", "strategy", "seed", "round", "labels"]
+LAST_COLUMNS = ["fit_seconds", "query_seconds", "exploration"]
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,7 @@ class Plan:
 def plan(suite: Suite) -> Plan:
     sources = {entry: _source(entry, suite) for entry in suite.datasets}
     _check_model_options(suite)
-    names = [Spec.parse(spec).name for spec in suite.metrics]
-    columns = [n if names.count(n) == 1 else s for n, s in zip(names, suite.metrics, strict=True)]
+    columns = _metric_columns(suite.metrics)
     cells, problems = [], []
     for dataset, model in product(suite.datasets, suite.models):
         model_spec = _model_spec(model, suite.model_options.get(dataset, {}))
@@ -85,6 +87,13 @@ def plugin_version(kind: str, spec: str) -> str:
     return hashlib.sha256(source.encode()).hexdigest()[:16]
 
 
+def _metric_columns(specs: list[str]) -> list[str]:
+    names = [Spec.parse(spec).name for spec in specs]
+    if taken := [name for name in names if name in FIRST_COLUMNS + LAST_COLUMNS]:
+        raise InputError(f'the results already have a column "{taken[0]}". Rename the metric.')
+    return [n if names.count(n) == 1 else spec for n, spec in zip(names, specs, strict=True)]
+
+
 def _compiled(code: Any) -> Any:
     constants = [_compiled(c) if inspect.iscode(c) else c for c in code.co_consts]
     return code.co_code, code.co_names, constants
@@ -107,6 +116,9 @@ def _source(entry: str, suite: Suite) -> Any:
             spec.options["path"] = str(suite.locate(path))
         return resolve("dataset", str(spec))
     if not (located := suite.locate(entry)).exists():
+        if name and suite.locate(name).exists():
+            options = entry.partition("(")[2]
+            raise InputError(f"to give a file options, write file(path={name!r}, {options}.")
         raise InputError(f'"{entry}" is neither a data set nor a file. {suggest(name, names)}')
     return resolve("dataset", str(Spec("file", {"path": str(located)})))
 

@@ -18,7 +18,8 @@ def sections(comparison: Comparison) -> Iterator[Block]:
     columns = comparison.columns("scores")
     for column in columns:
         yield Heading(3, f"Learning curves: {column}")
-        yield "Lines are means over seeds, and bands their 95% intervals. One seed gives no band."
+        if any(len(arm.runs) > 1 for arm in comparison.arms):
+            yield "Lines are means over seeds, and bands their 95% intervals."
         yield _plots.learning_curves(comparison, column)
         if table := score_table(comparison, column):
             yield "Mean ± SD over seeds, with ranks in brackets. Area is the curve's mean height."
@@ -77,9 +78,11 @@ def _paired_tests(comparison: Comparison, column: str) -> Iterator[Block]:
     if not rows:
         yield "These need at least two seeds."
         return
+    seeds = max(len(arm.runs) for arm in arms)
+    floor = f" With {seeds} seeds, p cannot be below {2 / 2**seeds:g}." if seeds < 6 else ""
     yield (
         "Each seed gives one difference. p is Wilcoxon's signed-rank test, and Holm's correction "
-        "allows for the number of rows. Five seeds cannot give p below 0.0625."
+        f"allows for the number of rows.{floor}"
     )
     for row, p, corrected in zip(rows, p_values, holm(p_values), strict=True):
         row += [f"{p:.4f}", f"{corrected:.4f}"]

@@ -8,10 +8,8 @@ from typing import Any
 
 from alkit._io import delimited
 from alkit._reports.document import Block, Heading, Table, as_html, as_markdown, as_text
+from alkit.bench._plan import FIRST_COLUMNS, LAST_COLUMNS
 from alkit.bench._results import Folder, read_folder
-
-_FIRST_COLUMNS = ["dataset", "model", "strategy", "seed", "round", "labels"]
-_LAST_COLUMNS = ["fit_seconds", "query_seconds", "exploration"]
 
 
 @dataclass(frozen=True)
@@ -40,9 +38,13 @@ def report(folder: str | PathLike[str]) -> Results:
     (path / "report.md").write_text(as_markdown(blocks, path), encoding="utf-8")
 
     names = dict.fromkeys(name for row in results.rows for name in row)
-    metrics = [name for name in names if name not in _FIRST_COLUMNS + _LAST_COLUMNS]
-    metrics += [name for name in results.suite["metrics"] if "(" not in name and name not in names]
-    columns = [*_FIRST_COLUMNS, *metrics, *_LAST_COLUMNS]
+    metrics = [name for name in names if name not in FIRST_COLUMNS + LAST_COLUMNS]
+    metrics += [  # A metric that no model could give keeps an empty column.
+        name
+        for name in results.suite["metrics"]
+        if "(" not in name and not any(f"{each}_".startswith(f"{name}_") for each in metrics)
+    ]
+    columns = [*FIRST_COLUMNS, *metrics, *LAST_COLUMNS]
     rows = [{column: row.get(column) for column in columns} for row in results.rows]
     with (path / "rounds.csv").open("wb") as file:
         delimited.write(file, columns, rows, encoding="utf-8")  # Scripts trip on a byte-order mark.

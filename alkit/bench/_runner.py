@@ -140,7 +140,7 @@ def _next_step(cell: Cell, suite: Suite, job: _Job) -> Step:
         labeled=[row for line in job.file.rounds for row in line["picks"]],
         batch=None if number else Batch(initial_rows(job.split, initial_size, cell.seed)),
         batch_size=suite.batch_size,
-        candidates=None if suite.candidates == "all" else suite.candidates,
+        candidates=suite.candidates,
     )
 
 

@@ -50,6 +50,8 @@ def checks_for(kind: str) -> Sequence[Check]:
 
 
 def run(checks: Sequence[Check], subject: Subject) -> Iterator[Outcome]:
+    """The first check is the ordinary case. An error there is no fault of a later, odd input."""
+    ordinary: dict[str, AlkitError] = {}
     for each in checks:
         try:
             # The awkward inputs are ours, so warnings about them would tell the author nothing.
@@ -58,7 +60,10 @@ def run(checks: Sequence[Check], subject: Subject) -> Iterator[Outcome]:
         except NotApplicable as reason:
             yield Outcome(each.__name__, skipped=str(reason))
         except AlkitError as error:
-            yield Outcome(each.__name__, failure=error)
+            cause = repr(error.__cause__ or error)
+            if each is checks[0]:
+                ordinary[cause] = error
+            yield Outcome(each.__name__, failure=ordinary.get(cause, error))
         else:
             yield Outcome(each.__name__)
 

@@ -49,6 +49,8 @@ class Subject:
         except AlkitError as error:
             raise PluginError(f"{situation}, {error}") from error
         except (Exception, SystemExit) as error:
+            if "read-only" in str(error):
+                fix = "Outputs are shared, so change a copy."
             raise PluginError(
                 f"{situation}, {self.name} raised {self._located(error)}. {fix}"
             ) from error

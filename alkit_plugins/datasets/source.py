@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from annotated_types import Ge
 
-from alkit import Dataset
+from alkit import AlkitError, Dataset
 from alkit_plugins.options import Count
 
 Rows = Sequence[Mapping[str, Any]]
@@ -24,7 +25,7 @@ class Source:
 
     train: Count | None = None
     test: Count | None = None
-    skip: Count | None = None
+    skip: Annotated[int, Ge(0)] = 0
     drop_overlap: bool = False
 
     def read(self) -> Dataset:
@@ -33,10 +34,17 @@ class Source:
     def load(self) -> Dataset:
         data = self.read()
         test = data.test
+        if test is None and self.test is not None:
+            raise AlkitError(
+                f"test={self.test} needs a test split, and this data has none. "
+                f"Set test_size = {self.test} in the suite instead."
+            )
+        if self.skip and self.skip >= len(data.train):
+            raise AlkitError(f"skip={self.skip} leaves none of {len(data.train)} rows. Lower it.")
         if test is not None and self.drop_overlap:
             known = {_plain(row) for row in data.train}
             test = [row for row in test if _plain(row) not in known]
-        train = _sample(data.train, self.train, self.skip or 0)
+        train = _sample(data.train, self.train, self.skip)
         return Dataset(train, None if test is None else _sample(test, self.test))
 
 

@@ -21,8 +21,8 @@ class Contribution:
     version = 1
     needs = (Explanations,)
 
-    def explain(self, texts: Outputs) -> list[list[Span]]:
-        return [self._shares(sentences) for sentences in texts.explanations()]
+    def explain(self, outputs: Outputs) -> list[list[Span]]:
+        return [self._shares(sentences) for sentences in outputs.explanations()]
 
     def _shares(self, sentences: list[tuple[int, int, float]]) -> list[Span]:
         scores = [score for _, _, score in sentences]

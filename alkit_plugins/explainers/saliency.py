@@ -23,9 +23,9 @@ class Saliency:
     version = 1
     needs = (Explanations,)
 
-    def explain(self, texts: Outputs) -> list[list[Span]]:
+    def explain(self, outputs: Outputs) -> list[list[Span]]:
         chosen = {"layer": self.layer, "head": self.head}
-        scored = texts.explanations(**{k: v for k, v in chosen.items() if v is not None})
+        scored = outputs.explanations(**{k: v for k, v in chosen.items() if v is not None})
         return [self._marked(sentences) for sentences in scored]
 
     def _marked(self, sentences: list[tuple[int, int, float]]) -> list[Span]:

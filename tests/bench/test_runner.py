@@ -135,6 +135,16 @@ def test_pool_size_gives_nested_samples_and_tests_on_the_rest(suite, tmp_path):
     assert tested == [set(texts) - trained_on] * 3
 
 
+def test_a_metric_with_parts_has_a_column_for_each_and_no_other(suite, tmp_path):
+    @alkit.register("metric", "size")
+    class Size:
+        def measure(self, round):
+            return {"test": len(round.test), "labeled": len(round.labeled_y)}
+
+    [row, _] = alkit.bench.run(suite | {"metrics": ["size"], "rounds": 0}, out=tmp_path).rows
+    assert {k: v for k, v in row.items() if "size" in k} == {"size_test": 20, "size_labeled": 10}
+
+
 def test_model_options_apply_to_one_data_set(suite, tmp_path):
     suite |= {"rounds": 0, "strategies": ["random"]}
     suite["model_options"] = {suite["datasets"][0]: {"cost": 2}}
@@ -164,6 +174,8 @@ def test_a_folder_in_use_or_from_a_newer_version_is_left_alone(suite, tmp_path):
         ({"seeds": [1, 1]}, "twice"),
         ({"datasets": ["trec"]}, 'Did you mean "trec6"'),
         ({"metrics": ["F1"]}, 'Did you mean "f1"'),
+        ({"metrics": ["labels"]}, "already have a column"),
+        ({"datasets": [f"{__file__}(train=9)"]}, r"write file\(path=.*, train=9\)"),
         ({"model_options": {"other": {}}}, "which the suite lacks"),
     ],
 )

@@ -60,7 +60,7 @@ def test_default_candidates_grow_along_one_order():
 def test_a_fixed_cap_draws_afresh_and_yields_to_a_larger_batch():
     assert len(set(pool_of(5000, candidates=50)) & set(pool_of(5000, 2, candidates=50))) < 10
     assert len(pool_of(5000, n=80, candidates=50)) == 80
-    assert len(pool_of(5000, candidates=None)) == 5000
+    assert len(pool_of(5000, candidates=None)) == len(pool_of(5000, candidates="all")) == 5000
 
 
 def test_the_sampler_is_replaceable_and_checked():

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import alkit
-from alkit import _registry
+from alkit import _plugin_files, _registry
 from alkit._spec import Spec
 
 
@@ -89,6 +89,25 @@ def test_a_broken_package_is_a_warning_and_a_clash_names_both(monkeypatch):
     assert registry.factory("strategy", "own").__name__ == "Counter"
     with pytest.raises(alkit.AlkitError, match='"one" and "two"'):
         registry.factory("strategy", "both")
+
+
+def test_a_hook_with_no_marker_is_a_warning(monkeypatch):
+    module = type("Hooks", (), {"alkit_register": lambda self, registry: None})
+    points = [SimpleNamespace(dist=SimpleNamespace(name="bare"), load=module)]
+    monkeypatch.setattr(_registry.metadata, "entry_points", lambda group: points)
+    with pytest.warns(alkit.AlkitWarning, match='"bare".*@alkit.hookimpl'):
+        _registry.Registry().discover()
+
+
+def test_a_plugin_file_imports_its_neighbours_and_a_clash_names_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "neighbour_of_mine.py").write_text("NAME = 'entropy'")
+    (tmp_path / "mine.py").write_text(
+        "import alkit, neighbour_of_mine\n"
+        "alkit.register('strategy', neighbour_of_mine.NAME)(type('Mine', (), {}))"
+    )
+    with pytest.raises(alkit.AlkitError, match=r'"alkit" and "mine.py" both claim .* "entropy"'):
+        _plugin_files.load_file(str(tmp_path / "mine.py"))
 
 
 def test_import_help_and_the_plugin_list_load_no_heavy_library():

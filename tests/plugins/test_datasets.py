@@ -78,6 +78,12 @@ def test_skip_leaves_out_exactly_the_sample_of_that_size():
     assert len(load("demo(skip=100)").train) == len(load("demo").train) - 100
 
 
+@pytest.mark.parametrize(("option", "fix"), [("skip=9999", "Lower it"), ("test=50", "test_size")])
+def test_an_option_that_the_data_cannot_meet_is_refused(option, fix):
+    with pytest.raises(alkit.AlkitError, match=fix):
+        load(f"demo({option})")
+
+
 def test_hinglish_overlap_is_dropped_on_request(real_data):
     assert len(load("hinglish_top(drop_overlap=True)").test) == 6513 - 606
 

@@ -83,3 +83,34 @@ def test_a_narrow_fault_fails_its_check_alone(kind, spec, check, message):
 @pytest.mark.parametrize(("kind", "spec", "check", "message"), WIDE_FAULTS)
 def test_a_wide_fault_fails_its_check(kind, spec, check, message):
     assert re.search(message, failures(kind, spec)[check])
+
+
+def test_a_crash_on_ordinary_input_is_told_once_and_not_blamed_on_odd_input():
+    class Sorts:
+        needs = (alkit.Probabilities,)
+
+        def query(self, pool, n):
+            pool.probabilities().sort()
+
+    with pytest.raises(alkit.AlkitError) as caught:
+        alkit.testing.check("strategy", Sorts())
+    [_, line] = str(caught.value).splitlines()
+    assert re.match(r"- valid_picks, edge_sizes, .*ordinary round.*change a copy", line)
+
+
+def test_a_fit_method_in_scikit_learns_style_is_named_as_the_fault():
+    class Familiar(broken.Model):
+        def fit(self, texts, y):
+            pass
+
+    with pytest.raises(alkit.AlkitError, match=r"Write fit\(self, data\)"):
+        alkit.testing.check("model", Familiar())
+
+
+def test_spans_sorted_by_score_are_told_to_keep_the_texts_order():
+    class BestFirst(broken.Explainer):
+        def explain(self, outputs):
+            return [spans[::-1] for spans in super().explain(outputs)]
+
+    with pytest.raises(alkit.AlkitError, match="in the text's order"):
+        alkit.testing.check("explainer", BestFirst())

@@ -71,7 +71,9 @@ def test_the_instance_and_the_global_generators_are_left_as_they_were():
 def test_one_cause_of_several_failures_is_told_once():
     with pytest.raises(alkit.AlkitError) as caught:
         check("strategy", broken.PicksTwice())
-    assert "- valid_picks, same_seed, no_state, global_generators: " in str(caught.value)
+    assert "- valid_picks, ties, unseen_classes, truthful_needs, same_seed, no_state" in str(
+        caught.value
+    )
 
 
 @pytest.mark.parametrize(

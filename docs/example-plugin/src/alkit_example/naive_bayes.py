@@ -16,7 +16,7 @@ _WORDS = HashingVectorizer(n_features=2**14, alternate_sign=False, norm=None)
 class NaiveBayes:
     smoothing: float = 0.1
 
-    version = 1
+    version = 1  # Raise it when results change, so that benchmarks run its cells again.
 
     def fit(self, data: alkit.TrainingData) -> None:
         self.class_count = len(data.classes)

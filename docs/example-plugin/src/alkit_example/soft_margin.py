@@ -13,7 +13,7 @@ class SoftMargin:
 
     temperature: float = 0.05
 
-    version = 1
+    version = 1  # Raise it when results change, so that benchmarks run its cells again.
     needs = (alkit.Probabilities,)
 
     def query(self, pool: alkit.Pool, n: int) -> list[int]:
