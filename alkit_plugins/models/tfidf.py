@@ -27,24 +27,28 @@ class Tfidf(LinearModel):
 
     cost: Positive = 30.0
 
-    version = 1
+    version = 2
 
     def fit(self, data: TrainingData) -> None:
-        counted = ngrams.counts([*data.texts, *data.unlabeled])
+        counted = ngrams.counts(data.texts)
         self.weighting = ngrams.Weighting.learn(counted)
-        grams = self.weighting.apply(counted[: len(data.texts)])
+        grams = self.weighting.apply(counted)
         columns = np.unique(grams.indices)
-        regression = LogisticRegression(C=self.cost, class_weight="balanced", max_iter=1000)
+        # A new text shares few n-grams with a small training set. An intercept would outweigh them,
+        # and give most texts one class.
+        regression = LogisticRegression(
+            C=self.cost, class_weight="balanced", fit_intercept=False, max_iter=1000
+        )
         # The solver's vectors are too short for threads, which slow it several times.
         with warnings.catch_warnings(), threadpool_limits(1):
             warnings.filterwarnings("ignore", "The number of unique classes")
             regression.fit(grams[:, columns], data.y)
-        slopes, intercepts = regression.coef_, regression.intercept_
+        slopes = regression.coef_
         if len(slopes) == 1:
-            slopes, intercepts = np.r_[-slopes, slopes] / 2, np.r_[-intercepts, intercepts] / 2
+            slopes = np.r_[-slopes, slopes] / 2
         weights = np.zeros((len(columns), len(data.classes)), np.float32)
         bias = np.full(len(data.classes), NEVER, np.float32)
-        weights[:, regression.classes_], bias[regression.classes_] = slopes.T, intercepts
+        weights[:, regression.classes_], bias[regression.classes_] = slopes.T, 0
         self.weights = Weights(columns, weights, weights[:0], bias)
 
     def features(self, texts: Sequence[str]) -> Array:

@@ -5,6 +5,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+import alkit
 from alkit_plugins.nn import ngrams
 from tests.samples import corpus
 
@@ -42,3 +43,10 @@ def test_weighted_rows_have_unit_length_and_their_sketch_keeps_angles():
     cosines, sketch = (rows @ rows.T).toarray(), ngrams.sketch(rows, 512)
     np.testing.assert_allclose(np.diag(cosines), 1, atol=1e-5)
     assert np.abs(sketch @ sketch.T - cosines).mean() < 0.05
+
+
+def test_tfidf_follows_one_known_word_rather_than_the_commonest_class():
+    texts = [f"bring {dish}" for dish in ("rice", "soup", "curry", "cake", "naan")] + ["my key"]
+    classifier = alkit.Classifier(model="tfidf").fit(texts, ["food"] * 5 + ["keys"])
+    assert classifier.predict(["would somebody please look for that old key of ours"]) == ["keys"]
+    np.testing.assert_allclose(classifier.predict_proba(["鍵"]), [[0.5, 0.5]])
