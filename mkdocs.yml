@@ -39,6 +39,8 @@ nav:
   - Labels needed: labels-needed.md
   - Speed: speed.md
   - Results: results.md
+  - The active-learning paper: active-learning-paper.md
+  - The Hierarchical BERT paper: hbm-paper.md
   - Large pools: scale.md
   - Several machines: cluster.md
   - File formats and limits: formats.md
