@@ -66,6 +66,6 @@ def active():
 
 
 if __name__ == "__main__":
+    publish("hbm_active", ["Measure", "Strategy", "50 labels", "100", "150", "200"], active())
     publish("hbm_six_sets", ["Data", "Labels", *(f"`{model}`" for model in MODELS)], six_sets())
     publish("hbm_first_split", ["Model", "AUC"], first_split())
-    publish("hbm_active", ["Measure", "Strategy", "50 labels", "100", "150", "200"], active())
