@@ -1,19 +1,16 @@
 """The active-learning paper's figures and Tables 2 to 4, from the stored cells.
 
-    python benchmarks/al_paper_tables.py
-
-It trains nothing. A data set whose suite is unfinished is drawn from the seeds that are complete.
+python benchmarks/al_paper_tables.py
 """
 
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
-from recording import RESULTS, publish
+from recording import finished, name_of, publish
 
 from alkit._reports.plots import COLORS
 from alkit.bench._quality_tables import spread
-from alkit.bench._results import read_folder
 from alkit.bench._statistics import curve_mean, signed_rank_p
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -48,22 +45,12 @@ PUBLISHED_SECONDS = {
 }
 
 
-def complete(folder):
-    """Each strategy's arm and the full-data F1, over the seeds that every one has finished."""
-    results = read_folder(RESULTS / folder)
-    [comparison], suite = results.comparisons, results.suite
-    arms = {arm.strategy.partition("(")[0]: arm for arm in comparison.arms}
-    if len(arms) < len(suite["strategies"]) or not comparison.full:
-        return None
+def arms_and_full(folder):
+    """Each strategy's arm, and the F1 of all labels."""
+    [comparison] = finished(folder).comparisons
     [full] = comparison.full.values()
-    seeds = [
-        seed
-        for seed in full.runs
-        if all(len(arm.runs.get(seed, ())) > suite["rounds"] for arm in arms.values())
-    ]
-    for arm in arms.values():
-        arm.runs = {seed: arm.runs[seed] for seed in seeds}
-    return seeds and (arms, np.mean([full.runs[seed][0]["scores"]["f1"] for seed in seeds]))
+    arms = {name_of(arm.strategy): arm for arm in comparison.arms}
+    return arms, full.scores("f1", full.labels).mean()
 
 
 def quality_rows(title, arms, full):
@@ -93,9 +80,9 @@ def batch_rows(title, arms):
 
 def runtime_rows():
     """From a suite of its own, since the long ones are shared among busy machines."""
-    for row in read_folder(RESULTS / "al_runtime").rows:
+    for row in finished("al_runtime").rows:
         if row["round"]:
-            name = row["strategy"].partition("(")[0]
+            name = name_of(row["strategy"])
             yield [f"`{name}`", f"{row['query_seconds']:.0f}", PUBLISHED_SECONDS[name]]
 
 
@@ -121,8 +108,7 @@ def draw(runs, path):
 
 
 def main():
-    started = {t: f for t, f in FOLDERS.items() if any((RESULTS / f).glob("cells/*.jsonl"))}
-    runs = {title: run for title, folder in started.items() if (run := complete(folder))}
+    runs = {title: arms_and_full(folder) for title, folder in FOLDERS.items()}
     publish(
         "al_paper_quality",
         ["Data", "Strategy", "Area, by seed", "Last round", "All labels"],

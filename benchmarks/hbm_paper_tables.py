@@ -3,10 +3,9 @@
 python benchmarks/hbm_paper_tables.py
 """
 
-from recording import RESULTS, publish
+from recording import finished, name_of, publish
 
 from alkit.bench._quality_tables import spread
-from alkit.bench._results import read_folder
 
 SIZES = [50, 200]
 TITLES = {
@@ -30,14 +29,7 @@ PUBLISHED = {
 
 
 def comparisons(folder):
-    results = read_folder(RESULTS / folder)
-    if results.unfinished or results.failures:
-        raise SystemExit(f"Finish the suite {folder} first.")
-    return {name_of(each.dataset): each for each in results.comparisons}
-
-
-def name_of(spec):
-    return spec.partition("(")[0]
+    return {name_of(each.dataset): each for each in finished(folder).comparisons}
 
 
 def six_sets():

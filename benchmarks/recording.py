@@ -1,11 +1,24 @@
-"""Keeps a benchmark's figures in `results/`."""
+"""Keeps a benchmark's figures in `results/`, and reads them back."""
 
 import json
 from pathlib import Path
 
 from alkit.bench._environment import environment
+from alkit.bench._results import read_folder
 
 RESULTS = Path(__file__).with_name("results")
+
+
+def finished(suite):
+    """A suite's stored cells. A table from only some of them would mislead."""
+    results = read_folder(RESULTS / suite)
+    if results.unfinished or results.failures:
+        raise SystemExit(f"Finish the suite {suite} first.")
+    return results
+
+
+def name_of(spec):
+    return spec.partition("(")[0]
 
 
 def record(name, **figures):
