@@ -26,6 +26,11 @@ PUBLISHED = {
     "reuters_acq_earn": [(0.9825, 0.9990), (0.9838, 0.9930), (0.9757, 0.9862)],
     "newsgroups_mac_pc": [(0.6883, 0.9158), (0.5969, 0.7436), (0.7052, 0.8094)],
 }
+PUBLISHED_ON_50_MOVIE_REVIEWS = {
+    "han": 0.7013,
+    "roberta": 0.8878,
+    **{model: aucs[0] for model, aucs in zip(MODELS, PUBLISHED["movie_review"], strict=True)},
+}
 
 
 def comparisons(folder):
@@ -47,8 +52,10 @@ def first_split():
     """Every model on the same 50 movie reviews."""
     for folder in ("hbm_six_sets", "hbm_as_published", "hbm_fine_tuned"):
         for arm in comparisons(folder)["movie_review"].arms:
+            name = name_of(arm.model)
             settings = ", with the paper's settings" if "cues=False" in arm.model else ""
-            yield [f"`{name_of(arm.model)}`{settings}", f"{arm.runs[0][0]['scores']['auc']:.3f}"]
+            aucs = arm.runs[0][0]["scores"]["auc"], PUBLISHED_ON_50_MOVIE_REVIEWS[name]
+            yield [f"`{name}`{settings}", *(f"{auc:.3f}" for auc in aucs)]
 
 
 def active():
@@ -60,4 +67,4 @@ def active():
 if __name__ == "__main__":
     publish("hbm_active", ["Measure", "Strategy", "50 labels", "100", "150", "200"], active())
     publish("hbm_six_sets", ["Data", "Labels", *(f"`{model}`" for model in MODELS)], six_sets())
-    publish("hbm_first_split", ["Model", "AUC"], first_split())
+    publish("hbm_first_split", ["Model", "Here", "The paper"], first_split())
