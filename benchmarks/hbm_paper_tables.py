@@ -58,6 +58,11 @@ def first_split():
             yield [f"`{name}`{settings}", *(f"{auc:.3f}" for auc in aucs)]
 
 
+def newsgroups():
+    (arm,) = comparisons("hbm_newsgroups")["newsgroups_mac_pc"].arms
+    yield ["`hbm`, with the paper's settings", spread(arm.scores("auc", [200])[:, 0])]
+
+
 def active():
     for metric, title in (("auc", "AUC"), ("accuracy", "Accuracy")):
         for arm in comparisons("hbm_active")["movie_review"].arms:
@@ -68,3 +73,4 @@ if __name__ == "__main__":
     publish("hbm_active", ["Measure", "Strategy", "50 labels", "100", "150", "200"], active())
     publish("hbm_six_sets", ["Data", "Labels", *(f"`{model}`" for model in MODELS)], six_sets())
     publish("hbm_first_split", ["Model", "Here", "The paper"], first_split())
+    publish("hbm_newsgroups", ["Model", "AUC at 200 labels"], newsgroups())
