@@ -147,6 +147,7 @@ def _next_step(cell: Cell, suite: Suite, job: _Job) -> Step:
 def _execute(work: list[tuple[_Job, Step]], workers: Workers) -> None:
     waiting, total = deque(work), sum(step.last - step.number + 1 for _, step in work)
     running: dict[Future[Outcome], _Job] = {}
+    causes: set[str] = set()
     workers.send(run_step)
     with progress("Benchmark", total, "round") as bar:
         while waiting or running:
@@ -154,9 +155,14 @@ def _execute(work: list[tuple[_Job, Step]], workers: Workers) -> None:
                 job, step = waiting.popleft()
                 running[workers.submit(step, job.split)] = job
             for future in workers.finished(running):
-                job = running.pop(future)
-                if following := _record(job, _outcome(workers, future)):
+                job, outcome = running.pop(future), _outcome(workers, future)
+                if following := _record(job, outcome):
                     waiting.appendleft((job, following))
+                # The rest may take hours, which is too long to wait to hear of a missing file.
+                if outcome.error and (waiting or running) and outcome.error not in causes:
+                    causes.add(outcome.error)
+                    message = f"a cell failed, and the others go on: {outcome.error}"
+                    warnings.warn(message, AlkitWarning, stacklevel=3)
                 bar.update()
 
 

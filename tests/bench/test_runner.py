@@ -85,7 +85,8 @@ def test_a_failed_cell_is_recorded_others_go_on_and_it_is_retried(suite, tmp_pat
             return [1 / 0] if broken else range(n)
 
     suite["strategies"] = ["flaky", "random"]
-    results = alkit.bench.run(suite, out=tmp_path)
+    with pytest.warns(alkit.AlkitWarning, match="ZeroDivisionError"):
+        results = alkit.bench.run(suite, out=tmp_path)
     [(cell, cause)] = results.failures.items()
     assert "flaky" in cell
     assert "ZeroDivisionError" in cause
@@ -94,6 +95,20 @@ def test_a_failed_cell_is_recorded_others_go_on_and_it_is_retried(suite, tmp_pat
     broken = False
     again = alkit.bench.run(suite, out=tmp_path)
     assert (again.failures, len(again.rows)) == ({}, 6)
+
+
+def test_a_cause_of_failure_is_told_once_and_before_the_other_cells_run(suite, tmp_path, recwarn):
+    warnings_so_far = []
+
+    @alkit.register("strategy", "broken")
+    class Broken:
+        def query(self, pool, n):
+            warnings_so_far.append(sum("ZeroDivisionError" in str(w.message) for w in recwarn))
+            return [1 / 0]
+
+    suite |= {"strategies": ["broken"], "seeds": [0, 1, 2]}
+    assert len(alkit.bench.run(suite, out=tmp_path).failures) == 3
+    assert warnings_so_far == [0, 1, 1]
 
 
 def test_with_no_initial_set_the_first_batch_is_recorded_as_exploration(suite, tmp_path):
