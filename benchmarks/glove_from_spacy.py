@@ -1,6 +1,6 @@
 """Write spaCy's pruned GloVe vectors as a text file, where the full GloVe cannot be had.
 
-    python benchmarks/glove_from_spacy.py MODEL_FOLDER glove.txt reuters_acq_earn
+    python benchmarks/glove_from_spacy.py MODEL_FOLDER glove.txt DATA_SET...
 
 MODEL_FOLDER holds en_core_web_md 3.3.0. Only words of the named data sets are written.
 """

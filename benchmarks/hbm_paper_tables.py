@@ -70,7 +70,7 @@ def active():
 
 
 if __name__ == "__main__":
-    publish("hbm_active", ["Measure", "Strategy", "50 labels", "100", "150", "200"], active())
     publish("hbm_six_sets", ["Data", "Labels", *(f"`{model}`" for model in MODELS)], six_sets())
-    publish("hbm_first_split", ["Model", "Here", "The paper"], first_split())
     publish("hbm_newsgroups", ["Model", "AUC at 200 labels"], newsgroups())
+    publish("hbm_first_split", ["Model", "Here", "The paper"], first_split())
+    publish("hbm_active", ["Measure", "Strategy", "50 labels", "100", "150", "200"], active())

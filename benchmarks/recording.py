@@ -33,4 +33,4 @@ def publish(name, header, rows):
     lines = [header, ["---"] * len(header), *rows]
     text = "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
     (RESULTS / f"{name}.md").write_text(text)
-    print(text)
+    print(f"{name}\n{text}")
