@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from recording import RESULTS, publish
 
 import alkit
-from alkit._plugin_files import load_file
+from alkit._plugins.files import load_file
 
 HERE = Path(__file__).parent
 DATASETS = {

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
-from alkit import _plugin_files, _registry
+from alkit._plugins import files as _plugin_files
+from alkit._plugins import registry as _registry
 from tests.samples import TOPICS
 
 settings.register_profile(

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import alkit
-from alkit import _registry
+from alkit._plugins import registry as _registry
 from alkit.bench._plan import plan
 from alkit.bench._suite import load_suite
 from alkit.testing._runner import checks_for

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Any
 
-from alkit._errors import InputError, suggest
+from alkit._contracts.errors import InputError, suggest
 from alkit._io.table import Column, Table
 
 ITEM_ID = "alkit_id"

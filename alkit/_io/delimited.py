@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Any
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io import grid
 from alkit._io.columns import ITEM_ID, holds_classes
 from alkit._io.grid import Cells

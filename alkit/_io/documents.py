@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io.limits import MAX_TEXT_CHARS
 from alkit._io.source import Source
 from alkit._io.table import Row, Table

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from datetime import datetime, time
 from typing import IO, Any
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io import grid
 from alkit._io.columns import ITEM_ID
 from alkit._io.grid import Cells

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io import delimited, documents, excel, json_text, lines, parquet, tools
 from alkit._io.source import Source
 from alkit._io.table import Table, Wanted

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from statistics import median_high
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io.columns import ITEM_ID, USUAL_NAMES, fold, holds_classes, is_prose
 from alkit._io.table import SAMPLE_ROWS, Row, Table, Wanted
 

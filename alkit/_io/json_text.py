@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, Any
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io import grid, tools
 from alkit._io.columns import USUAL_TEXT_NAMES, fold
 from alkit._io.grid import Cells

@@ -1,6 +1,6 @@
 """Limits far above real use, so that a runaway file is refused before it fills the memory."""
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 
 MAX_TEXT_CHARS = 1_000_000
 # JSON can spend twelve characters on one, and a row has other columns.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io.limits import check_unpacked_size
 from alkit._io.source import Source
 from alkit._io.table import Row, Table

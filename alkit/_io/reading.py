@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io import columns
 from alkit._io.columns import ANNOTATOR, ITEM_ID, NO_LABEL
 from alkit._io.formats import open_table

@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import IO, cast
 from zipfile import ZipFile
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io.limits import MAX_ROW_CHARS, check_unpacked_size, too_long
 
 CHUNK = 1 << 20

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io.columns import ANNOTATOR, ITEM_ID
 from alkit._io.records import Label
 from alkit._io.table import Row, Table, Wanted

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from alkit._errors import AlkitWarning, InputError, suggest
+from alkit._contracts.errors import AlkitWarning, InputError, suggest
 from alkit._io import delimited, excel, json_text, parquet, tools
 from alkit._io.records import Label
 from alkit._io.source import format_suffix

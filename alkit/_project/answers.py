@@ -5,8 +5,8 @@ import time
 from collections import Counter
 from numbers import Real
 
-from alkit._errors import InputError
-from alkit._inputs import as_texts, is_whole
+from alkit._contracts.errors import InputError
+from alkit._contracts.inputs import as_texts, is_whole
 from alkit._project.classes import MAX_NAME_CHARS, Classes
 from alkit._project.store import Db, one
 

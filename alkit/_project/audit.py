@@ -17,10 +17,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from alkit._estimates import wilson, worth
+from alkit._contracts.capabilities import Label
+from alkit._contracts.estimates import wilson, worth
 from alkit._project.classes import Classes
 from alkit._project.store import Db, one
-from alkit._protocols import Label
 
 ENOUGH_PER_CLASS = 10
 _NEXT_FREE = "FROM texts WHERE role = 'free' AND class_id IS NULL ORDER BY key LIMIT 1"

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
-from alkit._errors import InputError, suggest
-from alkit._inputs import as_labels, as_texts
+from alkit._contracts.capabilities import Label
+from alkit._contracts.errors import InputError, suggest
+from alkit._contracts.inputs import as_labels, as_texts
 from alkit._project import settings
 from alkit._project.store import Db
-from alkit._protocols import Label
 
 MAX_NAME_CHARS = 1_000
 MAX_CLASSES = 10_000

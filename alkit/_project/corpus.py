@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from alkit._corpus import Corpus
+from alkit._learning.corpus import Corpus
 from alkit._project.store import Store
 
 

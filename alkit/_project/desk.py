@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from alkit._errors import InputError
-from alkit._inputs import as_texts
+from alkit._contracts.capabilities import Label
+from alkit._contracts.errors import InputError
+from alkit._contracts.inputs import as_texts
 from alkit._project import answers, queue, review, settings
 from alkit._project.answers import checked_annotator
 from alkit._project.classes import MAX_NAME_CHARS, Classes
@@ -12,7 +13,6 @@ from alkit._project.queue import Holder, Item
 from alkit._project.review import Row
 from alkit._project.status import status
 from alkit._project.store import Store, one
-from alkit._protocols import Label
 
 MAX_KEYWORDS = 1_000
 

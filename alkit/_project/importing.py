@@ -6,8 +6,9 @@ from hashlib import blake2b
 from os import PathLike
 from typing import Any
 
-from alkit._errors import InputError
-from alkit._inputs import as_texts, copy_key, encodable
+from alkit._contracts.capabilities import Label
+from alkit._contracts.errors import InputError
+from alkit._contracts.inputs import as_texts, copy_key, encodable
 from alkit._io.limits import MAX_TEXT_CHARS, too_long
 from alkit._io.records import Record
 from alkit._io.values import to_json
@@ -15,7 +16,6 @@ from alkit._project import answers, audit, settings
 from alkit._project.answers import UNNAMED
 from alkit._project.classes import Classes
 from alkit._project.store import Db, bulk, one
-from alkit._protocols import Label
 
 AUDIT_COLUMN = "alkit_audit"
 HELD_OUT_ROLES = ("audit", "retired")

@@ -7,7 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from alkit._inputs import as_classes
+from alkit._contracts.capabilities import Label
+from alkit._contracts.inputs import as_classes
 from alkit._io.records import Record
 from alkit._project import importing, queue, rounds, settings
 from alkit._project.answers import checked_annotator
@@ -15,10 +16,9 @@ from alkit._project.classes import Classes
 from alkit._project.desk import Desk
 from alkit._project.queue import Holder, Item
 from alkit._project.store import Db, Store, check_exists, created, one
-from alkit._protocols import Label
 
 if TYPE_CHECKING:
-    from alkit._classifier import Classifier
+    from alkit._learning.classifier import Classifier
     from alkit._project.trainer import Trainer
 
 _SPARE_PICKS = 10  # To stand in for picks that turn out to be audit texts.

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from alkit._errors import InputError
-from alkit._explanation import Span
-from alkit._inputs import is_whole
+from alkit._contracts.capabilities import Label
+from alkit._contracts.errors import InputError
+from alkit._contracts.inputs import is_whole
+from alkit._learning.explanation import Span
 from alkit._project import audit, settings
 from alkit._project.answers import UNNAMED
 from alkit._project.classes import Classes
 from alkit._project.store import Db, one
-from alkit._protocols import Label
 
 LEASE_SECONDS = 30 * 60
 BATCH_LEASE_SECONDS = 7 * 24 * 60 * 60

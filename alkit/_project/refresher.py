@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self
 
-from alkit._errors import AlkitError
+from alkit._contracts.errors import AlkitError
 from alkit._project import queue, settings
 from alkit._project.store import Store, one
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from itertools import combinations, groupby
 from typing import Any
 
-from alkit._estimates import kappa
-from alkit._inputs import as_texts
+from alkit._contracts.estimates import kappa
+from alkit._contracts.inputs import as_texts
 from alkit._project.classes import Classes
 from alkit._project.store import Db
 

@@ -5,10 +5,10 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+from alkit._contracts.stopping import Snapshot
 from alkit._project import settings
 from alkit._project.classes import Classes
 from alkit._project.store import Db, one
-from alkit._stopping import Snapshot
 
 _ROUNDS_WITH_PREDICTIONS = 200
 

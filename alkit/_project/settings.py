@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
-from alkit._errors import InputError
-from alkit._needs import require
+from alkit._contracts.errors import InputError
+from alkit._learning.seeds import checked_seed
+from alkit._learning.stopping import DEFAULT_STOPPING
+from alkit._plugins.needs import require
+from alkit._plugins.registry import complete, make
 from alkit._project.store import Db, one
-from alkit._registry import complete, make
-from alkit._seeds import checked_seed
-from alkit._stopping import DEFAULT_STOPPING
 
 DEFAULT_AUDIT = 0.2
 
@@ -34,8 +34,8 @@ def advance(db: Db) -> None:
 
 
 def defaults() -> dict[str, Any]:
-    from alkit._classifier import DEFAULT_MODEL
-    from alkit._learner import DEFAULT_STRATEGY
+    from alkit._learning.classifier import DEFAULT_MODEL
+    from alkit._learning.learner import DEFAULT_STRATEGY
 
     return {
         "model": DEFAULT_MODEL,

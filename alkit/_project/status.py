@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from alkit._learning.stopping import verdict_of
 from alkit._project import review, rounds, settings
 from alkit._project.classes import Classes
 from alkit._project.store import Db, one
-from alkit._stopping import verdict_of
 
 _WIDE_INTERVAL = 0.2
 

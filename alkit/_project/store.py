@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from alkit._errors import AlkitError, InputError
+from alkit._contracts.errors import AlkitError, InputError
 from alkit._project import migrations
 
 Db = sqlite3.Connection

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from alkit._classifier import Classifier
+from alkit._contracts.capabilities import Array
+from alkit._learning.classifier import Classifier
+from alkit._learning.seeds import stream
 from alkit._project import settings
 from alkit._project.store import Store
-from alkit._protocols import Array
-from alkit._seeds import stream
 
 FOLDS = 5
 FEWEST_LABELS = 40

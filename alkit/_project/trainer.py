@@ -9,18 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from alkit import _encoding
-from alkit._candidates import LARGEST_CAP, default_cap
-from alkit._classifier import Classifier
-from alkit._errors import InputError
-from alkit._explanation import Span
-from alkit._learner import Learner
+from alkit._contracts.capabilities import Array, Explanations, Features, Label, offers
+from alkit._contracts.errors import InputError
+from alkit._learning.candidates import LARGEST_CAP, default_cap
+from alkit._learning.classifier import Classifier
+from alkit._learning.explanation import Span
+from alkit._learning.learner import Learner
 from alkit._project import audit, queue, rounds, settings
 from alkit._project.classes import Classes
 from alkit._project.corpus import StoredCorpus
 from alkit._project.store import Db, Store, one
-from alkit._protocols import Array, Explanations, Features, Label, offers
 from alkit._workers import Workers
+from alkit._workers import encoding as _encoding
 
 # Someone is waiting for the first rounds, and a cold encoder takes 20 s for 1,000 texts.
 FIRST_CANDIDATES, EARLY_CANDIDATES_PER_LABEL = 200, 50

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from alkit._errors import InputError
-from alkit._inputs import as_texts
+from alkit._contracts.errors import InputError
+from alkit._contracts.inputs import as_texts
 from alkit._io import Record
-from alkit._registry import describe
-from alkit._seeds import stream
+from alkit._learning.seeds import stream
+from alkit._plugins.registry import describe
 from alkit._study.file import VERSION, Design, Document
 
 if TYPE_CHECKING:
-    from alkit._classifier import Classifier
+    from alkit._learning.classifier import Classifier
 
 
 def design(records: Sequence[Record], classifier: "Classifier", n: int, seed: int) -> Design:

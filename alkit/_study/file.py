@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from alkit._errors import AlkitError, InputError
+from alkit._contracts.errors import AlkitError, InputError
 
 VERSION = 1
 

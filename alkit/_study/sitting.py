@@ -10,8 +10,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from alkit._errors import InputError
-from alkit._seeds import stream
+from alkit._contracts.errors import InputError
+from alkit._learning.seeds import stream
 from alkit._study.file import Answered, Joined, Participant, Study
 
 

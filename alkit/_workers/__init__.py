@@ -1,7 +1,7 @@
 """Where work runs: in this process, in several on this machine, or on a Dask cluster."""
 
-from alkit._errors import InputError
-from alkit._inputs import is_whole
+from alkit._contracts.errors import InputError
+from alkit._contracts.inputs import is_whole
 from alkit._workers.base import WorkerDiedError, Workers
 from alkit._workers.local import Inline, Processes
 

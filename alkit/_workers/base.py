@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, Self, TypeVar
 
-from alkit._errors import AlkitError
+from alkit._contracts.errors import AlkitError
 
 _Kept = TypeVar("_Kept")
 _Shard = TypeVar("_Shard")

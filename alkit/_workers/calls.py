@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-from alkit import _plugin_files
-from alkit._errors import AlkitError, AlkitWarning
+from alkit._contracts.errors import AlkitError, AlkitWarning
+from alkit._plugins import files as _plugin_files
 
 # Seeding torch, catching warnings and loading plugins all change the whole process.
 _turn = threading.Lock()

@@ -13,7 +13,7 @@ from pkgutil import resolve_name
 from typing import Any, cast
 
 from alkit import __version__
-from alkit._errors import AlkitError, AlkitWarning
+from alkit._contracts.errors import AlkitError, AlkitWarning
 from alkit._workers import calls
 from alkit._workers.base import WorkerDiedError, Workers
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from alkit._classifier import resolve_model
-from alkit._errors import AlkitError, InputError, suggest
-from alkit._needs import require
-from alkit._registry import complete, make, registry, resolve
-from alkit._spec import Spec, parameters
+from alkit._contracts.errors import AlkitError, InputError, suggest
+from alkit._learning.classifier import resolve_model
+from alkit._plugins.needs import require
+from alkit._plugins.registry import complete, make, registry, resolve
+from alkit._plugins.spec import Spec, parameters
 from alkit.bench._suite import Suite
 
 FULL_DATA = "(all labels)"

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from alkit._protocols import Array
+from alkit._contracts.capabilities import Array
 from alkit._reports.document import Block, Heading, Table
 from alkit.bench import _plots
 from alkit.bench._results import Arm, Comparison

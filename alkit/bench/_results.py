@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from alkit._protocols import Array
+from alkit._contracts.capabilities import Array
 from alkit.bench import _store
 from alkit.bench._plan import FULL_DATA
 from alkit.bench._store import CellFile, Json

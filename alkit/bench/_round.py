@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from alkit._explanation import Highlights, explain
-from alkit._outputs import Labeled
-from alkit._pool import Pool
-from alkit._protocols import Array
+from alkit._contracts.capabilities import Array
+from alkit._learning.explanation import Highlights, explain
+from alkit._learning.outputs import Labeled
+from alkit._learning.pool import Pool
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from alkit._errors import AlkitError, AlkitWarning
-from alkit._progress import progress
-from alkit._protocols import Dataset
-from alkit._registry import make
+from alkit._contracts.capabilities import Dataset
+from alkit._contracts.errors import AlkitError, AlkitWarning
+from alkit._contracts.progress import progress
+from alkit._plugins.registry import make
 from alkit._workers import WorkerDiedError, Workers, open_workers
 from alkit.bench import _store
 from alkit.bench._plan import Cell, Plan, plan, plugin_version

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from alkit import _inputs
-from alkit._errors import InputError, PluginError
-from alkit._protocols import Dataset, Label
-from alkit._seeds import stream
+from alkit._contracts import inputs as _inputs
+from alkit._contracts.capabilities import Dataset, Label
+from alkit._contracts.errors import InputError, PluginError
+from alkit._learning.seeds import stream
 from alkit.bench._suite import Suite
 
 _TEST_SHARE = 0.2

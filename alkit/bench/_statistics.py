@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import stats
 
-from alkit._protocols import Array
+from alkit._contracts.capabilities import Array
 
 
 def half_interval(values: Array) -> Array:

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from alkit import _plugin_files
-from alkit._errors import AlkitError, AlkitWarning, PluginError
-from alkit._learner import Learner
-from alkit._needs import needs_of
-from alkit._outputs import Labeled, ModelAccess
-from alkit._protocols import Array
-from alkit._registry import make
+from alkit._contracts.capabilities import Array
+from alkit._contracts.errors import AlkitError, AlkitWarning, PluginError
+from alkit._learning.learner import Learner
+from alkit._learning.outputs import Labeled, ModelAccess
+from alkit._plugins import files as _plugin_files
+from alkit._plugins.needs import needs_of
+from alkit._plugins.registry import make
 from alkit.bench._environment import environment
 from alkit.bench._plan import Cell
 from alkit.bench._round import Round

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 
 FORMAT = 1
 _MANIFEST = "run.json"

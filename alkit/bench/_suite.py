@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from alkit._errors import InputError, suggest
+from alkit._contracts.errors import InputError, suggest
 
 _BUILT_IN = Path(__file__).with_name("suites")
 _Names = Annotated[list[str], Field(min_length=1)]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from alkit._explanation import Highlights, explain
-from alkit._needs import needs_of
+from alkit._learning.explanation import Highlights, explain
+from alkit._plugins.needs import needs_of
 from alkit.testing import _generators
 from alkit.testing._stand_in import StandIn
 from alkit.testing._subject import Subject

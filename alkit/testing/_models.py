@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from alkit._explanation import explain
-from alkit._outputs import ModelAccess, Outputs
-from alkit._protocols import (
+from alkit._contracts.capabilities import (
     METHOD_OF,
     DropoutSamples,
     Embeddings,
@@ -18,6 +16,8 @@ from alkit._protocols import (
     Saving,
     offers,
 )
+from alkit._learning.explanation import explain
+from alkit._learning.outputs import ModelAccess, Outputs
 from alkit.testing import _generators
 from alkit.testing._pickles import holds_pickle
 from alkit.testing._subject import NotApplicable, Subject

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit.testing._runner import Check, checks_for, run
 from alkit.testing._subject import Subject
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from alkit._errors import AlkitError, InputError, PluginError, suggest
+from alkit._contracts.errors import AlkitError, InputError, PluginError, suggest
 from alkit.testing import _explainers, _generators, _models, _strategies
 from alkit.testing._subject import NotApplicable, Subject
 

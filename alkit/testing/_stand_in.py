@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from alkit._outputs import ModelAccess, Sentences
-from alkit._protocols import METHOD_OF, Array
+from alkit._contracts.capabilities import METHOD_OF, Array
+from alkit._learning.outputs import ModelAccess, Sentences
 
 _WIDTH = 16
 _SENTENCE = re.compile(r"\S[^.!?]*(?<=\S)[.!?]*")

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from alkit._needs import needs_of
-from alkit._outputs import Labeled
-from alkit._pool import Pool
-from alkit._protocols import Features
-from alkit._seeds import stream
+from alkit._contracts.capabilities import Features
+from alkit._learning.outputs import Labeled
+from alkit._learning.pool import Pool
+from alkit._learning.seeds import stream
+from alkit._plugins.needs import needs_of
 from alkit.testing import _generators
 from alkit.testing._stand_in import StandIn
 from alkit.testing._subject import NotApplicable, Subject

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from alkit._classifier import resolve_model
-from alkit._errors import AlkitError, PluginError
-from alkit._registry import describe, resolve
+from alkit._contracts.errors import AlkitError, PluginError
+from alkit._learning.classifier import resolve_model
+from alkit._plugins.registry import describe, resolve
 from alkit.testing import _generators
 
 

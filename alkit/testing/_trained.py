@@ -5,9 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from alkit._classifier import Classifier
-from alkit._outputs import ModelAccess, Outputs
-from alkit._protocols import METHOD_OF, Array, DropoutSamples, Explanations, Saving, offers
+from alkit._contracts.capabilities import (
+    METHOD_OF,
+    Array,
+    DropoutSamples,
+    Explanations,
+    Saving,
+    offers,
+)
+from alkit._learning.classifier import Classifier
+from alkit._learning.outputs import ModelAccess, Outputs
 from alkit.testing._subject import Subject
 from alkit.testing._texts import CLASSES, TEXTS
 

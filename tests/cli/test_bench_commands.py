@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from alkit._cli.bench import main
+from alkit._frontends.cli.bench import main
 from alkit.bench._plan import plan
 from alkit.bench._suite import built_in_suites, load_suite
 from tests.samples import corpus

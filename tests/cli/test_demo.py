@@ -1,7 +1,7 @@
 from click.testing import CliRunner
 
 from alkit import AlkitError
-from alkit._cli.main import main
+from alkit._frontends.cli.main import main
 
 
 def test_the_demo_compares_strategies_even_when_no_model_can_be_downloaded(tmp_path, monkeypatch):

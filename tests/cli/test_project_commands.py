@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import alkit
-from alkit._cli.main import main
+from alkit._frontends.cli.main import main
 from alkit._io import write
 
 THINGS = {"food": ["pizza", "curry", "soup"], "parcel": ["box", "envelope", "keys"]}

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from alkit import _corpus
-from alkit._inputs import copy_key
+from alkit._contracts.inputs import copy_key
+from alkit._learning import corpus as _corpus
 
 
 @pytest.mark.parametrize("hashed", [hash, len], ids=["usual hash", "colliding hash"])

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import alkit
-from alkit import _plugin_files, _registry
-from alkit._spec import Spec
+from alkit._plugins import files as _plugin_files
+from alkit._plugins import registry as _registry
+from alkit._plugins.spec import Spec
 
 
 def test_a_stored_spec_has_its_defaults_filled_in():
@@ -113,7 +114,7 @@ def test_a_plugin_file_imports_its_neighbours_and_a_clash_names_it(tmp_path, mon
 def test_import_help_and_the_plugin_list_load_no_heavy_library():
     code = """
 import sys, alkit
-from alkit._cli import bench, main
+from alkit._frontends.cli import bench, main
 for command, words in [(main, "--help"), (main, "plugins"), (bench, "--help")]:
     command.main([words], standalone_mode=False)
 sys.exit(" ".join({"torch", "sklearn", "transformers", "numpy"} & set(sys.modules)) or 0)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io import Record, json_text, read
 
 ROWS = [{"text": "one", "label": 1}, {"text": "two", "label": 0}]

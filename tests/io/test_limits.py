@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io import json_text, limits, read, source, write
 
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io import Record, read
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io import read
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io import Record, read, scan
 
 PAIRS = [

@@ -4,7 +4,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from alkit._errors import InputError
+from alkit._contracts.errors import InputError
 from alkit._io import read, write, write_batch
 
 ITEMS = [(11, "=pizza", "food"), (12, "a box", None)]

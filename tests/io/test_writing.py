@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from alkit._errors import AlkitWarning, InputError
+from alkit._contracts.errors import AlkitWarning, InputError
 from alkit._io import Record, parquet, read, write
 
 SUFFIXES = [".csv", ".tsv", ".xlsx", ".jsonl", ".json", ".parquet"]

@@ -2,7 +2,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 import alkit
-from alkit._stopping import verdict_of
+from alkit._learning.stopping import verdict_of
 
 SETTLED = ["a", "b"] * 100
 

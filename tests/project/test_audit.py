@@ -5,7 +5,7 @@ from scipy.stats import binomtest, hypergeom
 from sklearn.metrics import cohen_kappa_score
 
 import alkit
-from alkit._estimates import kappa, wilson
+from alkit._contracts.estimates import kappa, wilson
 from alkit._io import Record
 
 

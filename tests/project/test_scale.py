@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 import alkit
-from alkit._cli.main import main
+from alkit._frontends.cli.main import main
 from alkit._io import Record
 from alkit._project import Store, exporting
 from alkit._project.corpus import StoredCorpus

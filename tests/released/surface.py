@@ -10,9 +10,9 @@ import re
 import click
 
 import alkit
-from alkit._cli import bench, main
-from alkit._registry import KINDS, Registrar, registry
-from alkit._spec import parameters
+from alkit._frontends.cli import bench, main
+from alkit._plugins.registry import KINDS, Registrar, registry
+from alkit._plugins.spec import parameters
 from alkit.bench._suite import Suite
 from alkit.testing._runner import checks_for
 

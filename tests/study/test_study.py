@@ -11,12 +11,12 @@ import pytest
 from click.testing import CliRunner
 
 import alkit
-from alkit._cli.main import main
+from alkit._frontends.cli.main import main
+from alkit._frontends.web.study import study_app
 from alkit._io import write
 from alkit._study.analysis import Filters, mann_whitney, outcomes
 from alkit._study.file import Study
 from alkit._study.sitting import Sitting, opened
-from alkit._web.study import study_app
 
 WORDS = {"good": "superb", "bad": "awful"}
 TRUTH = {f"Order {n} came today. It is {WORDS[c]}.": c for n in range(8) for c in WORDS}

@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 import alkit
-from alkit._cli.main import main
+from alkit._frontends.cli.main import main
 from alkit.testing import check, parametrize_with_checks
 from tests.testing import broken
 

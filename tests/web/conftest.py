@@ -6,8 +6,8 @@ import pytest
 from werkzeug.serving import make_server
 
 import alkit
+from alkit._frontends.web.labeling import labeling_app
 from alkit._project import Desk, Refresher, Store
-from alkit._web.labeling import labeling_app
 
 ORDERS = [f"{thing} for flat {n}" for n in range(15) for thing in ("pizza", "box")]
 QUIET = ["background-networking", "component-update", "sync", "quic"]

@@ -1,8 +1,8 @@
 import pytest
 
 from alkit import AlkitError
-from alkit._web.guards import MAX_REQUEST_BYTES, token_for
-from alkit._web.server import link
+from alkit._frontends.web.guards import MAX_REQUEST_BYTES, token_for
+from alkit._frontends.web.server import link
 
 TOKEN = "a-token-for-these-tests"
 LABEL = {"id": 1, "label": "food"}

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from alkit._explanation import Span
+from alkit._frontends.web.study import study_app
+from alkit._learning.explanation import Span
 from alkit._project import queue
 from alkit._study.file import Study
 from alkit._study.sitting import Sitting
-from alkit._web.study import study_app
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

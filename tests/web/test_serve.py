@@ -8,14 +8,14 @@ from urllib.parse import urlsplit
 from click.testing import CliRunner
 
 import alkit
-from alkit._cli.demo import sample_project
-from alkit._cli.main import main
+from alkit._frontends.cli.demo import sample_project
+from alkit._frontends.cli.main import main
 from alkit._project import Desk, Store
 
 
 def test_an_acknowledged_label_survives_a_killed_server(new_app):
     _, desk = new_app()
-    command = [sys.executable, "-c", "from alkit._cli.main import main; main()"]
+    command = [sys.executable, "-c", "from alkit._frontends.cli.main import main; main()"]
     command += ["serve", str(desk._store.path), "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -42,7 +42,8 @@ def test_a_port_in_use_is_reported_with_the_way_out(new_app, monkeypatch):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys, alkit._cli.main; print({'flask', 'sklearn', 'torch'} & set(sys.modules))"
+    script = "import sys, alkit._frontends.cli.main\n"
+    script += "print({'flask', 'sklearn', 'torch'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import alkit
-from alkit._cli import bench, main
+from alkit._frontends.cli import bench, main
 from alkit._io import write
 from tests.samples import corpus
 

@@ -145,7 +145,7 @@ def test_vectors_come_back_in_the_drivers_precision(cluster, driver, monkeypatch
     # The driver comes to fp32 by itself, and the workers to bf16.
     monkeypatch.delenv("ALKIT_PRECISION")
     monkeypatch.setattr("alkit_plugins.nn.hardware.precision", lambda: "fp32")
-    monkeypatch.setattr("alkit._encoding._TEXTS_AT_ONCE", 20)
+    monkeypatch.setattr("alkit._workers.encoding._TEXTS_AT_ONCE", 20)
     driver.project(FUSION)
     texts, model = driver.texts[:120], alkit.make("model", FUSION)
     with monkeypatch.context() as patch:
@@ -177,7 +177,7 @@ def test_each_run_gets_its_own_plugins_and_not_an_earlier_runs(cluster, driver):
     driver.suite(strategies=["longest"])
     for name, sign in [("first", "+"), ("second", "-")]:
         write_plugin(f"{name}.py", sign)
-        alkit._plugin_files.load_only({})  # As in a new process.
+        alkit._plugins.files.load_only({})  # As in a new process.
         for out, flag in [("serial", ""), ("spread", cluster.flag)]:
             driver.run(f"alkit-bench run suite.toml --out {out} --plugin {name}.py {flag}")
     assert len(driver.rounds("spread")) == 4
@@ -195,9 +195,9 @@ def test_a_killed_worker_loses_no_round(cluster, driver):
 
 
 def test_a_killed_worker_loses_no_prediction_and_a_model_loads_once(cluster, driver, monkeypatch):
-    monkeypatch.setattr("alkit._cli.predict._ROWS_AT_ONCE", 800)
+    monkeypatch.setattr("alkit._frontends.cli.predict._ROWS_AT_ONCE", 800)
     write_plugin().touch()
-    alkit._plugin_files.load_file("mine.py")
+    alkit._plugins.files.load_file("mine.py")
     driver.save("mine")
     for name, flag in [("serial", ""), ("spread", cluster.flag)]:
         driver.run(f"alkit predict saved new.jsonl --out {name}.jsonl --plugin mine.py {flag}")
@@ -237,7 +237,7 @@ def test_an_unreachable_scheduler_is_explained(driver, monkeypatch, listens):
 
 
 def test_a_malformed_address_leaves_no_traceback_at_exit(driver):
-    command = [sys.executable, "-c", "from alkit._cli.bench import main; main()"]
+    command = [sys.executable, "-c", "from alkit._frontends.cli.bench import main; main()"]
     words = ["run", "demo", "--out", "out", "--scheduler", "127.0.0.1:port"]
     ended = subprocess.run([*command, *words], capture_output=True, text=True)
     [line] = ended.stderr.splitlines()

@@ -20,7 +20,7 @@ def encoded(monkeypatch):
     """The texts that this process encodes, a list for each job."""
     seen, compute = [], FrozenEncoder.compute
     monkeypatch.setattr(FrozenEncoder, "compute", lambda e, x: seen.append(x) or compute(e, x))
-    monkeypatch.setattr("alkit._encoding._TEXTS_AT_ONCE", 12)
+    monkeypatch.setattr("alkit._workers.encoding._TEXTS_AT_ONCE", 12)
     return seen
 
 

@@ -1,0 +1,1 @@
+"""What a plugin sees, and the plain values and errors that every layer shares."""

@@ -1,0 +1,123 @@
+"""Users' texts, labels and positions, turned into plain Python values or refused."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sized
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from alkit._contracts.capabilities import Array, Label
+from alkit._contracts.errors import InputError, suggest
+
+
+def as_texts(texts: Any) -> list[str]:
+    """Missing values become blank texts, so that positions keep their meaning."""
+    values = _as_list(texts, "texts", "a list or one column of strings")
+    for position, value in enumerate(values):
+        if type(value) is str and value.isascii():
+            continue
+        if isinstance(value, str):
+            values[position] = encodable(value)
+        elif _is_missing(value):
+            values[position] = ""
+        else:
+            fix = "Give each one's .text." if hasattr(value, "text") else "Convert it with str()."
+            kind = type(value).__name__
+            raise InputError(f"the text at position {position} is {kind}, not a string. {fix}")
+    return values
+
+
+def encodable(text: str) -> str:
+    """Tokenisers and SQLite refuse a lone surrogate. A "?" in its place keeps the offsets."""
+    if type(text) is str and text.isascii():
+        return text
+    mended = text.encode(errors="replace").decode()
+    return text if type(text) is str and mended == text else mended  # So as to hold one copy.
+
+
+def copy_key(text: str) -> str:
+    """Texts that look the same but for white space are copies. A blank text's key is empty."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def as_labels(labels: Any, what: str = "labels") -> list[Label]:
+    values = _as_list(labels, what, "a list of strings or integers")
+    return [_as_label(value, what, position) for position, value in enumerate(values)]
+
+
+def as_classes(classes: Any) -> list[Label]:
+    values = as_labels(classes, "classes")
+    if len(set(values)) < len(values):
+        twice = next(value for value in values if values.count(value) > 1)
+        raise InputError(f"classes lists {twice!r} twice. List each class once.")
+    if len(values) < 2:
+        raise InputError("classes needs at least two names. Add more, or leave it out.")
+    return values
+
+
+def check_paired(items: Sized, labels: Sized, what: str) -> None:
+    if len(items) != len(labels):
+        raise InputError(
+            f"got {len(items)} {what} and {len(labels)} labels. Give one label for each."
+        )
+
+
+def check_known(labels: Iterable[Label], classes: list[Label]) -> None:
+    known = set(classes)
+    for label in labels:
+        if label not in known:
+            twins = [name for name in classes if str(name) == str(label)]
+            hint = f"Did you mean {twins[0]!r}?" if twins else suggest(label, classes)
+            raise InputError(f"the label {label!r} is not one of the classes. {hint}")
+
+
+def sorted_classes(labels: Iterable[Label]) -> list[Label]:
+    return sorted(set(labels), key=lambda label: (isinstance(label, str), label))
+
+
+def class_array(classes: list[Label]) -> Array:
+    """An array that hands labels back as they were given."""
+    numeric = all(isinstance(name, int) and abs(name) < 2**63 for name in classes)
+    return np.array(classes, dtype=None if numeric else object)
+
+
+def as_positions(positions: Any, size: int) -> list[int]:
+    values = _as_list(positions, "positions", "a list of whole numbers")
+    for value in values:
+        if not is_whole(value) or not 0 <= value < size:
+            raise InputError(
+                f"{value!r} is not a position in the {size} texts. Count from 0 to {size - 1}."
+            )
+    return [int(value) for value in values]
+
+
+def is_whole(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def _as_list(values: Any, what: str, wanted: str) -> list[Any]:
+    unordered = isinstance(values, set | frozenset) and what != "positions"
+    single = isinstance(values, str | bytes | Mapping)
+    table = len(getattr(values, "shape", (0,))) != 1
+    if unordered or single or table or not isinstance(values, Iterable):
+        raise InputError(f"{what} must be {wanted}, not {type(values).__name__}.")
+    return list(values.to_pylist() if hasattr(values, "to_pylist") else values)
+
+
+def _as_label(value: Any, what: str, position: int) -> Label:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, int) or (isinstance(value, str) and value.strip()):
+        return value
+    if isinstance(value, float) and value.is_integer():  # pandas makes floats of whole numbers.
+        return int(value)
+    raise InputError(
+        f"{what} holds {value!r} at position {position}. "
+        "A label is an integer, or a string that is not blank."
+    )
+
+
+def _is_missing(value: object) -> bool:
+    is_nan = isinstance(value, Real) and value != value
+    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")

@@ -1,0 +1,53 @@
+"""The contract of a stopping rule: `check(history)` takes snapshots and gives a verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from alkit._contracts.capabilities import Label
+from alkit._contracts.estimates import kappa, wilson, worth
+
+
+@dataclass(frozen=True, kw_only=True)
+class Snapshot:
+    """One round, as a stopping rule sees it. A history is a sequence of these, oldest first.
+
+    Attributes:
+        labels: How many texts have a label, those of the audit included.
+        predictions: The model's classes for a fixed sample of the pool. Empty without a model.
+        audit_size: How many audit texts the model was tested on.
+        audit_correct: How many of those it got right.
+        population: How many unlabelled texts the audit speaks of, or 0 for no limit.
+    """
+
+    labels: int
+    predictions: Sequence[Label] = ()
+    audit_size: int = 0
+    audit_correct: int = 0
+    population: int = 0
+
+    def interval(self) -> tuple[float, float]:
+        """The 95% Wilson interval of the accuracy; 0 to 1 without an audit."""
+        each = worth(self.audit_size, self.population)
+        return wilson(self.audit_correct * each, self.audit_size * each)
+
+    def agreement(self, other: "Snapshot") -> float | None:
+        """Cohen's kappa between two rounds' predictions, or None where it is undefined."""
+        if len(self.predictions) != len(other.predictions):
+            return None
+        return kappa(self.predictions, other.predictions)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A stopping rule's answer, which is true when it says to stop.
+
+    Attributes:
+        stop: Whether to stop labelling.
+        reason: One plain sentence for the person who decides.
+    """
+
+    stop: bool
+    reason: str
+
+    def __bool__(self) -> bool:
+        return bool(self.stop)

@@ -1,0 +1,145 @@
+"""`alkit init` and `alkit add`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from alkit._contracts.errors import InputError
+from alkit._frontends.cli.console import note, plugin_option, say
+
+if TYPE_CHECKING:
+    from alkit._project.importing import Added
+    from alkit._project.store import Db
+
+_CLASSES_SHOWN = 20
+
+
+def _file_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--label", metavar="COL", help='The label column, or "none" for no labels.'),
+        click.option("--text", metavar="COL", help="The text column, by name or number."),
+        click.argument("files", nargs=-1, required=True, metavar="FILE..."),
+        click.argument("project", type=click.Path(path_type=Path)),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@_file_options
+@click.option("--classes", metavar="A,B,C", help="Every class. Without it, new ones may appear.")
+@click.option("--model", metavar="SPEC", help="The model that learns from the labels.")
+@click.option("--strategy", metavar="SPEC", help="How texts are picked.")
+@click.option("--stopping", metavar="SPEC", multiple=True, help="A stopping rule. May be repeated.")
+@click.option("--audit", type=float, help="The share of labels that measure accuracy (0.2).")
+@click.option("--overlap", type=float, help="The share of texts that two annotators label (0).")
+@click.option("--seed", type=int, help="The source of all randomness (0).")
+@plugin_option
+def init(
+    project: Path,
+    files: tuple[str, ...],
+    text: str | None,
+    label: str | None,
+    classes: str | None,
+    stopping: tuple[str, ...],
+    **choices: Any,
+) -> None:
+    """Create PROJECT from files of texts, with or without labels."""
+    from alkit._project.classes import Classes
+    from alkit._project.project import configure
+    from alkit._project.store import created, one
+
+    with created(project) as store, store.write() as db:
+        declared = None if classes is None else _names(classes)
+        configure(db, classes=declared, stopping=stopping or None, **choices)
+        reports = _add_files(db, files, text, label, None)
+        if not one(db, "SELECT 1 FROM texts"):
+            raise InputError("the files hold no text. Name the text column with --text.")
+        names = list(Classes(db).names.values())
+    say("\n".join(reports))
+    say(
+        f"Created {project}, with {f'the classes {_listed(names)}' if names else 'no classes yet'}."
+    )
+
+
+@click.command()
+@_file_options
+@click.option("--classes", metavar="A,B", help="Classes to add to the project first.")
+@click.option("--annotator", metavar="NAME", help="Who gave the labels, where a file does not say.")
+@plugin_option
+def add(
+    project: Path,
+    files: tuple[str, ...],
+    text: str | None,
+    label: str | None,
+    classes: str | None,
+    annotator: str | None,
+) -> None:
+    """Add new texts to PROJECT, or labels that come back from a batch."""
+    from alkit._project.classes import Classes
+    from alkit._project.store import Store
+
+    with Store(project) as store, store.write() as db:
+        if classes is not None:
+            Classes(db).declare(_names(classes))
+        reports = _add_files(db, files, text, label, annotator)
+    say("\n".join(reports))
+
+
+def _add_files(
+    db: "Db", files: tuple[str, ...], text: str | None, label: str | None, annotator: str | None
+) -> list[str]:
+    from alkit._io import scan
+    from alkit._project import importing
+    from alkit._project.answers import checked_annotator
+    from alkit._project.classes import Classes, slips
+
+    reports = []
+    for file in files:
+        records = scan(file, text, label)
+        note(f"{file}: {' '.join(records.notes)}")
+        earlier = list(Classes(db).names.values())
+        added = importing.add(db, records, checked_annotator(annotator))
+        lines = [f"{file}: {_report(added)}"]
+        if alike := [
+            f'"{a}" like "{b}"' for a, b in slips(added.classes[:_CLASSES_SHOWN], earlier)
+        ]:
+            lines.append(f"  New classes that look mistyped: {', '.join(alike)}")
+            lines.append("  To merge two classes, run alkit serve and open Progress.")
+        reports.append("\n".join(lines))
+    return reports
+
+
+def _report(added: "Added") -> str:
+    counts = {
+        "Copies, which share one label": added.copies,
+        "Blank texts, left out": added.blanks,
+        "Rows already in the project": added.known,
+        "Labels overruled by a later copy of their text": added.contradictions,
+    }
+    lines = [f"added {_counted(added.items, 'text')} and {_counted(added.labels, 'label')}."]
+    lines += [f"  {what}: {count:,}" for what, count in counts.items() if count]
+    if added.classes:
+        lines.append(f"  New classes: {_listed(added.classes)}")
+    return "\n".join(lines)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _listed(names: list[Any]) -> str:
+    more = f" and {len(names) - _CLASSES_SHOWN:,} more" if len(names) > _CLASSES_SHOWN else ""
+    return ", ".join(map(str, names[:_CLASSES_SHOWN])) + more
+
+
+def _names(listing: str) -> list[str]:
+    """Names as the reader spells labels. One that holds a comma goes in double quotes."""
+    import csv
+    import unicodedata
+
+    flat = unicodedata.normalize("NFC", listing).replace("\xa0", " ")
+    rows = csv.reader(flat.splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name.strip()]

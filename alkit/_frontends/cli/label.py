@@ -1,0 +1,123 @@
+"""`alkit label`: the labelling loop in a terminal."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from alkit._contracts.errors import InputError, suggest
+from alkit._frontends.cli.console import note, plugin_option, printable, say
+
+if TYPE_CHECKING:
+    from alkit._contracts.capabilities import Label
+    from alkit._project import Desk, Item
+
+_KEYS = (
+    "Type {}. Enter takes the suggestion.\n"
+    "/s skips, /u undoes, /q quits, /? lists the classes, and +name adds one."
+)
+_MATCHES_SHOWN = 10
+
+
+@click.command()
+@click.argument("project", type=click.Path(path_type=Path))
+@click.option("--annotator", metavar="NAME", help="Your name, where several people label.")
+@plugin_option
+def label(project: Path, annotator: str | None) -> None:
+    """Label PROJECT's texts in the terminal. Each answer is saved at once."""
+    os.environ.setdefault("TQDM_DISABLE", "1")  # Background bars would draw over the prompt.
+    from alkit._project import Desk, Refresher, Store
+
+    with Store(project) as store, Refresher(store):
+        desk = Desk(store)
+        _show_keys(desk)
+        with suppress(KeyboardInterrupt):
+            while items := desk.take(annotator):
+                if not _ask(desk, items[0], annotator):
+                    break
+            else:
+                say("\nNo text is left for you.")
+        desk.release(annotator)
+        say("\nLabelled: {labeled:,} of {texts:,} texts. All is saved.".format(**desk.status()))
+
+
+def _ask(desk: "Desk", item: "Item", annotator: str | None) -> bool:
+    """Show a text until it is dealt with. False to quit."""
+    click.echo(f"\n{_highlighted(item)}")
+    shown = time.monotonic()
+    while True:
+        click.echo(
+            "> " if item.suggestion is None else printable(f"[{item.suggestion}] > "), nl=False
+        )
+        if not (line := sys.stdin.readline()):
+            return False
+        answer, classes, seconds = line.strip(), desk.classes(), time.monotonic() - shown
+        command = None if answer in map(str, classes) else answer.removeprefix("/")
+        try:
+            if command == "q":
+                return False
+            if command == "s":
+                desk.skip(item.id, annotator, seconds=seconds)
+            elif command == "u":
+                if desk.undo(annotator) is None:
+                    raise InputError("There is nothing to undo.")
+            elif command == "?":
+                _show_keys(desk)
+                continue
+            elif command is not None and answer.startswith("+"):
+                desk.add_class(name := answer[1:].strip())
+                desk.label(item.id, name, annotator, seconds=seconds)
+            else:
+                chosen = _chosen(answer, classes, item.suggestion)
+                desk.label(item.id, chosen, annotator, seconds=seconds)
+            return True
+        except InputError as error:
+            note(error)
+
+
+def _chosen(answer: str, classes: "list[Label]", suggestion: "Label | None") -> "Label":
+    if not answer:
+        if suggestion is None:
+            raise InputError("This text has no suggestion. Type a class.")
+        return suggestion
+    if answer in (exact := _numbered(classes) | {str(name): name for name in classes}):
+        return exact[answer]
+    wanted, folded = answer.casefold(), {name: str(name).casefold() for name in classes}
+    matches = (
+        [name for name in classes if folded[name] == wanted]
+        or [name for name in classes if folded[name].startswith(wanted)]
+        or [name for name in classes if wanted in folded[name]]
+    )
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise InputError(f"Which one? {', '.join(map(str, matches[:_MATCHES_SHOWN]))}")
+    raise InputError(f'No class matches. {suggest(answer, classes)} "+{answer}" adds it.')
+
+
+def _numbered(classes: "list[Label]") -> "dict[str, Label]":
+    """None has a number if any is named by one."""
+    if any(str(name).isdecimal() for name in classes):
+        return {}
+    return {str(number): name for number, name in enumerate(classes, 1)}
+
+
+def _show_keys(desk: "Desk") -> None:
+    classes = desk.classes()
+    numbered = [f"{number} {name}" for number, name in _numbered(classes).items()]
+    what = "a class's number or part of its name" if numbered else "part of a class's name"
+    say(f"{_KEYS.format(what)}\n{'   '.join(numbered or map(str, classes))}")
+
+
+def _highlighted(item: "Item") -> str:
+    parts, done = [], 0
+    for start, end, *_ in item.highlights:
+        if item.text[start:end].strip() != item.text.strip():  # All of it would point at nothing.
+            marked = click.style(printable(item.text[start:end]), bold=True, underline=True)
+            parts += [printable(item.text[done:start]), marked]
+            done = end
+    return "".join(parts) + printable(item.text[done:])

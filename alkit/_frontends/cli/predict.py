@@ -1,0 +1,106 @@
+"""`alkit predict`."""
+
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from alkit._frontends.cli.console import note, plugin_option, say
+from alkit._frontends.cli.exporting import check_apart, needs_columns
+from alkit._frontends.cli.workers import worker_options
+
+if TYPE_CHECKING:
+    from alkit._learning.classifier import Classifier
+
+_Row = dict[str, Any]
+_ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 4_096, 4_000_000
+_SHARDS_PER_CHUNK = 16  # Workers get less at once, so that a short file keeps them all busy.
+
+
+@click.command()
+@click.argument("source", metavar="PROJECT_OR_MODEL", type=click.Path(path_type=Path))
+@click.argument("file", required=False)
+@click.option("--out", type=click.Path(path_type=Path), required=True, help="The file to write.")
+@click.option("--text", metavar="COL", help="FILE's text column, by name or number.")
+@worker_options
+@plugin_option
+def predict(
+    source: Path,
+    file: str | None,
+    out: Path,
+    text: str | None,
+    workers: int | None,
+    scheduler: str | None,
+) -> None:
+    """Classify the texts in FILE, or else those of the project."""
+    from alkit._io import scan, write
+    from alkit._project import Store, exporting
+
+    predicted = partial(_predicted, source, workers, scheduler)
+    check_apart(out, source)
+    if file is not None:
+        check_apart(out, Path(file), "the file to classify")
+        if not source.is_dir():
+            Store(source).close()  # If the two are swapped, this says so and the reader would not.
+        records = scan(file, text, labels=False)
+        note(f"{file}: {' '.join(records.notes)}")
+        rows = (exporting.beside({"text": record.text}, record.fields) for record in records)
+        with closing(predicted(rows)) as results:
+            count = write(out, results)
+    elif source.is_dir():
+        raise click.UsageError("a saved model has no texts of its own. Give a FILE after it.")
+    else:
+        with Store(source) as store, store.read() as db:
+            names = dict.fromkeys(exporting.columns(db) if needs_columns(out) else ())
+            with closing(predicted(names | row for row in exporting.rows(db))) as results:
+                count = write(out, results)
+    say(f"Wrote {count:,} predictions to {out}.")
+
+
+def classifier_from(source: Path) -> "Classifier":
+    from alkit._learning.classifier import Classifier
+    from alkit._project import Project
+
+    if source.is_dir():
+        return Classifier.load(source)
+    with Project._existing(source) as project:
+        return project.classifier
+
+
+def _predicted(
+    source: Path, workers: int | None, scheduler: str | None, rows: Iterable[_Row]
+) -> Generator[_Row, None, None]:
+    """A blank text keeps its row, with no prediction."""
+    from alkit._contracts.progress import progress
+    from alkit._project.exporting import beside
+    from alkit._workers import Inline, open_workers
+    from alkit._workers.prediction import predictor
+
+    with open_workers(workers, scheduler) as pool:
+        classify = predictor(classifier_from(source), pool)
+        chunks = _chunks(rows, 1 if isinstance(pool, Inline) else _SHARDS_PER_CHUNK)
+        shards = ((chunk, [row["text"] for row in chunk if row["text"]]) for chunk in chunks)
+        with progress("Predicting", None) as bar:
+            for chunk, predictions in pool.in_order(classify, shards):
+                answers = iter(predictions)
+                for row in chunk:
+                    own = {"text": row.pop("text"), "prediction": None, "confidence": None}
+                    if own["text"]:
+                        own["prediction"], own["confidence"] = next(answers)
+                    yield beside(own, row)
+                bar.update(len(chunk))
+
+
+def _chunks(rows: Iterable[_Row], divisor: int) -> Iterator[list[_Row]]:
+    chunk: list[_Row] = []
+    characters = 0
+    for row in rows:
+        chunk.append(row)
+        characters += len(row["text"])
+        if len(chunk) * divisor >= _ROWS_AT_ONCE or characters * divisor >= _CHARACTERS_AT_ONCE:
+            yield chunk
+            chunk, characters = [], 0
+    yield chunk

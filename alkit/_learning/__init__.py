@@ -1,0 +1,1 @@
+"""The round engine, with `Learner` and `Classifier` as its public faces."""

@@ -1,0 +1,138 @@
+"""Any model as a scikit-learn estimator on raw text."""
+
+import copy
+import inspect
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+
+from alkit._contracts import inputs as _inputs
+from alkit._contracts.capabilities import Array, Label, Probabilities, TrainingData, offers
+from alkit._contracts.errors import AlkitError, InputError
+from alkit._learning import saved as _saved
+from alkit._learning.explanation import Highlights, explain
+from alkit._learning.outputs import ModelAccess, Outputs
+from alkit._learning.pipelines import PipelineModel
+from alkit._learning.seeds import checked_seed, derived_seed
+from alkit._plugins.registry import describe, resolve
+
+DEFAULT_MODEL = "fusion"
+_TEXTS_PER_PASS = 20_000  # Bounds the memory of a prediction on any number of texts.
+
+
+class NotTrainedError(AlkitError, NotFittedError):  # type: ignore[misc]
+    pass
+
+
+def resolve_model(model: Any) -> Any:
+    if hasattr(model, "get_params") and hasattr(model, "predict") and not isinstance(model, type):
+        return PipelineModel(model)
+    resolved = resolve("model", model)
+    if not offers(resolved, Probabilities):
+        raise InputError(f"{describe('model', resolved)} has no probabilities method. Add one.")
+    try:
+        inspect.signature(resolved.fit).bind("data")
+    except TypeError:
+        raise InputError(
+            f"the fit method of {describe('model', resolved)} must take one alkit.TrainingData. "
+            "Write fit(self, data), and read data.texts and data.y."
+        ) from None
+    return resolved
+
+
+class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A text classifier that works in `clone`, `Pipeline` and `cross_val_score`.
+
+    Args:
+        model: A spec, an instance, or a scikit-learn pipeline that takes raw text.
+        seed: The source of all randomness.
+        classes: Every class, in the order of the columns. By default, the labels seen, sorted.
+
+    Attributes:
+        classes_: The classes, in the order of `predict_proba`'s columns.
+        model_: The trained model.
+    """
+
+    def __init__(
+        self, *, model: Any = DEFAULT_MODEL, seed: int = 0, classes: Sequence[Label] | None = None
+    ) -> None:
+        self.model = model
+        self.seed = seed
+        self.classes = classes
+
+    def fit(
+        self, texts: Iterable[str], y: Iterable[Label], *, unlabeled: Iterable[str] = ()
+    ) -> Self:
+        """Train from scratch on texts and their labels. Some models learn from `unlabeled` too."""
+        texts, labels = _inputs.as_texts(texts), _inputs.as_labels(y)
+        _inputs.check_paired(texts, labels, "texts")
+        classes = _inputs.sorted_classes(labels)
+        if len(classes) < 2:
+            raise InputError(
+                f"training needs labels from at least two classes, and has {len(classes)}. "
+                "Label more texts first."
+            )
+        if self.classes is not None:
+            classes = _inputs.as_classes(self.classes)
+            _inputs.check_known(labels, classes)
+        index_of = {name: index for index, name in enumerate(classes)}
+        model = copy.deepcopy(resolve_model(self.model))
+        model.fit(
+            TrainingData(
+                texts=texts,
+                y=np.array([index_of[label] for label in labels]),
+                classes=tuple(classes),
+                seed=derived_seed(checked_seed(self.seed), "model", len(labels)),
+                unlabeled=_inputs.as_texts(unlabeled),
+            )
+        )
+        self.model_, self.classes_ = model, _inputs.class_array(classes)
+        return self
+
+    def predict(self, texts: Iterable[str]) -> Array:
+        """The likeliest class of each text."""
+        likeliest = self.predict_proba(texts).argmax(axis=1)
+        predicted: Array = self.classes_[likeliest]
+        return predicted
+
+    def predict_proba(self, texts: Iterable[str]) -> Array:
+        """Shape (texts, classes), with columns in the order of `classes_`."""
+        access, texts = self._access(), _inputs.as_texts(texts)
+        probabilities = np.empty((len(texts), len(access.classes)))
+        for start in range(0, len(texts), _TEXTS_PER_PASS):
+            part = slice(start, start + _TEXTS_PER_PASS)
+            probabilities[part] = Outputs(texts[part], access).probabilities()
+        probabilities /= probabilities.sum(axis=1, keepdims=True)
+        return probabilities
+
+    def explain(self, texts: Iterable[str], *, explainer: Any = None) -> Highlights:
+        """Per text, a `Span` for each sentence. `explainer` defaults to the model's own."""
+        return explain(_inputs.as_texts(texts), self._access(), explainer)
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the classifier to a folder, with no pickle. Replaces an earlier save there."""
+        access = self._access()
+        _saved.write(Path(folder), self.model_, access.classes, checked_seed(self.seed))
+
+    @classmethod
+    def load(cls, folder: str | PathLike[str]) -> Self:
+        """Read a classifier that `save` wrote."""
+        model, spec, classes, seed = _saved.read(Path(folder))
+        classifier = cls(model=spec, seed=seed)
+        classifier.model_, classifier.classes_ = model, _inputs.class_array(classes)
+        return classifier
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def _access(self) -> ModelAccess:
+        if not hasattr(self, "model_"):
+            raise NotTrainedError("this classifier is not trained yet. Call fit first.")
+        return ModelAccess(self.model_, lambda: self.model_, self.classes_.tolist())

@@ -1,0 +1,73 @@
+"""A user's scikit-learn pipeline as an alkit model."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import sparse, special
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.random_projection import SparseRandomProjection
+
+from alkit._contracts.capabilities import Array, TrainingData
+from alkit._contracts.errors import AlkitError, InputError
+from alkit._plugins.spec import Spec
+
+_EMBEDDING_WIDTH = 512
+
+
+class PipelineModel:
+    """Gives probabilities, and as embeddings whatever the pipeline hands to its last step."""
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+        self._alkit_spec = Spec(type(estimator).__name__)
+        if isinstance(estimator, Pipeline) and len(estimator) > 1:
+            self.embeddings = self._last_step_input
+
+    def fit(self, data: TrainingData) -> None:
+        estimator = clone(self.estimator)
+        for name, value in estimator.get_params().items():
+            if name.rpartition("__")[2] == "random_state" and value is None:
+                estimator.set_params(**{name: data.seed})
+        self._seen, y = np.unique(data.y, return_inverse=True)
+        self._class_count, self._seed = len(data.classes), data.seed
+        names = np.array([data.classes[index] for index in self._seen])
+        # The real labels, as an option such as class_weight may name them.
+        distinct = len({type(name) for name in data.classes}) == 1
+        self._targets = names if distinct else np.arange(len(names))
+        try:
+            self._fitted = estimator.fit(list(data.texts), self._targets[y])
+        except AlkitError:
+            raise
+        except (ValueError, TypeError) as error:
+            cause = str(error).strip().partition("\n")[0][:200]
+            raise InputError(
+                f"the scikit-learn model could not be trained ({cause}). "
+                "It must take raw text: start its pipeline with a vectorizer."
+            ) from error
+
+    def probabilities(self, texts: Sequence[str]) -> Array:
+        fitted = self._fitted
+        order = getattr(fitted, "classes_", np.sort(self._targets))
+        if hasattr(fitted, "predict_proba"):
+            seen = fitted.predict_proba(texts)
+        elif hasattr(fitted, "decision_function"):
+            scores = fitted.decision_function(texts)
+            two_sided = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+            seen = special.softmax(two_sided, axis=1)
+        else:
+            seen = np.asarray(fitted.predict(texts))[:, None] == order
+        column_of = dict(zip(self._targets.tolist(), self._seen, strict=True))
+        probabilities = np.zeros((len(texts), self._class_count))
+        probabilities[:, [column_of[name] for name in order.tolist()]] = seen
+        return probabilities
+
+    def _last_step_input(self, texts: Sequence[str]) -> Array:
+        features = self._fitted[:-1].transform(texts)
+        if features.shape[1] > 2 * _EMBEDDING_WIDTH:
+            projection = SparseRandomProjection(
+                _EMBEDDING_WIDTH, density=1 / 64, dense_output=True, random_state=self._seed
+            )
+            features = projection.fit_transform(features)
+        return np.asarray(features.toarray() if sparse.issparse(features) else features)

@@ -1,0 +1,67 @@
+"""What a strategy sees."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from alkit._contracts.errors import PluginError
+from alkit._contracts.inputs import is_whole
+from alkit._learning.outputs import Labeled, ModelAccess, Outputs
+
+
+class Pool(Outputs):
+    """One round's candidates: distinct, unlabelled and shuffled. Picks are indices into it.
+
+    Attributes:
+        labeled: The labelled texts, with their `y` and the same accessors.
+        rng: The only source of randomness that a strategy may use.
+    """
+
+    def __init__(
+        self,
+        texts: Sequence[str],
+        access: ModelAccess,
+        labeled: Labeled,
+        rng: np.random.Generator,
+        strategy_name: str,
+    ) -> None:
+        super().__init__(texts, access)
+        self.labeled = labeled
+        self.rng = rng
+        self._strategy_name = strategy_name
+
+    def top(self, scores: Any, n: int) -> list[int]:
+        """The indices of the `n` highest scores, best first."""
+        scores = np.asarray(scores, dtype=np.float64)
+        if scores.shape != (len(self),):
+            raise PluginError(
+                f"{self._strategy_name} gave shape {scores.shape} to top. "
+                f"Give one number for each of the {len(self)} candidates."
+            )
+        if np.isnan(scores).any():
+            raise PluginError(
+                f"{self._strategy_name} gave NaN scores to top. "
+                "Look for a division by zero, or the logarithm of a zero probability."
+            )
+        return [int(index) for index in np.argsort(-scores, kind="stable")[:n]]
+
+    def _checked_picks(self, picks: Any, n: int) -> list[int]:
+        def fault(problem: str) -> PluginError:
+            return PluginError(
+                f"{self._strategy_name} {problem}. "
+                f"It must return {n} distinct indices from 0 to {len(self) - 1}."
+            )
+
+        try:
+            indices = list(picks)
+        except TypeError:
+            raise fault(f"returned {type(picks).__name__}") from None
+        for index in indices:
+            if not is_whole(index) or not 0 <= index < len(self):
+                raise fault(f"picked {index}")
+        if len(set(indices)) < len(indices):
+            raise fault("picked a text more than once")
+        if len(indices) != n:
+            raise fault(f"made {len(indices)} picks")
+        return [int(index) for index in indices]

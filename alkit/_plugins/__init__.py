@@ -1,0 +1,1 @@
+"""Finding plugins, building them from specs, and checking what they need."""

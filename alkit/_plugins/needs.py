@@ -1,0 +1,43 @@
+"""Checking what a plugin needs against what a model gives, before anything loads or trains."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from alkit._contracts.capabilities import METHOD_OF, lacking
+from alkit._contracts.errors import AlkitError, InputError, PluginError
+from alkit._plugins.registry import describe, make, registry
+
+
+def needs_of(kind: str, plugin: object, attribute: str = "needs") -> tuple[Any, ...]:
+    needs = getattr(plugin, attribute, ())
+    known = isinstance(needs, list | tuple | set | frozenset) and all(
+        isinstance(need, type) and need in METHOD_OF for need in needs
+    )
+    if not known:
+        raise PluginError(
+            f"{describe(kind, plugin)} has {attribute} = {needs!r}. "
+            "Give a list of capabilities, such as [alkit.Probabilities]."
+        )
+    return tuple(needs)
+
+
+def require(kind: str, plugin: object, model: object) -> None:
+    if missing := lacking(model, needs_of(kind, plugin)):
+        others = [name for name in registry().names(kind) if _fits(kind, name, model)]
+        plural = "strategies" if kind == "strategy" else f"{kind}s"
+        way_out = f"Use one of these {plural}: {', '.join(others)}." if others else "Use another."
+        raise InputError(
+            f"{describe(kind, plugin)} needs {in_words(missing)}, "
+            f"which {describe('model', model)} cannot give.\n{way_out}"
+        )
+
+
+def in_words(capabilities: Iterable[Any]) -> str:
+    return " and ".join(METHOD_OF[capability].replace("_", " ") for capability in capabilities)
+
+
+def _fits(kind: str, name: str, model: object) -> bool:
+    try:
+        return not lacking(model, needs_of(kind, make(kind, name)))
+    except AlkitError:
+        return False

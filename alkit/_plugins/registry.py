@@ -1,0 +1,210 @@
+"""Finding plugins by kind and name."""
+
+import re
+import threading
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import metadata
+from pkgutil import resolve_name
+from typing import Any, TypeVar
+
+import pluggy
+
+from alkit._contracts.errors import AlkitError, AlkitWarning, InputError, PluginError, suggest
+from alkit._plugins.spec import NAME, Spec
+
+_Factory = TypeVar("_Factory", bound=Callable[..., Any])
+
+# Each kind of plugin, and the method that it must have.
+KINDS = {
+    "strategy": "query",
+    "model": "fit",
+    "explainer": "explain",
+    "stopping": "check",
+    "dataset": "load",
+    "metric": "measure",
+}
+
+FILE_MODULE_PREFIX = "alkit_file_"  # Names the module of a file given with --plugin.
+
+hookimpl = pluggy.HookimplMarker("alkit")
+"""Marks a package's `alkit_register(registry)`, found through the entry-point group `alkit`."""
+
+
+class _Hooks:
+    @pluggy.HookspecMarker("alkit")
+    def alkit_register(self, registry: "Registrar") -> None:
+        """Add plugins with `registry.add(kind, name, target)`."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    owner: str
+    target: str | Callable[..., Any]
+
+
+class Registrar:
+    """What a package's hook receives."""
+
+    def __init__(self) -> None:
+        self.added: list[tuple[str, str, str | Callable[..., Any]]] = []
+
+    def add(self, kind: str, name: str, target: str | Callable[..., Any]) -> None:
+        """Offer a class, or a "module:attribute" that is imported on first use."""
+        _check_name(kind, name)
+        self.added.append((kind, name, target))
+
+
+class Registry:
+    def __init__(self) -> None:
+        self.claims: dict[tuple[str, str], dict[str, Entry]] = {}
+        self.broken: dict[str, str] = {}
+
+    def discover(self) -> None:
+        """Load entry points one by one, so that a broken package takes no other with it."""
+        for point in metadata.entry_points(group="alkit"):
+            owner = point.dist.name if point.dist else point.module
+            try:
+                self.run_hook(point.load(), owner)
+            except Exception as error:
+                kind = "" if isinstance(error, AlkitError) else f"{type(error).__name__}: "
+                self.broken[owner] = f"{kind}{error}"
+                message = f'skipped the broken plugin package "{owner}" ({self.broken[owner]}).'
+                warnings.warn(message, AlkitWarning, stacklevel=1)
+
+    def run_hook(self, module: object, owner: str) -> None:
+        manager, registrar = pluggy.PluginManager("alkit"), Registrar()
+        manager.add_hookspecs(_Hooks)
+        manager.register(module)
+        if not manager.hook.alkit_register.get_hookimpls():
+            raise PluginError("it has no function alkit_register marked with @alkit.hookimpl")
+        manager.hook.alkit_register(registry=registrar)
+        for kind, name, target in registrar.added:
+            self.claims.setdefault((kind, name), {})[owner] = Entry(owner, target)
+
+    def add(self, kind: str, name: str, entry: Entry) -> None:
+        claims = self.claims.setdefault((kind, name), {})
+        if others := [owner for owner in claims if owner != entry.owner]:
+            raise _clash(kind, name, [*others, entry.owner])
+        claims[entry.owner] = entry
+
+    def names(self, kind: str) -> list[str]:
+        return [name for of_kind, name in self.claims if of_kind == kind]
+
+    def factory(self, kind: str, name: str) -> Callable[..., Any]:
+        _check_kind(kind)
+        if not (claims := self.claims.get((kind, name))):
+            raise InputError(
+                f'there is no {kind} "{name}". {suggest(name, self.names(kind))}\n'
+                "If it is your own, import its module first, or give the command --plugin FILE.py."
+            )
+        if len(claims) > 1:
+            raise _clash(kind, name, list(claims))
+        [entry] = claims.values()
+        if not isinstance(entry.target, str):
+            return entry.target
+        try:
+            factory: Callable[..., Any] = resolve_name(entry.target)
+        except Exception as error:
+            raise PluginError(
+                f'{kind} "{name}" of "{entry.owner}" cannot be loaded from {entry.target} '
+                f"({error}). Correct that name, or install what it imports."
+            ) from error
+        return factory
+
+
+_lock = threading.RLock()
+_registry: Registry | None = None
+
+
+def registry() -> Registry:
+    global _registry
+    with _lock:
+        if _registry is None:
+            _registry = Registry()
+            _registry.discover()
+        return _registry
+
+
+def register(kind: str, name: str) -> Callable[[_Factory], _Factory]:
+    """Make the decorated class available by name. Doing so again from one module replaces it."""
+    _check_name(kind, name)
+
+    def add(factory: _Factory) -> _Factory:
+        if not isinstance(factory, type):
+            raise PluginError(f'{kind} "{name}" must be a class with a {KINDS[kind]} method.')
+        registry().add(kind, name, Entry(factory.__module__, factory))
+        return factory
+
+    return add
+
+
+def available(kind: str) -> list[str]:
+    """The names of all plugins of a kind, such as "strategy" or "model"."""
+    _check_kind(kind)
+    return sorted(registry().names(kind))
+
+
+def make(kind: str, spec: str) -> Any:
+    """Build a plugin from its spec, as in `make("strategy", "dbal(passes=20)")`."""
+    full = complete(kind, spec)
+    try:
+        plugin = registry().factory(kind, full.name)(**full.options)
+    except AlkitError:
+        raise
+    except Exception as error:
+        raise PluginError(f'{kind} "{full.name}" cannot be built: {error}') from error
+    with suppress(AttributeError):  # A class with slots goes without, and cannot be saved.
+        object.__setattr__(plugin, "_alkit_spec", full)
+    return plugin
+
+
+def complete(kind: str, spec: str) -> Spec:
+    """The spec with every default filled in, as it is stored."""
+    if not isinstance(spec, str):
+        raise InputError(f'a {kind} spec is a string such as "name(option=1)", not {spec!r}.')
+    parsed = Spec.parse(spec)
+    return parsed.completed(kind, registry().factory(kind, parsed.name))
+
+
+def resolve(kind: str, given: Any) -> Any:
+    """A plugin instance from a spec or an instance."""
+    if isinstance(given, type):
+        raise InputError(f"{kind} takes a spec or an instance: write {given.__name__}().")
+    plugin = make(kind, given) if isinstance(given, str) else given
+    if not callable(getattr(plugin, KINDS[kind], None)):
+        raise InputError(f"{describe(kind, plugin)} has no {KINDS[kind]} method. Add one.")
+    return plugin
+
+
+def spec_of(plugin: object) -> Spec | None:
+    return getattr(plugin, "_alkit_spec", None)
+
+
+def describe(kind: str, plugin: object) -> str:
+    """How messages name a plugin."""
+    spec = spec_of(plugin)
+    return f'{kind} "{spec.name if spec else type(plugin).__name__}"'
+
+
+def _check_kind(kind: str) -> None:
+    if kind not in KINDS:
+        raise InputError(f'"{kind}" is no kind of plugin. {suggest(kind, KINDS)}')
+
+
+def _check_name(kind: str, name: str) -> None:
+    _check_kind(kind)
+    if not re.fullmatch(NAME, name):
+        raise InputError(f"{name!r} cannot name a plugin. Use letters, digits and underscores.")
+
+
+def _as_known(owner: str) -> str:
+    is_file = owner.startswith(FILE_MODULE_PREFIX)
+    return f"{owner.removeprefix(FILE_MODULE_PREFIX)}.py" if is_file else owner
+
+
+def _clash(kind: str, name: str, owners: list[str]) -> PluginError:
+    both = " and ".join(f'"{_as_known(owner)}"' for owner in owners)
+    return PluginError(f'{both} both claim the {kind} name "{name}". Rename or remove one.')
