@@ -12,7 +12,7 @@ import msgpack
 import numpy as np
 
 import alkit
-from alkit_plugins.nn.ngrams import words
+from alkit_plugins._text.ngrams import words
 
 _MULTIPLIER, _MASK = 0xC6A4A7935BD1E995, 2**64 - 1
 

@@ -11,7 +11,7 @@ import numpy as np
 from recording import record
 
 import alkit
-from alkit_plugins.models.hbm_network import Document
+from alkit_plugins.models.neural.hbm_network import Document
 
 PADDED, EPOCHS = 114, 50
 PAPER_NETWORK = "layers=4, widening=4, batch_size=4"

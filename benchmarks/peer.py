@@ -6,8 +6,8 @@ from skactiveml.pool import TypiClust, UncertaintySampling
 from sklearn.linear_model import LogisticRegression
 
 import alkit
-from alkit_plugins.nn.arrays import unit_rows
-from alkit_plugins.nn.frozen import FrozenEncoder
+from alkit_plugins._numeric.arrays import unit_rows
+from alkit_plugins._vectors.frozen import FrozenEncoder
 
 ENCODER = FrozenEncoder("sentence-transformers/all-mpnet-base-v2", (-1,), special_tokens=True)
 

@@ -18,8 +18,8 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_map_only
 
 import alkit
-from alkit_plugins.nn import hardware
-from alkit_plugins.nn.arrays import entropy, margin_uncertainty
+from alkit_plugins._numeric.arrays import entropy, margin_uncertainty
+from alkit_plugins._torch import hardware
 
 MODEL, SEEDS = "distilbert(epochs=3, learning_rate=1e-4)", (0, 1, 2)
 SCORED, SCORED_BY_EGL, TESTED, TOP = 1500, 400, 500, 100

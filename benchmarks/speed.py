@@ -18,7 +18,7 @@ import speed_peers as peers
 import speed_work as work
 from recording import publish, record
 
-from alkit_plugins.nn import hardware
+from alkit_plugins._torch import hardware
 
 # Each of alkit's runs, with the others' by name.
 RUNS = {

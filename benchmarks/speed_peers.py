@@ -8,7 +8,7 @@ import speed_work as work
 import torch
 from speed_work import LABELS, PICKS, SUB_BATCHES, questions, timed
 
-from alkit_plugins.nn import checkpoints, hardware
+from alkit_plugins._torch import checkpoints, hardware
 
 LARGE_BATCH = 128
 DAL_EPOCHS, DAL_BATCH = 4, 256  # small-text's own epochs. alkit trains until 98%, which takes more.

@@ -13,8 +13,8 @@ import numpy as np
 import torch
 
 import alkit
-from alkit_plugins.models.fusion import ENGLISH_ENCODER
-from alkit_plugins.nn import checkpoints, hardware
+from alkit_plugins._torch import checkpoints, hardware
+from alkit_plugins.models.linear.fusion import ENGLISH_ENCODER
 
 CHECKPOINT = "distilbert/distilbert-base-uncased"
 LABELS, PICKS, SUB_BATCHES, PASSES = 500, 100, 5, 10

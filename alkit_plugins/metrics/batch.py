@@ -7,8 +7,8 @@ from scipy.special import rel_entr
 
 from alkit import Embeddings
 from alkit.bench import Round
-from alkit_plugins.nn.arrays import Array, entropy
-from alkit_plugins.nn.neighbors import nearest
+from alkit_plugins._numeric.arrays import Array, entropy
+from alkit_plugins._vectors.neighbors import nearest
 from alkit_plugins.options import Count
 
 

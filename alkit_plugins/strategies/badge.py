@@ -3,8 +3,8 @@
 import numpy as np
 
 from alkit import Embeddings, Pool, Probabilities
-from alkit_plugins.nn.arrays import unit_rows
-from alkit_plugins.nn.neighbors import squared_lengths
+from alkit_plugins._numeric.arrays import unit_rows
+from alkit_plugins._vectors.neighbors import squared_lengths
 
 
 class Badge:

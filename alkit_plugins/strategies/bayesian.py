@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from alkit import DropoutSamples, Pool
-from alkit_plugins.nn.arrays import entropy
+from alkit_plugins._numeric.arrays import entropy
 from alkit_plugins.options import Count
 
 

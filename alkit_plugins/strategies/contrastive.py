@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import rel_entr
 
 from alkit import Embeddings, Pool, Probabilities
-from alkit_plugins.nn.arrays import unit_rows
-from alkit_plugins.nn.neighbors import nearest
+from alkit_plugins._numeric.arrays import unit_rows
+from alkit_plugins._vectors.neighbors import nearest
 from alkit_plugins.options import Count
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from alkit import Embeddings, Pool
-from alkit_plugins.nn.neighbors import nearest
+from alkit_plugins._vectors.neighbors import nearest
 
 _SHORTLIST = 2048
 

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 
 from alkit import Embeddings, Pool, progress
-from alkit_plugins.nn import hardware
-from alkit_plugins.nn.arrays import Array
-from alkit_plugins.nn.batching import TokenBudget
+from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._torch import hardware
+from alkit_plugins._torch.batching import TokenBudget
 from alkit_plugins.options import Count
 
 _WIDTH = 256

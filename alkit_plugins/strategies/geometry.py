@@ -5,7 +5,7 @@ import heapq
 import numpy as np
 
 from alkit import Features, Pool
-from alkit_plugins.nn.arrays import Array, unit_rows
+from alkit_plugins._numeric.arrays import Array, unit_rows
 
 _ALL = slice(None)
 

@@ -8,8 +8,8 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from alkit import Embeddings, Features, Pool
-from alkit_plugins.nn.arrays import Array
-from alkit_plugins.nn.neighbors import nearest
+from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._vectors.neighbors import nearest
 from alkit_plugins.options import Count
 from alkit_plugins.strategies.geometry import unit_points
 

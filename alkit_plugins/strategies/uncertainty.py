@@ -1,7 +1,7 @@
 """Uncertainty sampling: three ways to score how unsure the model is."""
 
 from alkit import Pool, Probabilities
-from alkit_plugins.nn.arrays import entropy, margin_uncertainty
+from alkit_plugins._numeric.arrays import entropy, margin_uncertainty
 
 
 class Entropy:

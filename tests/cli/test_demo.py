@@ -8,7 +8,7 @@ def test_the_demo_compares_strategies_even_when_no_model_can_be_downloaded(tmp_p
     def offline(checkpoint):
         raise AlkitError("no network")
 
-    monkeypatch.setattr("alkit_plugins.nn.checkpoints.shape", offline)
+    monkeypatch.setattr("alkit_plugins._torch.checkpoints.shape", offline)
     result = CliRunner().invoke(main, ["demo", "--out", str(tmp_path)], catch_exceptions=False)
     assert result.exit_code == 0
     assert "Going on with tfidf" in result.stderr

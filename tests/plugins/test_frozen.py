@@ -8,8 +8,8 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 import alkit
-from alkit_plugins.nn import frozen, recent
-from alkit_plugins.nn.frozen import FrozenEncoder
+from alkit_plugins._vectors import frozen, recent
+from alkit_plugins._vectors.frozen import FrozenEncoder
 from tests.samples import corpus
 
 TEXTS, LABELS = corpus(12)

@@ -7,9 +7,9 @@ from scipy.special import softmax
 from sklearn.linear_model import Ridge
 
 import alkit
-from alkit_plugins.models import fusion
-from alkit_plugins.nn import closeness, large_ridge, ridge, self_training
-from alkit_plugins.nn.arrays import unit_rows
+from alkit_plugins._numeric import closeness, large_ridge, ridge, self_training
+from alkit_plugins._numeric.arrays import unit_rows
+from alkit_plugins.models.linear import fusion
 from tests.samples import corpus
 
 TEXTS, LABELS = corpus(60)

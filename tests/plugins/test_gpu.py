@@ -14,8 +14,8 @@ import transformers
 from scipy.spatial.distance import cdist
 
 import alkit
-from alkit_plugins.nn import neighbors
-from alkit_plugins.nn.frozen import FrozenEncoder
+from alkit_plugins._vectors import neighbors
+from alkit_plugins._vectors.frozen import FrozenEncoder
 from tests.samples import corpus, picks_from
 
 DEVICE = os.environ.get("ALKIT_TEST_DEVICE", "cuda")

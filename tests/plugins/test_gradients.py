@@ -3,7 +3,7 @@ import pytest
 import torch
 
 import alkit
-from alkit_plugins.nn import gradients
+from alkit_plugins._torch import gradients
 from tests.samples import corpus
 
 TEXTS, LABELS = corpus(9, sentences=3)

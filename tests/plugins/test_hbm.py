@@ -5,9 +5,9 @@ from scipy.special import softmax
 from scipy.stats import zscore
 
 import alkit
-from alkit_plugins.nn.batching import Layout
-from alkit_plugins.nn.network import Network, Pass
-from alkit_plugins.nn.training import train
+from alkit_plugins._torch.batching import Layout
+from alkit_plugins._torch.network import Network, Pass
+from alkit_plugins._torch.training import train
 from tests.samples import corpus
 
 TEXTS, LABELS = corpus(18, sentences=5)

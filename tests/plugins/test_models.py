@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import alkit
-from alkit_plugins.nn.word_vectors import open_vectors
+from alkit_plugins._vectors.word_vectors import open_vectors
 from tests.samples import corpus
 
 TEXTS, LABELS = corpus(45, sentences=3)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from alkit_plugins.nn import neighbors
+from alkit_plugins._vectors import neighbors
 from tests.samples import picks_from
 
 faiss = neighbors._faiss()

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import alkit
-from alkit_plugins.nn import ngrams
+from alkit_plugins._text import ngrams
 from tests.samples import corpus
 
 

@@ -1,8 +1,8 @@
 import pytest
 import torch
 
-from alkit_plugins.nn import hardware
-from alkit_plugins.nn.operations import attention, dropout
+from alkit_plugins._torch import hardware
+from alkit_plugins._torch.operations import attention, dropout
 
 
 @pytest.mark.parametrize("rate", [0.01, 0.1, 0.5, 0.9])

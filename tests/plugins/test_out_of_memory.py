@@ -6,11 +6,11 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 import alkit
-from alkit_plugins.models.transformer import SequenceClassifier
-from alkit_plugins.nn.batching import TokenBudget
-from alkit_plugins.nn.encoder import Encoder
-from alkit_plugins.nn.frozen import FrozenEncoder
-from alkit_plugins.nn.training import train
+from alkit_plugins._torch.batching import TokenBudget
+from alkit_plugins._torch.encoder import Encoder
+from alkit_plugins._torch.training import train
+from alkit_plugins._vectors.frozen import FrozenEncoder
+from alkit_plugins.models.neural.transformer import SequenceClassifier
 from tests.samples import corpus
 
 TEXTS, LABELS = corpus(18)

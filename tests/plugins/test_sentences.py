@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from alkit_plugins.nn.sentences import MAX_CHARACTERS, sentences, split
+from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences, split
 
 PROSE = [
     "The parcel left the depot on Monday and should have reached Dr. Rao by the next morning.",

@@ -6,9 +6,9 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 import alkit
-from alkit_plugins.models.transformer import SequenceClassifier
-from alkit_plugins.nn import batching
-from alkit_plugins.nn.training import train
+from alkit_plugins._torch import batching
+from alkit_plugins._torch.training import train
+from alkit_plugins.models.neural.transformer import SequenceClassifier
 from tests.samples import corpus
 
 TEXTS, LABELS = corpus(18, sentences=2)

@@ -16,7 +16,7 @@ import pytest
 import alkit
 from alkit._workers import cluster as cluster_module
 from alkit._workers import open_workers
-from alkit_plugins.nn.frozen import FrozenEncoder
+from alkit_plugins._vectors.frozen import FrozenEncoder
 
 distributed = pytest.importorskip("distributed")
 
@@ -24,7 +24,7 @@ FUSION = "fusion(encoder='encoder')"
 NO_ALKIT = "raise ModuleNotFoundError('No module named alkit')"
 PLUGIN = """
 import os, pathlib, alkit
-from alkit_plugins.models.tfidf import Tfidf
+from alkit_plugins.models.linear.tfidf import Tfidf
 
 def die_once():
     if "IS_WORKER" in os.environ:
@@ -144,7 +144,7 @@ def test_predictions_equal_the_serial_runs_in_order(cluster, driver):
 def test_vectors_come_back_in_the_drivers_precision(cluster, driver, monkeypatch):
     # The driver comes to fp32 by itself, and the workers to bf16.
     monkeypatch.delenv("ALKIT_PRECISION")
-    monkeypatch.setattr("alkit_plugins.nn.hardware.precision", lambda: "fp32")
+    monkeypatch.setattr("alkit_plugins._torch.hardware.precision", lambda: "fp32")
     monkeypatch.setattr("alkit._workers.encoding._TEXTS_AT_ONCE", 20)
     driver.project(FUSION)
     texts, model = driver.texts[:120], alkit.make("model", FUSION)

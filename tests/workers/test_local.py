@@ -10,7 +10,7 @@ import pytest
 
 import alkit
 from alkit._workers import Inline, WorkerDiedError, open_workers
-from alkit_plugins.nn.frozen import FrozenEncoder
+from alkit_plugins._vectors.frozen import FrozenEncoder
 
 FUSION = "fusion(encoder='encoder')"
 

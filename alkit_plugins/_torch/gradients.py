@@ -19,10 +19,10 @@ import torch
 from torch import Tensor, nn
 
 from alkit import AlkitError
-from alkit_plugins.nn import hardware
-from alkit_plugins.nn.arrays import Array, head_gradient_lengths
-from alkit_plugins.nn.batching import Layout
-from alkit_plugins.nn.network import Network, Pass
+from alkit_plugins._numeric.arrays import Array, head_gradient_lengths
+from alkit_plugins._torch import hardware
+from alkit_plugins._torch.batching import Layout
+from alkit_plugins._torch.network import Network, Pass
 
 # Directions that together hold less than this share of a prediction's variance are skipped.
 TOLERANCE = 1e-6

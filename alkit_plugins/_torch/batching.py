@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from alkit import AlkitError
-from alkit_plugins.nn import hardware
-from alkit_plugins.nn.arrays import Array
+from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._torch import hardware
 
 _T = TypeVar("_T")
 _CPU_TOKENS = 2048  # Enough for full speed, and few enough to stay in the cache.

@@ -8,14 +8,14 @@ import numpy as np
 import torch
 
 from alkit import AlkitError, TrainingData
-from alkit_plugins.models.hbm_network import Architecture, Document, HbmNetwork
-from alkit_plugins.models.neural import NeuralModel, saved_shape
-from alkit_plugins.nn import hardware
-from alkit_plugins.nn.arrays import Array
-from alkit_plugins.nn.encoding_jobs import EncodingJob, jobs_for
-from alkit_plugins.nn.frozen import FrozenEncoder
-from alkit_plugins.nn.sentences import first_sentences, scored_spans
-from alkit_plugins.nn.training import train
+from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._text.sentences import first_sentences, scored_spans
+from alkit_plugins._torch import hardware
+from alkit_plugins._torch.training import train
+from alkit_plugins._vectors.encoding_jobs import EncodingJob, jobs_for
+from alkit_plugins._vectors.frozen import FrozenEncoder
+from alkit_plugins.models.neural.base import NeuralModel, saved_shape
+from alkit_plugins.models.neural.hbm_network import Architecture, Document, HbmNetwork
 from alkit_plugins.options import Count, Layers, NonNegative, Positive
 
 

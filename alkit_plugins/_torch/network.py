@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from torch import Tensor, nn
 
-from alkit_plugins.nn.batching import Layout
+from alkit_plugins._torch.batching import Layout
 
 
 class Pass(NamedTuple):

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from alkit_plugins.nn import large_ridge, ridge
-from alkit_plugins.nn.arrays import Array, margin_uncertainty
+from alkit_plugins._numeric import large_ridge, ridge
+from alkit_plugins._numeric.arrays import Array, margin_uncertainty
 
 _NEIGHBORS = 10
 _KEPT_SHARE = 0.9

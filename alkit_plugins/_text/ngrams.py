@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from alkit_plugins.nn.arrays import Array, unit_rows
+from alkit_plugins._numeric.arrays import Array, unit_rows
 
 _BITS = 20
 _HALF = 2**_BITS  # Words hash into the first half of the columns, characters into the second.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import linalg, sparse, special
 
-from alkit_plugins.nn.arrays import Array
+from alkit_plugins._numeric.arrays import Array
 
 MOST_FOR_KERNEL = 3000  # Above this many rows, no kernel is built.
 _PENALTIES = (0.1, 0.5)

@@ -10,15 +10,15 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from alkit import TrainingData
-from alkit_plugins.models.neural import NeuralModel, saved_shape
-from alkit_plugins.nn import hardware
-from alkit_plugins.nn.arrays import Array
-from alkit_plugins.nn.batching import Layout
-from alkit_plugins.nn.network import Network, Pass
-from alkit_plugins.nn.ngrams import words
-from alkit_plugins.nn.sentences import first_sentences, scored_spans
-from alkit_plugins.nn.training import train
-from alkit_plugins.nn.word_vectors import open_vectors
+from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._text.ngrams import words
+from alkit_plugins._text.sentences import first_sentences, scored_spans
+from alkit_plugins._torch import hardware
+from alkit_plugins._torch.batching import Layout
+from alkit_plugins._torch.network import Network, Pass
+from alkit_plugins._torch.training import train
+from alkit_plugins._vectors.word_vectors import open_vectors
+from alkit_plugins.models.neural.base import NeuralModel, saved_shape
 from alkit_plugins.options import Count, Dropout, Positive
 
 _Document = list[list[Array]]  # Sentences of word vectors.

@@ -11,12 +11,12 @@ import torch
 from torch import nn
 
 from alkit import AlkitWarning, TrainingData
-from alkit_plugins.models.neural import NeuralModel, saved_shape
-from alkit_plugins.nn import checkpoints, hardware
-from alkit_plugins.nn.encoder import Encoder
-from alkit_plugins.nn.network import Network, Pass, initialize
-from alkit_plugins.nn.tokens import Tokens
-from alkit_plugins.nn.training import train
+from alkit_plugins._text.tokens import Tokens
+from alkit_plugins._torch import checkpoints, hardware
+from alkit_plugins._torch.encoder import Encoder
+from alkit_plugins._torch.network import Network, Pass, initialize
+from alkit_plugins._torch.training import train
+from alkit_plugins.models.neural.base import NeuralModel, saved_shape
 from alkit_plugins.options import Count, MaxLength, Positive, Share
 
 _ROW_STEP = 16

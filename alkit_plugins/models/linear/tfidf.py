@@ -9,9 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from alkit import TrainingData
-from alkit_plugins.models.linear import NEVER, Inputs, LinearModel, Weights, in_blocks
-from alkit_plugins.nn import ngrams
-from alkit_plugins.nn.arrays import Array
+from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._text import ngrams
+from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
 from alkit_plugins.options import Positive
 
 _WIDTH = 512

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from alkit_plugins.nn.arrays import Array
-from alkit_plugins.nn.frozen import FrozenEncoder
+from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._vectors.frozen import FrozenEncoder
 
 _MOST_TEXTS = 40_000  # Twice the default cap on candidates: 250 MB with the default encoder.
 

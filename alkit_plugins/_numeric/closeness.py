@@ -8,7 +8,7 @@ stays linear, and so does its cost.
 import numpy as np
 from scipy import linalg
 
-from alkit_plugins.nn.arrays import Array
+from alkit_plugins._numeric.arrays import Array
 
 MOST_ANCHORS = 1500
 _CURVE = 2

@@ -12,12 +12,12 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from alkit import TrainingData
-from alkit_plugins.nn.arrays import Array, softmax
-from alkit_plugins.nn.ngrams import words
-from alkit_plugins.nn.word_vectors import open_vectors
+from alkit_plugins._numeric.arrays import Array, softmax
+from alkit_plugins._text.ngrams import words
+from alkit_plugins._vectors.word_vectors import open_vectors
 
 if TYPE_CHECKING:
-    from alkit_plugins.nn.frozen import FrozenEncoder
+    from alkit_plugins._vectors.frozen import FrozenEncoder
 
 _COSTS = (0.01, 0.1, 1.0, 10.0)
 _FOLDS = 5
@@ -69,12 +69,12 @@ class RobertaSvm(LinearSvm):
         return self._frozen().encode([text.lower() for text in texts])[:, 0].astype(np.float32)
 
     def encoding_jobs(self, texts: Sequence[str]) -> list[Any]:
-        from alkit_plugins.nn.encoding_jobs import jobs_for
+        from alkit_plugins._vectors.encoding_jobs import jobs_for
 
         return jobs_for(self._frozen(), [text.lower() for text in texts])
 
     def _frozen(self) -> "FrozenEncoder":
-        from alkit_plugins.nn.frozen import FrozenEncoder  # The other SVM needs no torch.
+        from alkit_plugins._vectors.frozen import FrozenEncoder  # The other SVM needs no torch.
 
         return FrozenEncoder(self.encoder, (-1,))
 

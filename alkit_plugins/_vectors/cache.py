@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from alkit import AlkitWarning, cache_folder
-from alkit_plugins.nn.arrays import Array
+from alkit_plugins._numeric.arrays import Array
 
 _T = TypeVar("_T")
 _KEYS_PER_QUERY = 900  # Below the smallest limit that SQLite has had on a statement's variables.

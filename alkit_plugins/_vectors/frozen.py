@@ -10,11 +10,11 @@ import numpy as np
 import torch
 
 from alkit import AlkitError, progress
-from alkit_plugins.nn import checkpoints, hardware
-from alkit_plugins.nn.arrays import Array
-from alkit_plugins.nn.batching import TokenBudget
-from alkit_plugins.nn.cache import VectorCache, rounded, text_key
-from alkit_plugins.nn.encoder import Encoder
+from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._torch import checkpoints, hardware
+from alkit_plugins._torch.batching import TokenBudget
+from alkit_plugins._torch.encoder import Encoder
+from alkit_plugins._vectors.cache import VectorCache, rounded, text_key
 
 _CHARACTERS_PER_SAVE = 30_000  # What an interruption can lose: some seconds of work on a CPU.
 

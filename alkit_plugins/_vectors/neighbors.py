@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from alkit_plugins.nn.arrays import Array
+from alkit_plugins._numeric.arrays import Array
 
 _BLOCK_CELLS = 8_000_000
 # Below these, FAISS does not repay its import, or searches without a matrix product.
@@ -44,7 +44,7 @@ def _search_for(queries: Array, points: Array, k: int) -> _Search:
     if not (large and queries.dtype == points.dtype == np.float32 and (faiss := _faiss())):
         return _by_numpy
     if faiss.get_num_gpus() and k <= _GPU_MOST_NEIGHBORS:
-        from alkit_plugins.nn import hardware  # Only a GPU is worth loading torch for.
+        from alkit_plugins._torch import hardware  # Only a GPU is worth loading torch for.
 
         if (device := hardware.device()).type == "cuda":
             return partial(faiss.knn_gpu, _gpu_resources(), device=device.index or 0)

@@ -11,11 +11,11 @@ from safetensors import safe_open
 from safetensors.torch import load_model, save_model
 
 from alkit import progress
-from alkit_plugins.nn import hardware
-from alkit_plugins.nn.arrays import Array, softmax
-from alkit_plugins.nn.batching import TokenBudget
-from alkit_plugins.nn.gradients import expected_lengths
-from alkit_plugins.nn.network import Network, Pass
+from alkit_plugins._numeric.arrays import Array, softmax
+from alkit_plugins._torch import hardware
+from alkit_plugins._torch.batching import TokenBudget
+from alkit_plugins._torch.gradients import expected_lengths
+from alkit_plugins._torch.network import Network, Pass
 
 _TEXTS_IN_MEMORY = 4096
 _WORTH_PREPARING = 200

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from alkit_plugins.nn.arrays import Array
-from alkit_plugins.nn.batching import Layout
-from alkit_plugins.nn.network import Network, Pass, initialize
+from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._torch.batching import Layout
+from alkit_plugins._torch.network import Network, Pass, initialize
 from alkit_plugins.options import Count, Dropout
 
 

@@ -9,10 +9,10 @@ import torch
 from torch import Tensor, nn
 
 from alkit import AlkitError, progress
-from alkit_plugins.nn import hardware
-from alkit_plugins.nn.arrays import Array, balanced_weights
-from alkit_plugins.nn.batching import TokenBudget, by_length
-from alkit_plugins.nn.network import Network
+from alkit_plugins._numeric.arrays import Array, balanced_weights
+from alkit_plugins._torch import hardware
+from alkit_plugins._torch.batching import TokenBudget, by_length
+from alkit_plugins._torch.network import Network
 
 _MAX_GRADIENT_NORM = 1.0
 

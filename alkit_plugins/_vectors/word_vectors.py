@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from alkit import AlkitError, AlkitWarning
-from alkit_plugins.nn.arrays import Array
+from alkit_plugins._numeric.arrays import Array
 
 _PLACE = "vectors.json"
 

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from alkit_plugins.nn import hardware
-from alkit_plugins.nn.batching import Layout
-from alkit_plugins.nn.operations import attention, dropout
+from alkit_plugins._torch import hardware
+from alkit_plugins._torch.batching import Layout
+from alkit_plugins._torch.operations import attention, dropout
 
 
 class _Block(NamedTuple):

@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import Path
 
 from alkit import AlkitError, cache_folder
-from alkit_plugins.nn import checkpoints, hardware
-from alkit_plugins.nn.arrays import Array
-from alkit_plugins.nn.cache import VectorCache, rounded, text_key
-from alkit_plugins.nn.frozen import FrozenEncoder, groups
+from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._torch import checkpoints, hardware
+from alkit_plugins._vectors.cache import VectorCache, rounded, text_key
+from alkit_plugins._vectors.frozen import FrozenEncoder, groups
 
 _WEIGHTS_AND_TOKENIZER = {".json", ".safetensors", ".bin", ".txt", ".model"}
 

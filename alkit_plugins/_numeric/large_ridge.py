@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import linalg, sparse
 
-from alkit_plugins.nn.arrays import Array
-from alkit_plugins.nn.ridge import common_and_rare
+from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._numeric.ridge import common_and_rare
 
 _MOST_STEPS = 300
 _ENOUGH = 1e-4  # The share of the squared residual that may be left.

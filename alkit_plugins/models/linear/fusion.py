@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from alkit import AlkitWarning, TrainingData
-from alkit_plugins.models.linear import NEVER, Inputs, LinearModel, Weights, in_blocks
-from alkit_plugins.nn import checkpoints, closeness, ngrams, ridge, self_training
-from alkit_plugins.nn.arrays import Array, unit_rows
-from alkit_plugins.nn.sentences import MAX_CHARACTERS, sentences
+from alkit_plugins._numeric import closeness, ridge, self_training
+from alkit_plugins._numeric.arrays import Array, unit_rows
+from alkit_plugins._text import ngrams
+from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences
+from alkit_plugins._torch import checkpoints
+from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
 
 if TYPE_CHECKING:
-    from alkit_plugins.nn.frozen import FrozenEncoder
+    from alkit_plugins._vectors.frozen import FrozenEncoder
 
 ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -88,7 +90,7 @@ class Fusion(LinearModel):
         return in_blocks(texts, lambda block: self._encode(block, top_only=True)[:, 0])
 
     def encoding_jobs(self, texts: Sequence[str]) -> list[Any]:
-        from alkit_plugins.nn.encoding_jobs import jobs_for
+        from alkit_plugins._vectors.encoding_jobs import jobs_for
 
         return jobs_for(self._frozen(), [piece for pieces in _documents(texts) for piece in pieces])
 
@@ -120,7 +122,9 @@ class Fusion(LinearModel):
         return unit_rows(layers[:, :-1].mean(axis=1)), layers[:, -1]
 
     def _frozen(self) -> "FrozenEncoder":
-        from alkit_plugins.nn.frozen import FrozenEncoder  # Setting up a project needs no torch.
+        from alkit_plugins._vectors.frozen import (
+            FrozenEncoder,  # Setting up a project needs no torch.
+        )
 
         depth, _ = checkpoints.shape(self.encoder)
         layers = tuple(dict.fromkeys(round(share * depth) for share in _DEPTHS))
@@ -128,7 +132,7 @@ class Fusion(LinearModel):
 
     def _encode(self, texts: Sequence[str], *, top_only: bool = False) -> Array:
         """Unit vectors, shaped (texts, layers, width). A long text is read by sentence."""
-        from alkit_plugins.nn import recent
+        from alkit_plugins._vectors import recent
 
         documents = _documents(texts)
         pieces = [piece for document in documents for piece in document]

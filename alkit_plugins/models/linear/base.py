@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from alkit import progress
-from alkit_plugins.nn import ngrams
-from alkit_plugins.nn.arrays import Array, head_gradient_lengths, softmax
-from alkit_plugins.nn.sentences import scored_spans, sentences
+from alkit_plugins._numeric.arrays import Array, head_gradient_lengths, softmax
+from alkit_plugins._text import ngrams
+from alkit_plugins._text.sentences import scored_spans, sentences
 
 _TEXTS_IN_MEMORY = 2048
 _DROPOUT = 0.3

@@ -1,0 +1,1 @@
+"""Array operations and linear solvers, on NumPy and SciPy alone."""

@@ -1,0 +1,1 @@
+"""Words, n-grams, sentences and tokens. Nothing here imports torch."""

@@ -1,0 +1,1 @@
+"""Running and training torch networks: hardware, checkpoints, batches and gradients."""

@@ -1,0 +1,1 @@
+"""Vectors for texts and words: computing them, keeping them and searching among them."""

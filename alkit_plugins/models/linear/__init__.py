@@ -1,0 +1,1 @@
+"""Models with one layer of weights, on features that training leaves alone."""
