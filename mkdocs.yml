@@ -27,23 +27,27 @@ plugins:
 validation:
   anchors: warn
 nav:
-  - Start: index.md
-  - Label your data: labelling.md
-  - How good is it?: accuracy.md
-  - Use it from Python: python.md
-  - Models and strategies: methods.md
-  - Long documents and highlights: long-documents.md
-  - Run a highlighting study: study.md
-  - Write a plugin: plugins.md
-  - Run benchmarks: benchmarks.md
-  - Labels needed: labels-needed.md
-  - Speed: speed.md
-  - Results: results.md
-  - The active-learning paper: active-learning-paper.md
-  - The Hierarchical BERT paper: hbm-paper.md
-  - Large pools: scale.md
-  - Several machines: cluster.md
-  - File formats and limits: formats.md
-  - Architecture: architecture.md
-  - API reference: api.md
-  - Contributing: contributing.md
+  - Start:
+      - alkit: index.md
+      - Label your data: start/labelling.md
+      - Use it from Python: start/python.md
+  - Guides:
+      - How good is it?: accuracy.md
+      - Long documents and highlights: guides/long-documents.md
+      - Run a highlighting study: guides/study.md
+      - Write a plugin: guides/plugins.md
+      - Run benchmarks: guides/benchmarks.md
+      - Several machines: guides/cluster.md
+      - Contributing: guides/contributing.md
+  - Reference:
+      - Models and strategies: reference/methods.md
+      - File formats and limits: reference/formats.md
+      - API reference: reference/api.md
+      - Architecture: architecture.md
+  - Evidence:
+      - Results: evidence/results.md
+      - Labels needed: evidence/labels-needed.md
+      - Speed: evidence/speed.md
+      - Large pools: evidence/scale.md
+      - The active-learning paper: evidence/active-learning-paper.md
+      - The Hierarchical BERT paper: evidence/hbm-paper.md

@@ -34,9 +34,9 @@ def tiny_encoders(make_checkpoint):
     ("page", "printed"),
     [
         ("README.md", 1),
-        ("docs/python.md", 4),
-        ("docs/long-documents.md", 1),
-        ("docs/plugins.md", 1),
+        ("docs/start/python.md", 4),
+        ("docs/guides/long-documents.md", 1),
+        ("docs/guides/plugins.md", 1),
     ],
 )
 def test_a_pages_python_runs(page, printed, tiny_encoders, tmp_path, monkeypatch):
@@ -53,34 +53,36 @@ def test_a_pages_python_runs(page, printed, tiny_encoders, tmp_path, monkeypatch
 
 
 def test_the_sample_suite_and_the_papers_spec_are_valid():
-    [suite] = blocks("docs/benchmarks.md", "toml")
+    [suite] = blocks("docs/guides/benchmarks.md", "toml")
     assert len(plan(load_suite(tomllib.loads(suite))).cells) == 9
-    [spec] = blocks("docs/long-documents.md", "text")
+    [spec] = blocks("docs/guides/long-documents.md", "text")
     assert alkit.make("model", spec).layers == 4
 
 
 def test_the_reference_lists_every_public_name():
-    listed = re.findall(r"^::: alkit\.(\w+)", (ROOT / "docs/api.md").read_text(), re.MULTILINE)
+    listed = re.findall(
+        r"^::: alkit\.(\w+)", (ROOT / "docs/reference/api.md").read_text(), re.MULTILINE
+    )
     assert set(listed) == set(alkit.__all__)
 
 
 @pytest.mark.parametrize("package", ["bench", "testing"])
 def test_the_reference_lists_every_public_name_of_a_subpackage(package):
-    page = (ROOT / "docs/api.md").read_text()
+    page = (ROOT / "docs/reference/api.md").read_text()
     listed = re.findall(rf"^::: alkit\.{package}\.(\w+)", page, re.MULTILINE)
     assert set(listed) == set(getattr(alkit, package).__all__)
 
 
 def test_the_plugin_guides_model_and_explainer_pass_the_checks():
     guide = {"__name__": "guide", "print": list}
-    exec("\n".join(blocks("docs/plugins.md", "python")), guide)
+    exec("\n".join(blocks("docs/guides/plugins.md", "python")), guide)
     assert alkit.testing.check("model", guide["ByLength"]()) is None
     assert alkit.testing.check("explainer", guide["BestSentence"]()) is None
 
 
 @pytest.mark.parametrize("kind", ["strategy", "model", "explainer"])
 def test_the_plugin_guide_lists_every_check(kind):
-    page = (ROOT / "docs/plugins.md").read_text("utf-8").partition("## Check it")[2]
+    page = (ROOT / "docs/guides/plugins.md").read_text("utf-8").partition("## Check it")[2]
     rows = re.findall(r"^\| `(\w+)` \| (.*?) \|", page, re.MULTILINE)
     listed = {name for name, kinds in rows if kinds == "all" or kind in kinds}
     assert listed == {check.__name__ for check in checks_for(kind)}

@@ -1,4 +1,4 @@
-"""Public data sets by name. docs/benchmarks.md credits the people who made and labelled them."""
+"""Public data sets by name. docs/guides/benchmarks.md credits those who made and labelled them."""
 
 import csv
 import io
