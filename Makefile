@@ -8,11 +8,12 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2
 demo: .venv/installed
 	$(BIN)/alkit demo
 
-test: .venv/installed
+test: .venv/installed node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/eslint --max-warnings 0 .
 	$(PYTEST)
 	$(BIN)/mkdocs build --strict
 
@@ -38,4 +39,9 @@ test-oldest:
 .venv/installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@
+
+node_modules/installed: package.json package-lock.json
+	@command -v npm >/dev/null || { echo "ESLint needs Node.js and npm. Install them, then run make again."; exit 1; }
+	npm ci --no-audit --no-fund
 	touch $@

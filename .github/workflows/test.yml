@@ -23,4 +23,8 @@ jobs:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: constraints.txt
+      - uses: actions/setup-node@v5
+        with:
+          node-version: "22"
+          cache: npm
       - run: make test
