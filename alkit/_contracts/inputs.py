@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Mapping, Sized
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -72,10 +72,6 @@ def check_known(labels: Iterable[Label], classes: list[Label]) -> None:
             raise InputError(f"the label {label!r} is not one of the classes. {hint}")
 
 
-def sorted_classes(labels: Iterable[Label]) -> list[Label]:
-    return sorted(set(labels), key=lambda label: (isinstance(label, str), label))
-
-
 def class_array(classes: list[Label]) -> Array:
     """An array that hands labels back as they were given."""
     numeric = all(isinstance(name, int) and abs(name) < 2**63 for name in classes)
@@ -92,7 +88,7 @@ def as_positions(positions: Any, size: int) -> list[int]:
     return [int(value) for value in values]
 
 
-def is_whole(value: object) -> bool:
+def is_whole(value: object) -> TypeGuard[int]:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 

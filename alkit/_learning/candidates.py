@@ -19,13 +19,14 @@ def default_cap(label_count: int) -> int:
     return min(LARGEST_CAP, FIRST_CAP + CAP_PER_LABEL * label_count)
 
 
-def check_candidates(candidates: Any) -> None:
+def checked_candidates(candidates: Candidates) -> Candidates:
     counted = is_whole(candidates) and candidates >= 1
     if not (counted or callable(candidates) or candidates in (None, "all", "auto")):
         raise InputError(
             f'candidates cannot be {candidates!r}. Give a number from 1, "all", "auto", '
             "or a function (positions, label_count, rng) that returns some of the positions."
         )
+    return candidates
 
 
 def choose(

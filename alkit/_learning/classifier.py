@@ -11,10 +11,12 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from alkit._contracts import inputs as _inputs
+from alkit._contracts import inputs
 from alkit._contracts.capabilities import Array, Label, Probabilities, TrainingData, offers
 from alkit._contracts.errors import AlkitError, InputError
-from alkit._learning import saved as _saved
+from alkit._contracts.kinds import Explainer, GivenModel, Model
+from alkit._contracts.task import ONE_OF, Task
+from alkit._learning import saved
 from alkit._learning.explanation import Highlights, explain
 from alkit._learning.outputs import ModelAccess, Outputs
 from alkit._learning.pipelines import PipelineModel
@@ -29,10 +31,10 @@ class NotTrainedError(AlkitError, NotFittedError):  # type: ignore[misc]
     pass
 
 
-def resolve_model(model: Any) -> Any:
+def resolve_model(model: GivenModel, task: Task = ONE_OF) -> Model:
     if hasattr(model, "get_params") and hasattr(model, "predict") and not isinstance(model, type):
-        return PipelineModel(model)
-    resolved = resolve("model", model)
+        return PipelineModel(model, task)
+    resolved: Model = resolve("model", model)
     if not offers(resolved, Probabilities):
         raise InputError(f"{describe('model', resolved)} has no probabilities method. Add one.")
     try:
@@ -58,8 +60,16 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         model_: The trained model.
     """
 
+    classes_: Array
+    model_: Any
+    task_: Task
+
     def __init__(
-        self, *, model: Any = DEFAULT_MODEL, seed: int = 0, classes: Sequence[Label] | None = None
+        self,
+        *,
+        model: GivenModel = DEFAULT_MODEL,
+        seed: int = 0,
+        classes: Sequence[Label] | None = None,
     ) -> None:
         self.model = model
         self.seed = seed
@@ -69,62 +79,43 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self, texts: Iterable[str], y: Iterable[Label], *, unlabeled: Iterable[str] = ()
     ) -> Self:
         """Train from scratch on texts and their labels. Some models learn from `unlabeled` too."""
-        texts, labels = _inputs.as_texts(texts), _inputs.as_labels(y)
-        _inputs.check_paired(texts, labels, "texts")
-        classes = _inputs.sorted_classes(labels)
-        if len(classes) < 2:
-            raise InputError(
-                f"training needs labels from at least two classes, and has {len(classes)}. "
-                "Label more texts first."
-            )
-        if self.classes is not None:
-            classes = _inputs.as_classes(self.classes)
-            _inputs.check_known(labels, classes)
-        index_of = {name: index for index, name in enumerate(classes)}
-        model = copy.deepcopy(resolve_model(self.model))
-        model.fit(
-            TrainingData(
-                texts=texts,
-                y=np.array([index_of[label] for label in labels]),
-                classes=tuple(classes),
-                seed=derived_seed(checked_seed(self.seed), "model", len(labels)),
-                unlabeled=_inputs.as_texts(unlabeled),
-            )
-        )
-        self.model_, self.classes_ = model, _inputs.class_array(classes)
+        fit(self, ONE_OF, inputs.as_texts(texts), y, inputs.as_texts(unlabeled))
         return self
 
     def predict(self, texts: Iterable[str]) -> Array:
         """The likeliest class of each text."""
-        likeliest = self.predict_proba(texts).argmax(axis=1)
-        predicted: Array = self.classes_[likeliest]
-        return predicted
+        probabilities = self.predict_proba(texts)
+        decided = self.task_.decide(probabilities, self.classes_.tolist())
+        return np.array(decided, dtype=self.classes_.dtype)
 
     def predict_proba(self, texts: Iterable[str]) -> Array:
         """Shape (texts, classes), with columns in the order of `classes_`."""
-        access, texts = self._access(), _inputs.as_texts(texts)
+        access, texts = self._access(), inputs.as_texts(texts)
         probabilities = np.empty((len(texts), len(access.classes)))
         for start in range(0, len(texts), _TEXTS_PER_PASS):
             part = slice(start, start + _TEXTS_PER_PASS)
-            probabilities[part] = Outputs(texts[part], access).probabilities()
-        probabilities /= probabilities.sum(axis=1, keepdims=True)
+            given = Outputs(texts[part], access).probabilities()
+            probabilities[part] = self.task_.normalize(given.astype(np.float64))
         return probabilities
 
-    def explain(self, texts: Iterable[str], *, explainer: Any = None) -> Highlights:
+    def explain(
+        self, texts: Iterable[str], *, explainer: str | Explainer | None = None
+    ) -> Highlights:
         """Per text, a `Span` for each sentence. `explainer` defaults to the model's own."""
-        return explain(_inputs.as_texts(texts), self._access(), explainer)
+        return explain(inputs.as_texts(texts), self._access(), explainer)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the classifier to a folder, with no pickle. Replaces an earlier save there."""
         access = self._access()
-        _saved.write(Path(folder), self.model_, access.classes, checked_seed(self.seed))
+        saved.write(Path(folder), self.model_, access.classes, checked_seed(self.seed))
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
         """Read a classifier that `save` wrote."""
-        model, spec, classes, seed = _saved.read(Path(folder))
+        model, spec, classes, seed = saved.read(Path(folder))
         classifier = cls(model=spec, seed=seed)
-        classifier.model_, classifier.classes_ = model, _inputs.class_array(classes)
+        classifier.model_, classifier.classes_ = model, inputs.class_array(classes)
+        classifier.task_ = ONE_OF
         return classifier
 
     def __sklearn_tags__(self) -> Any:
@@ -136,3 +127,23 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not hasattr(self, "model_"):
             raise NotTrainedError("this classifier is not trained yet. Call fit first.")
         return ModelAccess(self.model_, lambda: self.model_, self.classes_.tolist())
+
+
+def fit(
+    classifier: Classifier, task: Task, texts: list[str], y: Iterable[Label], unlabeled: list[str]
+) -> None:
+    """Train a classifier for any task."""
+    declared = None if classifier.classes is None else inputs.as_classes(classifier.classes)
+    answers = task.parse(y, declared)
+    inputs.check_paired(texts, answers, "texts")
+    seen = task.classes_in(answers)
+    if not task.can_train(answers):
+        raise InputError(
+            f"training needs labels from at least two classes, and has {len(seen)}. "
+            "Label more texts first."
+        )
+    classes, model = declared or seen, copy.deepcopy(resolve_model(classifier.model, task))
+    seed = derived_seed(checked_seed(classifier.seed), "model", len(answers))
+    model.fit(TrainingData(texts, task.targets(answers, classes), tuple(classes), seed, unlabeled))
+    classifier.model_, classifier.task_ = model, task
+    classifier.classes_ = inputs.class_array(classes)

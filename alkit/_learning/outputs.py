@@ -164,7 +164,7 @@ class Labeled(Outputs):
         y: Each text's class, as an index into `classes`.
     """
 
-    def __init__(self, texts: Sequence[str], y: Sequence[int], access: ModelAccess) -> None:
+    def __init__(self, texts: Sequence[str], y: Sequence[int] | Array, access: ModelAccess) -> None:
         super().__init__(texts, access)
         self.y = np.array(y, dtype=np.int64)
         self.y.flags.writeable = False

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy import sparse, special
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.random_projection import SparseRandomProjection
 
 from alkit._contracts.capabilities import Array, TrainingData
 from alkit._contracts.errors import AlkitError, InputError
+from alkit._contracts.task import Task
 from alkit._plugins.spec import Spec
 
 _EMBEDDING_WIDTH = 512
@@ -19,8 +20,8 @@ _EMBEDDING_WIDTH = 512
 class PipelineModel:
     """Gives probabilities, and as embeddings whatever the pipeline hands to its last step."""
 
-    def __init__(self, estimator: Any) -> None:
-        self.estimator = estimator
+    def __init__(self, estimator: Any, task: Task) -> None:
+        self.estimator, self._task = estimator, task
         self._alkit_spec = Spec(type(estimator).__name__)
         if isinstance(estimator, Pipeline) and len(estimator) > 1:
             self.embeddings = self._last_step_input
@@ -55,7 +56,7 @@ class PipelineModel:
         elif hasattr(fitted, "decision_function"):
             scores = fitted.decision_function(texts)
             two_sided = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-            seen = special.softmax(two_sided, axis=1)
+            seen = self._task.activate(two_sided)
         else:
             seen = np.asarray(fitted.predict(texts))[:, None] == order
         column_of = dict(zip(self._targets.tolist(), self._seen, strict=True))

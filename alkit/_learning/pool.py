@@ -46,22 +46,22 @@ class Pool(Outputs):
             )
         return [int(index) for index in np.argsort(-scores, kind="stable")[:n]]
 
-    def _checked_picks(self, picks: Any, n: int) -> list[int]:
-        def fault(problem: str) -> PluginError:
-            return PluginError(
-                f"{self._strategy_name} {problem}. "
-                f"It must return {n} distinct indices from 0 to {len(self) - 1}."
-            )
 
-        try:
-            indices = list(picks)
-        except TypeError:
-            raise fault(f"returned {type(picks).__name__}") from None
-        for index in indices:
-            if not is_whole(index) or not 0 <= index < len(self):
-                raise fault(f"picked {index}")
-        if len(set(indices)) < len(indices):
-            raise fault("picked a text more than once")
-        if len(indices) != n:
-            raise fault(f"made {len(indices)} picks")
-        return [int(index) for index in indices]
+def checked_picks(picks: Any, n: int, size: int, who: str) -> list[int]:
+    def fault(problem: str) -> PluginError:
+        return PluginError(
+            f"{who} {problem}. It must return {n} distinct indices from 0 to {size - 1}."
+        )
+
+    try:
+        indices = list(picks)
+    except TypeError:
+        raise fault(f"returned {type(picks).__name__}") from None
+    for index in indices:
+        if not is_whole(index) or not 0 <= index < size:
+            raise fault(f"picked {index}")
+    if len(set(indices)) < len(indices):
+        raise fault("picked a text more than once")
+    if len(indices) != n:
+        raise fault(f"made {len(indices)} picks")
+    return [int(index) for index in indices]

@@ -21,6 +21,12 @@ def needs_of(kind: str, plugin: object, attribute: str = "needs") -> tuple[Any, 
     return tuple(needs)
 
 
+def cold_needs_of(strategy: object) -> tuple[Any, ...]:
+    """What a strategy needs before a model can be trained."""
+    attribute = "cold_needs" if hasattr(strategy, "cold_needs") else "needs"
+    return needs_of("strategy", strategy, attribute)
+
+
 def require(kind: str, plugin: object, model: object) -> None:
     if missing := lacking(model, needs_of(kind, plugin)):
         others = [name for name in registry().names(kind) if _fits(kind, name, model)]

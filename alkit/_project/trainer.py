@@ -1,4 +1,4 @@
-"""Running a `Learner` on what a project holds. No transaction is open while it works."""
+"""Running a `Engine` on what a project holds. No transaction is open while it works."""
 
 import threading
 from collections.abc import Iterator, Sequence
@@ -13,8 +13,8 @@ from alkit._contracts.capabilities import Array, Explanations, Features, Label, 
 from alkit._contracts.errors import InputError
 from alkit._learning.candidates import LARGEST_CAP, default_cap
 from alkit._learning.classifier import Classifier
+from alkit._learning.engine import Engine
 from alkit._learning.explanation import Span
-from alkit._learning.learner import Learner
 from alkit._project import audit, queue, rounds, settings
 from alkit._project.classes import Classes
 from alkit._project.corpus import StoredCorpus
@@ -34,7 +34,7 @@ Accuracy = dict[str, Any] | None
 class _Round:
     """A learner that knows the labels of one revision. A text's position is its id less one."""
 
-    learner: Learner
+    learner: Engine
     revision: int
     class_ids: dict[Label, int]
     labeled: int
@@ -51,7 +51,7 @@ class Trainer:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._turn = threading.Lock()
-        self._learner: Learner | None = None
+        self._learner: Engine | None = None
         self._built_from: tuple[Any, ...] = ()
         self._candidates = FIRST_CANDIDATES
         self._encoded = 0
@@ -62,7 +62,7 @@ class Trainer:
             count = len(now.learner.labels)
             ramp = FIRST_CANDIDATES + (0 if hurry else EARLY_CANDIDATES_PER_LABEL * count)
             self._candidates = max(CANDIDATES_PER_PICK * size, min(ramp, default_cap(count)))
-            picks = _with_suggestions(now, now.learner.query(size, exclude=now.withheld))
+            picks = _with_suggestions(now, now.learner.pick(size, now.withheld).positions)
             with self._store.write() as db:
                 queue.replace(db, picks, now.revision)
             self._record(now)
@@ -83,18 +83,18 @@ class Trainer:
                 )
             if model is None:
                 return learner.classifier, self._record(now)
-            other = learner._train(model)
+            other = learner.train(model)
             return other, now.accuracy(other)
 
     def encode_ahead(self) -> bool:
         """Encode a few of the texts that later rounds will score. False once none is left."""
         with self._turn:
             learner = self._learner
-            if learner is None or not offers(learner._model, Features):
+            if learner is None or not offers(learner.model, Features):
                 return False
-            ahead = learner._order[self._encoded : LARGEST_CAP][:_TEXTS_PER_ENCODING]
+            ahead = learner.order[self._encoded : LARGEST_CAP][:_TEXTS_PER_ENCODING]
             if len(ahead):
-                learner._model.features(learner._texts.at(ahead))
+                learner.model.features(learner.corpus.at(ahead))
             self._encoded += len(ahead)
             return bool(len(ahead))
 
@@ -103,11 +103,11 @@ class Trainer:
         with self._round() as now, self._store.read() as db:
             rows = db.execute("SELECT id - 1 FROM texts WHERE class_id IS NOT NULL")
             learner, labeled = now.learner, [position for (position,) in rows]
-        if not _encoding.caches_vectors(learner._model):
+        if not _encoding.caches_vectors(learner.model):
             return None
         # Labelled texts come first: every round trains on them or is audited by them.
-        order = learner._order[np.argsort(~np.isin(learner._order, labeled), kind="stable")]
-        return _encoding.encode(learner._model, learner._texts, order, workers)
+        order = learner.order[np.argsort(~np.isin(learner.order, labeled), kind="stable")]
+        return _encoding.encode(learner.model, learner.corpus, order, workers)
 
     @contextmanager
     def _round(self) -> Iterator[_Round]:
@@ -130,16 +130,15 @@ class Trainer:
                     audit.sample(db, classes),
                     _withheld(db),
                 )
-            learner.forget(learner.labels.keys() - labels.keys())
-            learner.teach(list(labels), labels.values())
+            learner.set_labels(labels)
             yield now
 
-    def _learner_for(self, db: Db, classes: list[Label]) -> Learner:
+    def _learner_for(self, db: Db, classes: list[Label]) -> Engine:
         choices = {name: settings.get(db, name) for name in ("model", "strategy", "seed")}
         size = one(db, "SELECT max(id) FROM texts")
         built_from = (size, classes, choices)
         if self._learner is None or built_from != self._built_from:
-            self._learner = Learner(
+            self._learner = Engine(
                 StoredCorpus(self._store, size or 0),
                 classes=classes if len(classes) > 1 else None,
                 candidates=self._first_candidates,
@@ -154,14 +153,14 @@ class Trainer:
     def _record(self, now: _Round) -> Accuracy:
         learner = now.learner
         accuracy = None if learner.exploring else now.accuracy(learner.classifier)
-        predictions = [now.class_ids[name] for name in learner.snapshot().predictions]
+        predictions = [now.class_ids[name] for name in learner.fixed_predictions()]
         inputs = repr((self._built_from, learner.labels)).encode()
         with self._store.write() as db:
             rounds.record(
                 db,
                 revision=now.revision,
                 trained_on=blake2b(inputs, digest_size=16).hexdigest(),
-                texts=len(learner._texts),
+                texts=len(learner.corpus),
                 labels=now.labeled,
                 accuracy=accuracy,
                 predictions=predictions,
@@ -184,7 +183,7 @@ def _with_suggestions(now: _Round, positions: list[int]) -> list[queue.Pick]:
     learner = now.learner
     if learner.exploring or not positions:
         return [queue.Pick(position + 1) for position in positions]
-    texts, classifier = learner._texts.at(positions), learner.classifier
+    texts, classifier = learner.corpus.at(positions), learner.classifier
     model = classifier.model_
     explains = offers(model, Explanations) and getattr(model, "explainer", None) is not None
     sentences: Sequence[Sequence[Span]] = (

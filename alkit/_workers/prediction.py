@@ -44,6 +44,6 @@ class _Shipped:
 
 
 def _predict(classifier: Classifier, texts: list[str]) -> list[Prediction]:
-    probabilities = classifier.predict_proba(texts)
-    classes = classifier.classes_[probabilities.argmax(axis=1)]
-    return list(zip(classes.tolist(), probabilities.max(axis=1).round(4).tolist(), strict=True))
+    task, probabilities = classifier.task_, classifier.predict_proba(texts)
+    answers = task.decide(probabilities, classifier.classes_.tolist())
+    return list(zip(answers, task.confidence(probabilities).round(4).tolist(), strict=True))

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from alkit._contracts import inputs as _inputs
+from alkit._contracts import inputs
 from alkit._contracts.capabilities import Dataset, Label
 from alkit._contracts.errors import InputError, PluginError
+from alkit._contracts.task import ONE_OF
 from alkit._learning.seeds import stream
 from alkit.bench._suite import Suite
 
@@ -54,9 +55,9 @@ def split(data: Dataset, suite: Suite, seed: int) -> Split:
             f"the data gives a pool of {len(pool)} and {len(test)} test texts, too few for this "
             "suite. Lower initial_size, pool_size or test_size, or add labelled texts."
         )
-    if len({train[row]["label"] for row in pool}) < 2:
+    if not ONE_OF.can_train(train[row]["label"] for row in pool):
         raise InputError("the pool has only one class. Give data with at least two.")
-    classes = _inputs.sorted_classes(row["label"] for row in [*train.values(), *test])
+    classes = ONE_OF.classes_in(row["label"] for row in [*train.values(), *test])
     labeled = {row: (train[row]["text"], train[row]["label"]) for row in sorted(pool)}
     return Split(labeled, test, classes)
 
@@ -67,12 +68,12 @@ def initial_rows(split: Split, size: int, seed: int) -> list[int]:
 
 
 def _usable(rows: Sequence[Row], *, distinct: bool) -> dict[int, Row]:
-    texts = _inputs.as_texts([row["text"] for row in rows])
-    labels = _inputs.as_labels([row["label"] for row in rows])
+    texts = inputs.as_texts([row["text"] for row in rows])
+    labels = ONE_OF.parse([row["label"] for row in rows])
     kept: dict[int, Row] = {}
     seen = {""}
     for number, (row, text, label) in enumerate(zip(rows, texts, labels, strict=True)):
-        if (key := _inputs.copy_key(text)) not in seen:
+        if (key := inputs.copy_key(text)) not in seen:
             kept[number] = {**row, "text": text, "label": label}
             if distinct:
                 seen.add(key)

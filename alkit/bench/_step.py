@@ -11,7 +11,8 @@ import numpy as np
 
 from alkit._contracts.capabilities import Array
 from alkit._contracts.errors import AlkitError, AlkitWarning, PluginError
-from alkit._learning.learner import Learner
+from alkit._learning.corpus import HeldCorpus
+from alkit._learning.engine import Engine
 from alkit._learning.outputs import Labeled, ModelAccess
 from alkit._plugins import files as _plugin_files
 from alkit._plugins.needs import needs_of
@@ -88,33 +89,31 @@ class _Run:
         self.step, self.split, cell = step, split, step.cell
         self.rows = list(split.pool)
         self.position_of = {row: position for position, row in enumerate(self.rows)}
-        self.index_of = {name: index for index, name in enumerate(split.classes)}
         self.metrics = {column: make("metric", spec) for column, spec in cell.metric_specs.items()}
-        self.learner = Learner(
-            [text for text, _ in split.pool.values()],
+        self.engine = Engine(
+            HeldCorpus([text for text, _ in split.pool.values()]),
             classes=split.classes,
             model=cell.model_spec,
             strategy=cell.strategy_spec or _NoStrategy(),
             seed=cell.seed,
             candidates=step.candidates,
         )
-        self.learner._said_exploring = True  # The results record it.
         self.labeled: list[int] = []
         self._teach(step.labeled)
 
     def pick(self) -> Batch:
         metrics = self._metrics(of_batch=True)
         needs = [need for metric in metrics.values() for need in needs_of("metric", metric)]
-        query = self.learner._query(self.step.batch_size, also_needs=needs)
+        query = self.engine.pick(self.step.batch_size, also_needs=needs)
         rows = [self.rows[position] for position in query.positions]
         seen = replace(self._round(self.labeled + rows, rows), pool=query.pool, picks=query.indices)
-        return Batch(rows, query.seconds, self.learner.exploring, _measure(metrics, seen))
+        return Batch(rows, query.seconds, self.engine.exploring, _measure(metrics, seen))
 
     def train(self, batch: Batch) -> dict[str, Any]:
         self._teach(batch.rows)
         started = time.perf_counter()
-        if not self.learner.exploring:
-            _ = self.learner.classifier
+        if not self.engine.exploring:
+            _ = self.engine.classifier
         fit_seconds = time.perf_counter() - started
         seen = self._round(self.labeled, batch.rows if self.step.number else [])
         return {
@@ -129,8 +128,8 @@ class _Run:
         }
 
     def _teach(self, rows: list[int]) -> None:
-        labels = [self.split.pool[row][1] for row in rows]
-        self.learner.teach([self.position_of[row] for row in rows], labels)
+        taught = {self.position_of[row]: self.split.pool[row][1] for row in rows}
+        self.engine.set_labels(self.engine.labels | taught)
         self.labeled += rows
 
     def _metrics(self, *, of_batch: bool) -> dict[str, Any]:
@@ -141,16 +140,17 @@ class _Run:
         }
 
     def _y(self, rows: Sequence[int]) -> Array:
-        return np.array([self.index_of[self.split.pool[row][1]] for row in rows], dtype=np.int64)
+        labels = [self.split.pool[row][1] for row in rows]
+        return self.engine.task.targets(labels, self.split.classes)
 
     def _round(self, labeled: list[int], batch: list[int]) -> Round:
         classes, test = self.split.classes, self.split.test
-        if self.learner.exploring:
+        if self.engine.exploring:
             model: Any = _Constant(self._y(self.labeled), len(classes))
         else:
-            model = self.learner.classifier.model_
+            model = self.engine.classifier.model_
         access = ModelAccess(model, lambda: model, classes)
-        test_y = [self.index_of[row["label"]] for row in test]
+        test_y = self.engine.task.targets([row["label"] for row in test], classes)
         return Round(
             test=Labeled([row["text"] for row in test], test_y, access),
             test_rows=test,

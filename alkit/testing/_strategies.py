@@ -5,9 +5,9 @@ from typing import Any
 
 from alkit._contracts.capabilities import Features
 from alkit._learning.outputs import Labeled
-from alkit._learning.pool import Pool
+from alkit._learning.pool import Pool, checked_picks
 from alkit._learning.seeds import stream
-from alkit._plugins.needs import needs_of
+from alkit._plugins.needs import cold_needs_of, needs_of
 from alkit.testing import _generators
 from alkit.testing._stand_in import StandIn
 from alkit.testing._subject import NotApplicable, Subject
@@ -52,8 +52,7 @@ def truthful_needs(subject: Subject) -> None:
 
 
 def cold_start(subject: Subject) -> None:
-    attribute = "cold_needs" if hasattr(subject.unused, "cold_needs") else "needs"
-    needs = needs_of("strategy", subject.unused, attribute)
+    needs = cold_needs_of(subject.unused)
     if not set(needs) <= {Features}:
         raise NotApplicable("it gives way to random picks until two classes have labels")
     fix = "Allow for that, or set cold_needs = [alkit.Probabilities] to start at random."
@@ -130,4 +129,4 @@ def _picks(
     access = model.access(trained=len(set(y)) > 1)
     labeled = Labeled(TEXTS[: len(y)], y, access)
     pool = Pool(texts, access, labeled, stream(model.seed, "strategy"), subject.name)
-    return pool._checked_picks(strategy.query(pool, n), n)
+    return checked_picks(strategy.query(pool, n), n, len(pool), subject.name)

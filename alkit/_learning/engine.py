@@ -1,0 +1,140 @@
+"""The round engine under `Learner`, projects and benchmarks. It trusts its input, and is silent."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from alkit._contracts.capabilities import Array, Label
+from alkit._contracts.kinds import GivenModel, Model, Strategy
+from alkit._contracts.task import ONE_OF, Task
+from alkit._learning.candidates import Candidates, choose
+from alkit._learning.classifier import Classifier, fit, resolve_model
+from alkit._learning.corpus import Corpus
+from alkit._learning.outputs import Labeled, ModelAccess
+from alkit._learning.pool import Pool, checked_picks
+from alkit._learning.seeds import derived_seed, stream
+from alkit._learning.stopping import FIXED_SAMPLE
+from alkit._plugins.needs import cold_needs_of, needs_of, require
+from alkit._plugins.registry import describe, resolve
+
+UNLABELED_SAMPLE = 1_000
+
+
+@dataclass(frozen=True)
+class Query:
+    """A batch, with the pool that it came from for whoever measures it."""
+
+    positions: list[int]
+    indices: list[int]
+    pool: Pool | None = None
+    seconds: float = 0.0
+    at_random: bool = False  # The strategy needed a model, and none could be trained yet.
+
+
+class Engine:
+    """A round depends only on the texts, the labels, the specs and the seed.
+
+    Attributes:
+        order: The position of each distinct text, in the seeded order.
+        model: The model, untrained.
+        labels: The answers by position, sorted. Change them with `set_labels`.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        *,
+        classes: Sequence[Label] | None,
+        model: GivenModel,
+        strategy: str | Strategy,
+        seed: int,
+        candidates: Candidates,
+        task: Task = ONE_OF,
+    ) -> None:
+        self.corpus, self.task = corpus, task
+        self.model: Model = resolve_model(model, task)
+        self.labels: dict[int, Label] = {}
+        self._declared = None if classes is None else list(classes)
+        self._model_as_given, self._seed, self._candidates = model, seed, candidates
+        self._strategy: Strategy = resolve("strategy", strategy)
+        require("strategy", self._strategy, self.model)
+        self._classifier: Classifier | None = None
+        self._fit_seconds = 0.0
+        distinct = np.flatnonzero(corpus.first_copy == np.arange(len(corpus)))
+        # Shuffled, because in a file sorted by class a position gives away the label.
+        self.order: Array = stream(seed, "order").permutation(distinct)
+
+    @property
+    def classes(self) -> list[Label]:
+        return list(self._declared or self.task.classes_in(self.labels.values()))
+
+    @property
+    def exploring(self) -> bool:
+        return not self.task.can_train(self.labels.values())
+
+    @property
+    def classifier(self) -> Classifier:
+        """Trained on first use, and kept until the labels change."""
+        if self._classifier is None:
+            started = time.perf_counter()
+            self._classifier = self.train(self._model_as_given)
+            self._fit_seconds += time.perf_counter() - started
+        return self._classifier
+
+    def set_labels(self, labels: Mapping[int, Label]) -> None:
+        """Replace all labels."""
+        if labels != self.labels:
+            self.labels, self._classifier = dict(sorted(labels.items())), None
+
+    def train(self, model: GivenModel) -> Classifier:
+        """Any model, trained on what the engine's own is trained on."""
+        classifier = Classifier(model=model, seed=self._seed, classes=self._declared)
+        unlabeled = self.corpus.at(self._available()[:UNLABELED_SAMPLE])
+        fit(classifier, self.task, self.corpus.at(self.labels), self.labels.values(), unlabeled)
+        return classifier
+
+    def pick(self, n: int, exclude: Iterable[int] = (), also_needs: Sequence[type] = ()) -> Query:
+        """At most `n` texts. `also_needs` is what the caller will ask of the query's pool."""
+        available = self._available(exclude)
+        if not (n := min(n, len(available))):
+            return Query([], [])
+        sampling = stream(self._seed, "candidates", len(self.labels))
+        candidates = choose(self._candidates, available, len(self.labels), n, sampling)
+        name = describe("strategy", self._strategy)
+        pool = self._pool(self.corpus.at(candidates), also_needs, name)
+
+        started, fit_before = time.perf_counter(), self._fit_seconds
+        at_random = self.exploring and not all(map(pool.offers, cold_needs_of(self._strategy)))
+        if at_random:
+            indices = pool.top(pool.rng.random(len(pool)), n)
+        else:
+            indices = checked_picks(self._strategy.query(pool, n), n, len(pool), name)
+        seconds = time.perf_counter() - started - (self._fit_seconds - fit_before)
+        return Query(candidates[indices].tolist(), indices, pool, seconds, at_random)
+
+    def fixed_predictions(self) -> list[Label]:
+        """The model's answers for the sample on which stopping rules compare rounds."""
+        if self.exploring:
+            return []
+        return list(self.classifier.predict(self.corpus.at(self.order[:FIXED_SAMPLE])).tolist())
+
+    def _available(self, exclude: Iterable[int] = ()) -> Array:
+        """One position for each text that could be picked, in the seeded order."""
+        taken = self.corpus.first_copy[[*self.labels, *exclude]]
+        return np.asarray(self.order[~np.isin(self.order, taken)])
+
+    def _pool(self, texts: list[str], also_needs: Sequence[type], strategy_name: str) -> Pool:
+        access = ModelAccess(
+            self.model,
+            None if self.exploring else lambda: self.classifier.model_,
+            self.classes,
+            needs=[*needs_of("strategy", self._strategy), *also_needs],
+            seed=derived_seed(self._seed, "dropout", len(self.labels)),
+            any_text=texts[0],
+        )
+        y = self.task.targets(self.labels.values(), access.classes)
+        labeled = Labeled(self.corpus.at(self.labels), y, access)
+        rng = stream(self._seed, "strategy", len(self.labels))
+        return Pool(texts, access, labeled, rng, strategy_name)
