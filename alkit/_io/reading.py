@@ -178,7 +178,8 @@ def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
             before = error.object[max(0, error.start - 40) : error.end]
             near = f" near {before.decode(error.encoding, 'replace')!r}"
         raise InputError(
-            f"Cannot read {path}: it mixes encodings or is damaged{near}. Save it again as UTF-8."
+            f"Cannot read {path}: it is not text, mixes encodings or is damaged{near}. "
+            "Save it again as UTF-8."
         ) from error
     except (BadGzipFile, BadZipFile, EOFError, NotImplementedError, zlib.error) as error:
         raise InputError(

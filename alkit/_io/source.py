@@ -1,28 +1,28 @@
 """Turning a file, packed or not, into bytes and then into text."""
 
-import codecs
 import gzip
 import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import IO, cast
 from zipfile import ZipFile
 
+import chardet
+
 from alkit._contracts.errors import InputError
 from alkit._io.limits import MAX_ROW_CHARS, check_unpacked_size, too_long
 
-CHUNK = 1 << 20
-# UTF-32 goes first, because its little-endian mark begins with that of UTF-16.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+CHUNK = 1 << 16
+_SAMPLE_BYTES = 100_000
+# The cut is a multiple of four bytes long, so that UTF-16 and UTF-32 stay in step.
+_ASCII_RUN = re.compile(rb"([\0-\x7f]{24})(?:[\0-\x7f]{4})+([\0-\x7f]{24})")
+# A few accents fit any code page. Some English tips such a sample towards the commonest one.
+_ENGLISH = b" The customer would like to know where the order is, and what it costs. "
 
 
 @dataclass
@@ -54,22 +54,46 @@ class Source:
         with self.open() as file:
             return file.read(4096)
 
+    @property
+    def is_zip(self) -> bool:
+        return self.head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
     @cached_property
     def encoding(self) -> str:
-        for mark, encoding in _MARKS.items():
-            if self.head.startswith(mark):
-                return encoding
-        # Unmarked UTF-16 can pass for UTF-8 that is full of NULs.
-        if self.head.count(0) > max(2, len(self.head) // 10):
-            return _detect(self.head)
-        decoder = codecs.getincrementaldecoder("utf-8")()
-        try:
-            for chunk in self.chunks():
-                decoder.decode(chunk)
-            decoder.decode(b"", final=True)
-        except UnicodeDecodeError as error:
-            return _detect(_evidence(error))
-        return "utf-8"
+        era = chardet.EncodingEra.MODERN_WEB
+        guess = chardet.detect(self._sample, prefer_superset=True, encoding_era=era)
+        # chardet names none for ASCII that holds a NUL, or that begins as an image might ("BMW").
+        encoding = guess["encoding"] or "utf-8"
+        if not encoding.lower().startswith("utf"):
+            _refuse_damaged_utf8(self._sample)
+        return encoding
+
+    @property
+    def is_utf8(self) -> bool:
+        """True of plain ASCII too, which chardet calls Windows-1252."""
+        decode = partial(self._sample.decode, errors="replace")
+        return decode(self.encoding) == decode("utf-8-sig")
+
+    @cached_property
+    def _sample(self) -> bytes:
+        """The file without its long runs of ASCII, since chardet looks only at a start."""
+        sample = b""
+        for chunk in self.chunks():
+            if not (sample and chunk.isascii() and sample[-1:].isascii()):
+                sample += _ASCII_RUN.sub(rb"\1\2", chunk)
+            if len(sample) > _SAMPLE_BYTES:
+                return sample
+        return sample + _ENGLISH
+
+    @cached_property
+    def opening(self) -> str:
+        with self.text() as file:
+            return file.read(4096).lstrip()
+
+    @cached_property
+    def first_lines(self) -> list[str]:
+        """The first lines that are not blank, without their outer spaces."""
+        return list(islice(filter(None, (line.strip() for _, line in self.lines())), 50))
 
     def chunks(self) -> Iterator[bytes]:
         with self.open() as file:
@@ -98,31 +122,27 @@ class Source:
                 raise InputError("it is locked with a password. Unpack it first.")
             yield archive
 
+    @cached_property
+    def members(self) -> list[str]:
+        with self.archive() as archive:
+            return [member.filename for member in archive.infolist() if not member.is_dir()]
+
+    def member(self, name: str) -> "Source":
+        @contextmanager
+        def open_member() -> Iterator[IO[bytes]]:
+            with self.archive() as archive, archive.open(name) as file:
+                yield file
+
+        return Source(name, open_member)
+
 
 def format_suffix(name: str) -> str:
     return PurePath(name.lower().removesuffix(".gz")).suffix
 
 
-def _evidence(error: UnicodeDecodeError) -> bytes:
-    """The lines around a byte that is not UTF-8."""
-    around = error.object[max(0, error.start - 50_000) : error.start + 50_000]
-    # Another encoding seldom forms valid UTF-8, and reading UTF-8 as one would garble it all.
-    text = around.decode("utf-8", "replace")
+def _refuse_damaged_utf8(sample: bytes) -> None:
+    """Other encodings seldom form valid UTF-8, and one bad byte must not garble all the rest."""
+    text = sample.decode("utf-8", "replace")
     broken = text.count("\ufffd")
     if len(text) - len(text.encode("ascii", "ignore")) - broken > 2 * broken:
-        raise error
-    # Lines of plain ASCII would only drown the evidence.
-    return b"\n".join(line for line in around.splitlines() if not line.isascii())
-
-
-def _detect(sample: bytes) -> str:
-    import chardet
-
-    guess = chardet.detect(sample, prefer_superset=True)
-    encoding = guess["encoding"]
-    if encoding is None:
-        raise InputError("it is not text. Save it as CSV, xlsx, JSON, JSONL or Parquet.")
-    # A lone é or ’ fits any code page, so the commonest one is the better bet.
-    if guess["confidence"] < 0.1 and "\ufffd" not in sample.decode("cp1252", "replace"):
-        return "Windows-1252"
-    return encoding
+        sample.decode("utf-8")

@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
@@ -14,28 +14,11 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from alkit._contracts.errors import AlkitWarning, InputError, suggest
-from alkit._io import delimited, excel, json_text, parquet, tools
+from alkit._io import tools
+from alkit._io.formats import WRITERS, Writer, excel, json_document, json_lines
 from alkit._io.records import Label
 from alkit._io.source import format_suffix
 from alkit._io.values import plain
-
-_Writer = Callable[[IO[bytes], list[str], Iterable[dict[str, Any]]], None]
-
-_WRITERS: dict[str, _Writer] = {
-    ".csv": partial(delimited.write, separator=","),
-    ".tsv": partial(delimited.write, separator="\t"),
-    ".xlsx": excel.write,
-    ".jsonl": json_text.write_lines,
-    ".json": json_text.write_array,
-    ".parquet": parquet.write,
-}
-# Each tool's task, and the extensions that it imports.
-_TOOLS = {
-    "spreadsheet": (tools.spreadsheet_task, tuple(_WRITERS)),
-    "label-studio": (tools.label_studio_task, (".json",)),
-    "doccano": (tools.doccano_task, (".jsonl", ".json")),
-    "prodigy": (tools.prodigy_task, (".jsonl", ".json")),
-}
 
 
 def write(
@@ -48,7 +31,7 @@ def write(
 
     Without `columns`, a table takes the first row's keys, and JSON keeps each row's own.
     """
-    return _write(path, _WRITERS[_suffix(path, tuple(_WRITERS))], rows, columns)
+    return _write(path, WRITERS[_suffix(path)], rows, columns)
 
 
 def write_batch(
@@ -58,15 +41,16 @@ def write_batch(
     tool: str = "spreadsheet",
 ) -> int:
     """Write (id, text, suggestion) items for labelling elsewhere, and return how many."""
-    if tool not in _TOOLS:
-        raise InputError(f'There is no tool "{tool}". {suggest(tool, _TOOLS)}')
-    to_task, suffixes = _TOOLS[tool]
+    if tool not in tools.TOOLS:
+        raise InputError(f'There is no tool "{tool}". {suggest(tool, tools.TOOLS)}')
+    to_task, suffixes = tools.TOOLS[tool]
     suffix = _suffix(path, suffixes)
-    writer = partial(excel.write, classes=classes) if suffix == ".xlsx" else _WRITERS[suffix]
+    writer = partial(excel.write, classes=classes) if suffix == ".xlsx" else WRITERS[suffix]
     return _write(path, writer, (to_task(item, classes) for item in items), None)
 
 
-def _suffix(path: str | os.PathLike[str], allowed: tuple[str, ...]) -> str:
+def _suffix(path: str | os.PathLike[str], only: Sequence[str] | None = None) -> str:
+    allowed = only or list(WRITERS)
     suffix = format_suffix(Path(path).name)
     if suffix not in allowed:
         raise InputError(f"Cannot write {path}: end its name in {' or '.join(allowed)}.")
@@ -75,7 +59,7 @@ def _suffix(path: str | os.PathLike[str], allowed: tuple[str, ...]) -> str:
 
 def _write(
     path: str | os.PathLike[str],
-    writer: _Writer,
+    writer: Writer,
     rows: Iterable[Mapping[str, Any]],
     columns: Sequence[str] | None,
 ) -> int:
@@ -107,7 +91,7 @@ def _write(
         if isinstance(error, UnicodeEncodeError):
             cause = f"row {count} holds half of a Unicode character. Remove it."
         raise InputError(f"Cannot write {path}: {cause}") from error
-    keeps_all_keys = writer in (json_text.write_lines, json_text.write_array)
+    keeps_all_keys = writer in (json_lines.write, json_document.write)
     if not columns and not keeps_all_keys and (lost := sorted(seen.difference(names))):
         warnings.warn(
             f"{path} leaves out {', '.join(lost)}, which the first row lacks. "

@@ -1,7 +1,6 @@
 """Sentences that decide a label, and how they are shown."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,8 +9,6 @@ from alkit._contracts.errors import AlkitError, InputError, PluginError
 from alkit._learning.outputs import ModelAccess, Outputs, checked_sentences
 from alkit._plugins.needs import require
 from alkit._plugins.registry import describe, resolve
-
-_STYLE = "white-space:pre-wrap;overflow-wrap:anywhere;line-height:1.6;max-width:46em"
 
 
 class Span(NamedTuple):
@@ -31,15 +28,7 @@ class TextSpans(list[Span]):
         self.text = text
 
     def _repr_html_(self) -> str:
-        parts, shown = [], 0
-        for start, end, score, salient in self:
-            tag, sentence = "mark" if salient else "span", escape(self.text[start:end])
-            parts += [escape(self.text[shown:start]), f'<{tag} title="{score:.2f}">', sentence]
-            parts.append(f"</{tag}>")
-            shown = end
-        body = "".join(parts) + escape(self.text[shown:])
-        # The classes stop a notebook from reading dollar signs as mathematics.
-        return f'<p class="tex2jax_ignore mathjax_ignore" dir="auto" style="{_STYLE}">{body}</p>'
+        return _as_html([self])
 
 
 class Highlights(list[TextSpans]):
@@ -50,20 +39,22 @@ class Highlights(list[TextSpans]):
         return Highlights(chosen) if isinstance(index, slice) else chosen
 
     def _repr_html_(self) -> str:
-        return "\n<hr>\n".join(spans._repr_html_() for spans in self)
+        return _as_html(self)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the highlighted texts as one self-contained HTML page."""
-        page = (
-            '<!doctype html>\n<meta charset="utf-8">\n'
-            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-            "<title>Highlights</title>\n<style>body{font:17px system-ui,sans-serif;max-width:46em;"
-            f"margin:2em auto;padding:0 1em}}</style>\n{self._repr_html_()}\n"
-        )
         try:
-            Path(path).write_text(page, encoding="utf-8")
+            Path(path).write_text(_as_html(self, whole_page=True), encoding="utf-8")
         except OSError as error:
             raise AlkitError(f"cannot write {path} ({error.strerror}). Choose another.") from error
+
+
+def _as_html(highlights: list[TextSpans], *, whole_page: bool = False) -> str:
+    from jinja2 import Template
+
+    source = Path(__file__).with_name("highlights.html").read_text(encoding="utf-8")
+    template = Template(source, autoescape=True, trim_blocks=True)
+    return template.render(highlights=highlights, whole_page=whole_page)
 
 
 def explain(texts: Sequence[str], access: ModelAccess, explainer: Any = None) -> Highlights:

@@ -1,24 +1,13 @@
 """A report as a list of blocks, written as HTML, Markdown or plain text."""
 
-import base64
 import re
+from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-_STYLE = """
-body{font:16px/1.55 system-ui,sans-serif;color:#1c2330;background:#fff;max-width:60rem;
-margin:2.5rem auto;padding:0 1.2rem;overflow-wrap:anywhere}
-h1{font-size:1.8rem;line-height:1.2}h3{margin:2rem 0 .2rem;font-size:1.1rem}
-h2{margin-top:3rem;padding-bottom:.3rem;border-bottom:2px solid #1c2330}
-p{color:#465062;margin:.4rem 0;max-width:48rem}img{max-width:100%;display:block;margin:.6rem 0}
-div{overflow-x:auto}table{border-collapse:collapse;margin:.7rem 0;font-size:.92rem;
-font-variant-numeric:tabular-nums;overflow-wrap:normal}
-th,td{padding:.3rem .8rem;border-bottom:1px solid #e1e5ec;text-align:left}
-th{border-bottom-color:#1c2330}.number{text-align:right;white-space:nowrap}
-tbody tr:hover{background:#f3f6fb}
-"""
+from jinja2 import Template
 
 
 @dataclass(frozen=True)
@@ -46,35 +35,9 @@ Block = Heading | Table | Figure | str
 
 
 def as_html(title: str, blocks: Iterable[Block]) -> str:
-    return (
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{escape(title)}</title>\n<style>{_STYLE}</style>\n"
-        + "\n".join(map(_html, blocks))
-        + "\n</html>\n"
-    )
-
-
-def _html(block: Block) -> str:
-    match block:
-        case Heading(level, text):
-            return f"<h{level}>{escape(text)}</h{level}>"
-        case Figure(description, svg):
-            source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
-            return f'<img alt="{escape(description)}" src="{source}">'
-        case Table(header, rows, words):
-
-            def row(cells: list[str], tag: str) -> str:
-                kinds = [""] * words + [' class="number"'] * (len(cells) - words)
-                pairs = zip(kinds, cells, strict=True)
-                return f"<tr>{''.join(f'<{tag}{k}>{escape(c)}</{tag}>' for k, c in pairs)}</tr>\n"
-
-            body = "".join(row(cells, "td") for cells in rows)
-            return (
-                f"<div><table><thead>{row(header, 'th')}</thead><tbody>{body}</tbody></table></div>"
-            )
-        case _:
-            return f"<p>{escape(block)}</p>"
+    page = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+    template = Template(page, autoescape=True, trim_blocks=True, keep_trailing_newline=True)
+    return template.render(title=title, blocks=blocks, b64encode=b64encode)
 
 
 def as_markdown(blocks: Iterable[Block], folder: Path) -> str:

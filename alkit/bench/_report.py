@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from alkit._io import delimited
+from alkit._io.formats import delimited
 from alkit._reports.document import Block, Heading, Table, as_html, as_markdown, as_text
 from alkit.bench._plan import FIRST_COLUMNS, LAST_COLUMNS
 from alkit.bench._results import Folder, read_folder

@@ -4,7 +4,8 @@ import zipfile
 import pytest
 
 from alkit._contracts.errors import InputError
-from alkit._io import json_text, limits, read, source, write
+from alkit._io import limits, read, source, write
+from alkit._io.formats import json_document, json_syntax
 
 
 def test_a_text_may_have_a_million_characters_and_no_more(saved):
@@ -14,22 +15,32 @@ def test_a_text_may_have_a_million_characters_and_no_more(saved):
 
 
 @pytest.mark.parametrize("depth", [100, 100_000])
-def test_deep_json_is_refused(saved, depth):
+@pytest.mark.parametrize("form", ["{}", "[{}]"])
+def test_deep_json_is_refused(saved, depth, form):
     with pytest.raises(InputError, match="limit of 100 levels"):
-        read(saved("a.jsonl", f'{{"text": "a", "x": {"[" * depth}{"]" * depth}}}'))
+        read(saved("a.jsonl", form.format(f'{{"text": "a", "x": {"[" * depth}{"]" * depth}}}')))
 
 
-def test_json_that_is_wide_or_just_within_the_depth_is_read(saved):
+@pytest.mark.parametrize("form", ["{}", "[{}]"])
+def test_json_that_is_wide_or_just_within_the_depth_is_read(saved, form):
     content = f'{{"text": "a", "x": {"[" * 99}{"]" * 99}, "y": {[[1]] * 200}}}'
-    assert len(read(saved("a.jsonl", content))) == 1
+    assert len(read(saved("a.jsonl", form.format(content)))) == 1
 
 
-@pytest.mark.parametrize(("name", "start"), [("a.txt", ""), ("a.json", '{"text": "')])
-def test_an_endless_row_is_refused(saved, monkeypatch, name, start):
-    for module in (source, json_text):
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "a" * 5000),
+        ("a.json", '{"text": "' + "a" * 5000),
+        ("a.json", '{"data": [\n' + '{"text": "a"},\n' * 500),
+    ],
+    ids=["line", "string", "object"],
+)
+def test_an_endless_row_is_refused(saved, monkeypatch, name, content):
+    for module in (source, json_document, json_syntax):
         monkeypatch.setattr(module, "MAX_ROW_CHARS", 1000)
-    with pytest.raises(InputError, match="line 1 is over the limit of 1,000 "):
-        read(saved(name, start + "a" * 5000))
+    with pytest.raises(InputError, match="is over the limit of 1,000 "):
+        read(saved(name, content))
 
 
 @pytest.mark.parametrize("member", [None, "all.jsonl", "xl/workbook.xml"])

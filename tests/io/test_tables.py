@@ -77,6 +77,29 @@ def test_a_few_accents_are_read_as_western(saved, text):
     assert read(saved("a.csv", f"text,label\n{text},a\n".encode("cp1252")))[0].text == text
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+@pytest.mark.parametrize("before", [0, 30_000])
+def test_a_lone_apostrophe_is_read_wherever_it_comes(saved, encoding, before):
+    content = "text,label\n" + "My card has not arrived,card\n" * before + "It doesn’t work,app\n"
+    assert read(saved("a.csv", content.encode(encoding)))[-1].text == "It doesn’t work"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "utf-32", "gbk", "cp932"])
+@pytest.mark.parametrize("shift", range(3))
+def test_a_sample_that_ends_inside_a_character_does_no_harm(saved, encoding, shift):
+    text = "カードがまだ届いていません" if encoding == "cp932" else "我的卡还没有到，请帮我查一下"
+    content = f"text,label\n{'a' * shift}b,a\n" + f"{text},a\n" * 6000
+    assert read(saved("a.csv", content.encode(encoding)))[-1].text == text
+
+
+@pytest.mark.parametrize(
+    "text", ["plain", "BMW für alle", "a\x00", "\x1b[32ma\x1b[0m", '<meta charset="koi8-r">é']
+)
+def test_utf8_is_never_taken_for_anything_else(saved, text):
+    records = read(saved("a.txt", text))
+    assert (records[0].text, records.notes[0]) == (text, "Read as one text a line.")
+
+
 def test_one_damaged_byte_does_not_garble_a_utf8_file(saved):
     content = "text\nГде моя карта\n".encode() + b"broken \xff here\n"
     with pytest.raises(InputError, match=r"mixes encodings.*broken"):

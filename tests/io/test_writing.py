@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from alkit._contracts.errors import AlkitWarning, InputError
-from alkit._io import Record, parquet, read, write
+from alkit._io import Record, read, write
+from alkit._io.formats import parquet
 
 SUFFIXES = [".csv", ".tsv", ".xlsx", ".jsonl", ".json", ".parquet"]
 FORMULAS = ["=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", "\r=1", " =1", "＝1"]

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF8
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -92,6 +93,12 @@ def read(source: Source, wanted: Wanted) -> Table | None:
     )
 
 
+def has_columns(source: Source, wanted: Wanted) -> bool:
+    """Whether the file is named as a table, and has several columns."""
+    table = read(source, wanted) if source.suffix in SUFFIXES else None
+    return table is not None and len(table.columns) > 1
+
+
 def write(
     file: IO[bytes],
     columns: list[str],
@@ -122,7 +129,7 @@ def _declared(source: Source) -> _Dialect | None:
     """The dialect, where the first line settles it."""
     _, first = next(source.lines(), (1, ""))
     first = first[:100_000]
-    if source.encoding == "utf-8-sig" and (header := _OUR_HEADER.fullmatch(first)):
+    if source.head.startswith(BOM_UTF8) and (header := _OUR_HEADER.fullmatch(first)):
         return _Dialect(header[1] or SUFFIXES.get(source.suffix, ","), ours=True)
     # A spreadsheet that saves our file again keeps the apostrophes, but not the quotes.
     for separator in _SEPARATORS:

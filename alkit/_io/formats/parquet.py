@@ -9,7 +9,7 @@ from typing import IO, Any
 from alkit._contracts.errors import InputError
 from alkit._io.limits import check_unpacked_size
 from alkit._io.source import Source
-from alkit._io.table import Row, Table
+from alkit._io.table import Row, Table, Wanted
 from alkit._io.values import plain, to_json
 
 _BATCH_ROWS = 1000
@@ -18,7 +18,9 @@ _GROUP_BYTES = 8_000_000
 _AS_JSON = {b"alkit": b"json"}
 
 
-def read(source: Source) -> Table:
+def read(source: Source, _: Wanted) -> Table | None:
+    if not source.head.startswith(b"PAR1\x15"):
+        return None
     arrow = _pyarrow()
 
     def rows() -> Iterator[Row]:

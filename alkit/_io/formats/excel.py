@@ -26,7 +26,9 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})"
 _ESCAPED = re.compile("_x((?i:00[01][0-9A-F]|005F|FFF[EF]))_")
 
 
-def read(source: Source, wanted: Wanted) -> Table:
+def read(source: Source, wanted: Wanted) -> Table | None:
+    if not source.is_zip or "xl/workbook.xml" not in source.members:
+        return None
     with _workbook(source) as book:
         ours = book.properties.creator == _CREATOR
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]

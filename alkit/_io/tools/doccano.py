@@ -1,0 +1,35 @@
+"""doccano's tasks, and its ZIP of a file for each user."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from alkit._io.columns import ANNOTATOR
+from alkit._io.records import Label
+from alkit._io.table import Row, Table
+from alkit._io.tools import spreadsheet
+from alkit._io.tools.spreadsheet import Item, Task
+
+
+def to_task(item: Item, classes: Sequence[Label]) -> Task:
+    # doccano would export a filled-in label as a person's, whether or not anyone saw it.
+    task: Task = spreadsheet.to_task(item, classes) | {"label": []}
+    return {key: value for key, value in task.items() if value is not None}
+
+
+def wrote(table: Table) -> bool:
+    return all(isinstance(row.get("label"), list) for row in table.sample) or (
+        {"id", "label", "Comments"} <= set(table.columns)
+    )
+
+
+def join(tables: dict[str, Table]) -> Table:
+    """The files of a ZIP as one table. doccano names each for its user, or else "all"."""
+
+    def rows() -> Iterator[Row]:
+        for name, table in tables.items():
+            user = PurePosixPath(name).stem
+            credit = {} if user == "all" else {ANNOTATOR: user}
+            for place, values in table.rows():
+                yield f'{place} of "{name}"', values | credit
+
+    return Table.of("a doccano export", rows, sparse=True)
