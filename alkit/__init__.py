@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from alkit._contracts.capabilities import TrainingData as TrainingData
     from alkit._contracts.errors import AlkitError as AlkitError
     from alkit._contracts.errors import AlkitWarning as AlkitWarning
+    from alkit._contracts.hardware import chosen_hardware as chosen_hardware
     from alkit._contracts.progress import progress as progress
     from alkit._contracts.stopping import Snapshot as Snapshot
     from alkit._contracts.stopping import Verdict as Verdict
@@ -61,6 +62,7 @@ _EXPORTS = {
     ],
     "_plugins.registry": ["available", "hookimpl", "make", "register"],
     "_contracts.cache": ["cache_folder"],
+    "_contracts.hardware": ["chosen_hardware"],
     "_contracts.stopping": ["Snapshot", "Verdict"],
 }
 _SUBPACKAGES = ["bench", "testing"]

@@ -5,12 +5,12 @@ import pickle
 import socket
 import threading
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from alkit._contracts.errors import AlkitError, AlkitWarning
+from alkit._contracts.hardware import chosen_hardware, following_driver
 from alkit._plugins import files as _plugin_files
 
 # Seeding torch, catching warnings and loading plugins all change the whole process.
@@ -19,7 +19,7 @@ _turn = threading.Lock()
 
 def pack(function: Callable[..., Any]) -> bytes:
     """A function, with what a worker needs to run it as the driver would."""
-    precision = os.environ.get("ALKIT_PRECISION")
+    precision = chosen_hardware().precision
     # The random bytes make each run load afresh: the files that a model names may have changed.
     return pickle.dumps((os.urandom(16), _plugin_files.loaded, precision, pickle.dumps(function)))
 
@@ -31,7 +31,7 @@ def run(packed: bytes, arguments: bytes) -> bytes:
         warnings.simplefilter("always", AlkitWarning)
         try:
             function, precision = _opened(packed)
-            with _precision(precision):
+            with following_driver(precision):
                 value = function(*pickle.loads(arguments))
         except AlkitError as failure:
             error = str(failure)
@@ -56,13 +56,3 @@ def _opened(packed: bytes) -> tuple[Callable[..., Any], str | None]:
     _, plugin_files, precision, function = pickle.loads(packed)
     _plugin_files.load_only(plugin_files)
     return pickle.loads(function), precision
-
-
-@contextmanager
-def _precision(chosen: str | None) -> Iterator[None]:
-    own = os.environ.get("ALKIT_PRECISION", "")
-    os.environ["ALKIT_PRECISION"] = chosen or own
-    try:
-        yield
-    finally:
-        os.environ["ALKIT_PRECISION"] = own

@@ -9,6 +9,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from alkit._contracts.hardware import chosen_hardware
+
 _LIBRARIES = ("alkit", "numpy", "scikit-learn", "torch", "transformers")
 
 
@@ -18,9 +20,7 @@ def environment() -> dict[str, Any]:
         hardware["threads"] = torch.get_num_threads()
         if torch.cuda.is_initialized():
             hardware["gpu"] = torch.cuda.get_device_name()
-    for setting in ("device", "precision"):
-        if chosen := os.environ.get(f"ALKIT_{setting.upper()}"):
-            hardware[setting] = chosen
+    hardware |= {name: chosen for name, chosen in chosen_hardware()._asdict().items() if chosen}
     return {"versions": _versions(), "hardware": hardware}
 
 

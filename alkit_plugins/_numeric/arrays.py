@@ -8,10 +8,14 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
+def squared_lengths(points: Array) -> Array:
+    lengths: Array = np.einsum("...d,...d->...", points, points)
+    return lengths
+
+
 def unit_rows(points: Array) -> Array:
     """Rows scaled to length one. A row of zeros stays as it is."""
-    lengths = np.sqrt(np.einsum("...d,...d->...", points, points))[..., None]
-    scaled: Array = points / np.maximum(lengths, 1e-12)
+    scaled: Array = points / np.maximum(np.sqrt(squared_lengths(points))[..., None], 1e-12)
     return scaled
 
 
@@ -33,13 +37,6 @@ def margin_uncertainty(probabilities: Array) -> Array:
     ranked = np.partition(probabilities, -2, axis=1)
     uncertainty: Array = 1 - (ranked[:, -1] - ranked[:, -2])
     return uncertainty
-
-
-def balanced_weights(y: Array, class_count: int) -> Array:
-    """A weight per class, inverse to its frequency, that averages one over the texts."""
-    counts = np.bincount(y, minlength=class_count)
-    weights: Array = len(y) / (np.count_nonzero(counts) * np.maximum(counts, 1))
-    return weights
 
 
 def head_gradient_lengths(probabilities: Array, input_squares: Array, *, squared: bool) -> Array:

@@ -5,10 +5,13 @@ import json
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from alkit import AlkitError
+
+_WEIGHTS_AND_TOKENIZER = {".json", ".safetensors", ".bin", ".txt", ".model"}
 
 
 def revision(checkpoint: str) -> str:
@@ -19,6 +22,22 @@ def revision(checkpoint: str) -> str:
         listing = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in files]
         return hashlib.sha256(repr((folder.resolve(), listing)).encode()).hexdigest()
     return _config_file(checkpoint).parent.name
+
+
+def fingerprint(checkpoint: str) -> str:
+    """Like the revision, but the same for a copy of a folder, whose place and dates differ."""
+    folder = Path(checkpoint).expanduser()
+    return _digest(folder, revision(checkpoint)) if folder.is_dir() else revision(checkpoint)
+
+
+@cache
+def _digest(folder: Path, revision: str) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(folder.iterdir()):
+        if path.is_file() and path.suffix in _WEIGHTS_AND_TOKENIZER:
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
 
 
 def shape(checkpoint: str) -> tuple[int, int]:
@@ -124,9 +143,9 @@ def _quiet() -> Iterator[None]:
 
     level, bars = library_log.get_verbosity(), library_log.is_progress_bar_enabled()
     library_log.set_verbosity_error()
-    library_log._tqdm_active = False  # The public switch would hide the download's bar too.
+    library_log._tqdm_active = False  # noqa: SLF001 (the public switch hides downloads' bars too)
     try:
         yield
     finally:
         library_log.set_verbosity(level)
-        library_log._tqdm_active = bars
+        library_log._tqdm_active = bars  # noqa: SLF001 (as above)

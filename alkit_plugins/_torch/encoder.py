@@ -1,7 +1,8 @@
 """A pretrained transformer run on packed tokens.
 
 The weights and layers are the library's own. For the BERT family, this file only calls them in an
-order that does less work: no padding, and no row of the last layer that nobody reads.
+order that does less work: no padding, and no row of the last layer that nobody reads. That leans
+on their inner attributes, so it is used only where it gives what the library's own pass gives.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -17,6 +18,9 @@ from torch import Tensor, nn
 from alkit_plugins._torch import hardware
 from alkit_plugins._torch.batching import Layout
 from alkit_plugins._torch.operations import attention, dropout
+
+_PROBE_TOKENS = 12
+_TOLERANCE = 1e-3  # Far above what another order of fp32 sums can change.
 
 
 class _Block(NamedTuple):
@@ -62,7 +66,11 @@ _FAMILIES = {
 
 
 class Encoder(nn.Module):
-    """Gives the hidden states of any library encoder, as packed rows."""
+    """Gives the hidden states of any library encoder, as packed rows.
+
+    Attributes:
+        blocks: The layers' parts for the packed pass. Without any, the stock pass runs.
+    """
 
     def __init__(self, model: Any) -> None:
         super().__init__()
@@ -70,28 +78,46 @@ class Encoder(nn.Module):
         self.width: int = model.config.hidden_size
         self.depth: int = model.config.num_hidden_layers
         self._compact_rows: Tensor | None = None
-        self._blocks: list[_Block] = []
-        family = _FAMILIES.get(model.config.model_type)
-        if family and not getattr(model.config, "is_decoder", False):
-            self._blocks = [
-                _Block(*(nn.Identity() if p == "-" else attrgetter(p)(layer) for p in paths))
-                for paths in [family[1].split()]
-                for layer in attrgetter(family[0])(model)
-            ]
         # RoBERTa and its kin number positions from just after the padding id.
         positions = getattr(getattr(model, "embeddings", None), "position_embeddings", None)
         padding = getattr(positions, "padding_idx", None)
         self._first_position = 0 if padding is None else padding + 1
         limit = getattr(model.config, "max_position_embeddings", 512)
         self.max_tokens: int = limit - self._first_position
+        self.blocks: list[_Block] = []
+        self.choose_pass()
+        self.register_load_state_dict_post_hook(_choose_again)  # type: ignore[no-untyped-call]
 
-    def prepacked(self) -> "Encoder":
+    @torch.no_grad()
+    def choose_pass(self) -> None:
+        """Take the packed pass if it gives the stock pass's states for two made-up sequences."""
+        config = self.model.config
+        if config.model_type not in _FAMILIES or getattr(config, "is_decoder", False):
+            return
+        spread = range(0, config.vocab_size, max(1, config.vocab_size // _PROBE_TOKENS))
+        probe = [token for token in spread if token != config.pad_token_id][: self.max_tokens]
+        ids, layout = self.pack([probe, probe[::-3]])  # Unequal lengths bring in the mask.
+        was_training = self.model.training
+        self.model.eval()  # Without dropout, neither pass draws a random number.
+        with torch.autocast(ids.device.type, enabled=False):
+            stock = layout.pack(self._stock(ids, layout).last_hidden_state)
+            try:
+                self.blocks = _blocks_of(self.model)
+                *_, packed = self.states(ids, layout)
+                same = torch.allclose(packed, stock, _TOLERANCE, _TOLERANCE)
+            except Exception:  # Another release of the library may have changed anything inside.
+                same = False
+        if not same:
+            self.blocks = []
+        self.model.train(was_training)
+
+    def prepacked(self, precision: str | None = None) -> "Encoder":
         """A twin for use without gradients, whose weights are laid out once for oneDNN."""
         twin = copy(self)
-        if dtype := hardware.onednn_type():
-            twin._blocks = [
+        if dtype := hardware.onednn_type(precision):
+            twin.blocks = [
                 _Block(*(_prepacked(p, dtype) if type(p) is nn.Linear else p for p in block))
-                for block in self._blocks
+                for block in self.blocks
             ]
         return twin
 
@@ -102,25 +128,26 @@ class Encoder(nn.Module):
 
     def states(self, ids: Tensor, layout: Layout) -> Iterator[Tensor]:
         """The embeddings, then each layer's output. A layer is computed only when asked for."""
-        if not self._blocks:
-            yield from map(layout.pack, self._library_states(ids, layout))
+        if not self.blocks:
+            output = self._stock(ids, layout, every_layer=True)
+            yield from map(layout.pack, [*output.hidden_states[:-1], output.last_hidden_state])
             return
         hidden, bias = self._embed(ids, layout), self._attention_bias(layout)
         yield hidden
-        for block in self._blocks:
+        for block in self.blocks:
             hidden = self._apply_block(block, hidden, layout, bias)
             yield hidden
 
     def summary(self, ids: Tensor, layout: Layout) -> Tensor:
         """The last layer's [CLS] state; the mean state for a model that has no such token."""
-        if not self._blocks:
-            last = layout.pack(self._library_states(ids, layout)[-1])
+        if not self.blocks:
+            last = layout.pack(self._stock(ids, layout).last_hidden_state)
             has_cls = hasattr(self.model, "embeddings")
             return last[layout.firsts] if has_cls else layout.mean(last)
         hidden, bias = self._embed(ids, layout), self._attention_bias(layout)
-        for block in self._blocks[:-1]:
+        for block in self.blocks[:-1]:
             hidden = self._apply_block(block, hidden, layout, bias)
-        return self._apply_block(self._blocks[-1], hidden, layout, bias, first_only=True)
+        return self._apply_block(self.blocks[-1], hidden, layout, bias, first_only=True)
 
     @contextmanager
     def only_words(self, sequences: Sequence[Sequence[int]]) -> Iterator[None]:
@@ -129,7 +156,7 @@ class Encoder(nn.Module):
         Adam leaves a row without a gradient as it is, so the result is the same, and the optimiser
         is spared a third of its work.
         """
-        if not self._blocks:
+        if not self.blocks:
             yield
             return
         table = self.model.embeddings.word_embeddings
@@ -144,11 +171,9 @@ class Encoder(nn.Module):
             table.weight.data[rows] = compact.weight.data
             self.model.embeddings.word_embeddings, self._compact_rows = table, None
 
-    def _library_states(self, ids: Tensor, layout: Layout) -> Sequence[Tensor]:
-        output = self.model(
-            input_ids=layout.pad(ids), attention_mask=layout.mask.long(), output_hidden_states=True
-        )
-        return [*output.hidden_states[:-1], output.last_hidden_state]
+    def _stock(self, ids: Tensor, layout: Layout, *, every_layer: bool = False) -> Any:
+        inputs = {"input_ids": layout.pad(ids), "attention_mask": layout.mask.long()}
+        return self.model(**inputs, output_hidden_states=every_layer, return_dict=True)
 
     def _embed(self, ids: Tensor, layout: Layout) -> Tensor:
         tables = self.model.embeddings
@@ -196,11 +221,25 @@ class Encoder(nn.Module):
         return output
 
 
+def _blocks_of(model: Any) -> list[_Block]:
+    layers, parts = _FAMILIES[model.config.model_type]
+    return [
+        _Block(*(nn.Identity() if at == "-" else attrgetter(at)(layer) for at in parts.split()))
+        for layer in attrgetter(layers)(model)
+    ]
+
+
+def _choose_again(encoder: Encoder, _: object) -> None:
+    """A saved model is built on small random weights, which could hide a difference."""
+    encoder.choose_pass()
+
+
 def _rate(layer: nn.Module) -> float:
     return layer.p if isinstance(layer, nn.Dropout) and layer.training else 0.0
 
 
 def _prepacked(linear: nn.Linear, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
-    operations, bias = torch.ops.mkldnn, linear.bias.detach().to(dtype)
-    weight = operations._reorder_linear_weight(linear.weight.detach().to(dtype), 1024)
-    return lambda rows: operations._linear_pointwise(rows.to(dtype), weight, bias, "none", [], "")
+    reorder = torch.ops.mkldnn._reorder_linear_weight  # noqa: SLF001 (no public name)
+    multiply = torch.ops.mkldnn._linear_pointwise  # noqa: SLF001 (no public name)
+    weight, bias = reorder(linear.weight.detach().to(dtype), 1024), linear.bias.detach().to(dtype)
+    return lambda rows: multiply(rows.to(dtype), weight, bias, "none", [], "")

@@ -34,7 +34,7 @@ class _Call(NamedTuple):
     module: nn.Module
     input: Tensor
     output: Tensor
-    version: int
+    edits: int
 
 
 def expected_lengths(network: Network, items: Sequence[Any], scope: str, squared: bool) -> Array:
@@ -88,13 +88,17 @@ def _recorded(network: Network, items: Sequence[Any]) -> tuple[Pass, list[_Call]
 
     def record(module: nn.Module, inputs: tuple[Tensor, ...], output: Tensor) -> None:
         if inputs and any(parameter.requires_grad for parameter in module.parameters()):
-            calls.append(_Call(module, inputs[0], output, output._version))
+            calls.append(_Call(module, inputs[0], output, _edits(output)))
 
     with ExitStack() as hooks, hardware.autocast():
         for module in network.modules():
             if type(module) in (nn.Linear, nn.Embedding, nn.LayerNorm):
                 hooks.enter_context(module.register_forward_hook(record))
         return network(items), calls
+
+
+def _edits(tensor: Tensor) -> int:
+    return tensor._version  # noqa: SLF001 (torch's only count of changes in place)
 
 
 def _formulas_apply(result: Pass, calls: list[_Call]) -> bool:
@@ -112,7 +116,7 @@ def _formulas_apply(result: Pass, calls: list[_Call]) -> bool:
     covered = Counter(id(parameter) for call in calls for parameter in call.module.parameters())
     layout = result.layout
     return all(count == covered[key] == 1 for key, count in uses.items()) and all(
-        call.output._version == call.version
+        _edits(call.output) == call.edits
         and call.output.shape[:-1] in ((layout.rows,), (layout.count,), layout.mask.shape)
         and not _is_pairwise(call, layout)
         for call in calls

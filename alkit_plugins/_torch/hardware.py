@@ -1,13 +1,12 @@
 """Which device and precision torch works in."""
 
-import os
 import platform
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 import torch
 
-from alkit import AlkitError
+from alkit import AlkitError, chosen_hardware
 
 
 def device() -> torch.device:
@@ -18,7 +17,7 @@ def device() -> torch.device:
         "cpu": True,
     }
     usable = [name for name, found in present.items() if found]
-    name = os.environ.get("ALKIT_DEVICE", "").lower() or usable[0]
+    name = (chosen_hardware().device or usable[0]).lower()
     kind, _, index = name.partition(":")
     indices = [str(i) for i in range(torch.cuda.device_count() if kind == "cuda" else 1)]
     if kind not in usable or index not in ("", *indices):
@@ -31,7 +30,7 @@ def device() -> torch.device:
 
 def precision() -> str:
     """`ALKIT_PRECISION`, or else bf16 where the device has instructions for it."""
-    if chosen := os.environ.get("ALKIT_PRECISION", "").lower():
+    if chosen := (chosen_hardware().precision or "").lower():
         if chosen not in ("fp32", "bf16"):
             raise AlkitError(f'ALKIT_PRECISION is "{chosen}". Unset it, or use fp32 or bf16.')
         return chosen
@@ -39,22 +38,23 @@ def precision() -> str:
     if kind == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = kind == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        native = kind == "cpu" and _cpu_has_bf16()
     return "bf16" if native else "fp32"
 
 
-def onednn_type() -> torch.dtype | None:
-    """The type in which oneDNN can multiply on this CPU at the precision in use, if any."""
+def onednn_type(chosen: str | None = None) -> torch.dtype | None:
+    """The type in which oneDNN can multiply on this CPU at this precision or the usual, if any."""
     on_x86 = device().type == "cpu" and platform.machine() in ("x86_64", "AMD64")
     if not (on_x86 and torch.backends.mkldnn.is_available()):
         return None
-    if precision() == "fp32":
+    if (chosen or precision()) == "fp32":
         return torch.float32
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else None
+    return torch.bfloat16 if _cpu_has_bf16() else None
 
 
-def autocast() -> AbstractContextManager[None]:
-    return torch.autocast(device().type, dtype=torch.bfloat16, enabled=precision() == "bf16")
+def autocast(chosen: str | None = None) -> AbstractContextManager[None]:
+    """Compute at this precision, or else at the usual one."""
+    return torch.autocast(device().type, torch.bfloat16, enabled=(chosen or precision()) == "bf16")
 
 
 @contextmanager
@@ -67,3 +67,7 @@ def seeded(seed: int) -> Iterator[None]:
         if accelerators:
             torch.get_device_module(target).manual_seed(seed)
         yield
+
+
+def _cpu_has_bf16() -> bool:
+    return torch.cpu._is_avx512_bf16_supported()  # noqa: SLF001 (torch 2.7 has no public test)

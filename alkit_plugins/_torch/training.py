@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from alkit import AlkitError, progress
-from alkit_plugins._numeric.arrays import Array, balanced_weights
+from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._torch import hardware
 from alkit_plugins._torch.batching import TokenBudget, by_length
 from alkit_plugins._torch.network import Network
@@ -42,7 +43,8 @@ def train(
     device = network.head.weight.device
     weights = torch.ones(len(y), device=device)
     if balanced:
-        weights *= torch.tensor(balanced_weights(y, y.max() + 1)[y]).float().to(device)
+        counts = np.bincount(y)
+        weights *= torch.tensor(len(y) / (np.count_nonzero(counts) * counts[y])).float().to(device)
     targets = torch.tensor(y, device=device)
     parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
     optimizer = torch.optim.Adam(parameters, learning_rate, fused=True)

@@ -1,19 +1,16 @@
-"""Mean token vectors from a frozen transformer, each computed once per machine."""
+"""Mean token vectors from a frozen transformer, each computed once per machine.
+
+Torch is imported only once vectors are asked for, since setting up a project needs none.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice
-from typing import Any
 
 import numpy as np
-import torch
 
-from alkit import AlkitError, progress
+from alkit import AlkitError, cache_folder, progress
 from alkit_plugins._numeric.arrays import Array
-from alkit_plugins._torch import checkpoints, hardware
-from alkit_plugins._torch.batching import TokenBudget
-from alkit_plugins._torch.encoder import Encoder
+from alkit_plugins._torch import checkpoints
 from alkit_plugins._vectors.cache import VectorCache, rounded, text_key
 
 _CHARACTERS_PER_SAVE = 30_000  # What an interruption can lose: some seconds of work on a CPU.
@@ -35,14 +32,15 @@ class FrozenEncoder:
 
     def caches(self) -> list[VectorCache]:
         """One for each layer."""
-        revision, precision = checkpoints.revision(self.checkpoint), hardware.precision()
+        revision, precision = checkpoints.revision(self.checkpoint), _precision()
         return [VectorCache(revision, at, self.special_tokens, precision) for at in self._layers()]
 
-    def compute(self, texts: list[str]) -> Array:
-        """The vectors at full precision, without the cache."""
-        revision, precision = checkpoints.revision(self.checkpoint), hardware.precision()
-        tokenizer, encoder = _loaded(self.checkpoint, revision, hardware.device(), precision)
-        return self._pool(tokenizer, encoder, texts, self._layers())
+    def compute(self, texts: list[str], precision: str) -> Array:
+        """Half-precision vectors, without the cache."""
+        from alkit_plugins._torch.pooling import mean_states
+
+        layers = self._layers()
+        return rounded(mean_states(self.checkpoint, texts, layers, self.special_tokens, precision))
 
     def encode(self, texts: Sequence[str]) -> Array:
         """Half-precision vectors, shaped (texts, layers, width)."""
@@ -53,15 +51,25 @@ class FrozenEncoder:
         vectors = np.empty((len(distinct), len(caches), width), np.float16)
         missing = _read(caches, keys, range(len(distinct)), vectors)
         with progress("Encoding", len(missing)) as bar:
-            for group in groups(missing, distinct):
+            for group in _groups(missing, distinct):
                 # Another process may have done these since.
                 if todo := _read(caches, keys, group, vectors):
-                    fresh = self.compute([distinct[row] for row in todo])
-                    vectors[todo] = rounded(fresh)
-                    for index, cache in enumerate(caches):
-                        cache.put([keys[row] for row in todo], fresh[:, index])
+                    vectors[todo] = self.compute([distinct[row] for row in todo], _precision())
+                    _write(caches, [keys[row] for row in todo], vectors[todo])
                 bar.update(len(group))
         return vectors if len(distinct) == len(rows) else vectors[rows]
+
+    def jobs(self, texts: Sequence[str]) -> list["EncodingJob"]:
+        """Jobs for the texts that this machine's cache lacks."""
+        caches, text_of = self.caches(), {text_key(text): text for text in texts}
+        cached = set(text_of).intersection(*(each.get(list(text_of)) for each in caches))
+        if not (missing := [text for key, text in text_of.items() if key not in cached]):
+            return []
+        weights = checkpoints.fingerprint(self.checkpoint)
+        return [
+            EncodingJob(self, weights, _precision(), caches, [missing[row] for row in rows])
+            for rows in _groups(list(range(len(missing))), missing)
+        ]
 
     def _layers(self) -> list[int]:
         depth, _ = checkpoints.shape(self.checkpoint)
@@ -72,36 +80,46 @@ class FrozenEncoder:
             )
         return [layer % (depth + 1) for layer in self.layers]
 
-    def _pool(self, tokenizer: Any, encoder: Encoder, texts: list[str], layers: list[int]) -> Array:
-        chunks, counted, owners = _chunks(tokenizer, texts, min(encoder.max_tokens, 512))
 
-        def means(batch: Array) -> Array:
-            ids, layout = encoder.pack([chunks[index] for index in batch])
-            flags = [flag or self.special_tokens for index in batch for flag in counted[index]]
-            weights = layout.pad(torch.tensor(flags, device=ids.device).float())[:, :, None]
-            weights /= weights.sum(1, keepdim=True)
-            states = islice(encoder.states(ids, layout), max(layers) + 1)
-            of_layer = {
-                layer: (layout.pad(state) * weights).sum(1)
-                for layer, state in enumerate(states)
-                if layer in layers
-            }
-            return torch.stack([of_layer[layer] for layer in layers], 1).float().cpu().numpy()
+@dataclass(frozen=True)
+class EncodingJob:
+    """Missing vectors that `alkit encode` can compute on another machine.
 
-        sums = np.zeros((len(texts), len(layers), encoder.width), np.float32)
-        with torch.no_grad(), hardware.autocast():
-            for batch, pooled in TokenBudget().map(list(map(len, chunks)), means):
-                np.add.at(sums, owners[batch], pooled)
-        averaged: Array = sums / np.bincount(owners)[:, None, None]
-        return averaged
+    The driver's cache is keyed by its own weights and precision, so a worker must use those.
+    """
+
+    encoder: FrozenEncoder
+    weights: str
+    precision: str
+    caches: list[VectorCache]
+    texts: list[str]
+
+    def run(self) -> Array:
+        checkpoint = self.encoder.checkpoint
+        if checkpoints.fingerprint(checkpoint) != self.weights:
+            raise AlkitError(
+                f'its copy of the encoder "{checkpoint}" differs from this machine\'s. '
+                "Put the same files on both."
+            )
+        return self.encoder.compute(self.texts, self.precision)
+
+    def keep(self, vectors: Array) -> None:
+        if not _write(self.caches, [text_key(text) for text in self.texts], vectors):
+            raise AlkitError(
+                f"cannot keep vectors in {cache_folder()}. "
+                "Free some space, or set ALKIT_CACHE to a writable folder, and run again."
+            )
 
 
-@lru_cache(maxsize=2)
-def _loaded(
-    checkpoint: str, revision: str, device: torch.device, precision: str
-) -> tuple[Any, Encoder]:
-    encoder = Encoder(checkpoints.load_model(checkpoint)).to(device).eval()
-    return checkpoints.load_tokenizer(checkpoint), encoder.prepacked()
+def _precision() -> str:
+    from alkit_plugins._torch import hardware
+
+    return hardware.precision()
+
+
+def _write(caches: list[VectorCache], keys: list[bytes], vectors: Array) -> bool:
+    """False if some cache could not store them."""
+    return all(cache.put(keys, vectors[:, index]) for index, cache in enumerate(caches))
 
 
 def _read(
@@ -119,7 +137,7 @@ def _read(
     return sorted(missing)
 
 
-def groups(rows: list[int], texts: list[str]) -> list[list[int]]:
+def _groups(rows: list[int], texts: list[str]) -> list[list[int]]:
     """Rows of like length, in groups that are saved together."""
     grouped: list[list[int]] = []
     room = 0
@@ -130,28 +148,3 @@ def groups(rows: list[int], texts: list[str]) -> list[list[int]]:
         grouped[-1].append(row)
         room -= len(texts[row]) + 8
     return grouped
-
-
-def _chunks(
-    tokenizer: Any, texts: list[str], limit: int
-) -> tuple[list[list[int]], list[list[bool]], Array]:
-    """Token ids of at most `limit` a chunk, which of them are words, and each chunk's text."""
-    encoded = tokenizer(texts, return_special_tokens_mask=True, verbose=False)
-    chunks, counted, owners = [], [], []
-    for owner, (ids, special) in enumerate(
-        zip(encoded["input_ids"], encoded["special_tokens_mask"], strict=True)
-    ):
-        words = [position for position, flag in enumerate(special) if not flag]
-        if not words:
-            chunks.append(ids or [0])
-            counted.append([True] * len(chunks[-1]))
-            owners.append(owner)
-            continue
-        opening, closing = ids[: words[0]], ids[words[-1] + 1 :]
-        body, room = ids[words[0] : words[-1] + 1], limit - len(opening) - len(closing)
-        for start in range(0, len(body), room):
-            part = body[start : start + room]
-            chunks.append(opening + part + closing)
-            counted.append([False] * len(opening) + [True] * len(part) + [False] * len(closing))
-            owners.append(owner)
-    return chunks, counted, np.array(owners)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._numeric.arrays import Array, squared_lengths
 
 _BLOCK_CELLS = 8_000_000
 # Below these, FAISS does not repay its import, or searches without a matrix product.
@@ -18,15 +18,10 @@ _GPU_MOST_NEIGHBORS = 2048
 _Search = Callable[[Array, Array, int], tuple[Array, Array]]
 
 
-def squared_lengths(points: Array) -> Array:
-    lengths: Array = np.einsum("nd,nd->n", points, points)
-    return lengths
-
-
 def nearest(queries: Array, points: Array, k: int = 1) -> tuple[Array, Array]:
     """Euclidean distances to each query's `k` nearest points, nearest first, and their indices."""
     k = min(k, len(points))
-    search = _search_for(queries, points, k)
+    search = search_for(queries, points, k)
     # Far from the origin, |a|² + |b|² - 2ab would lose the distance to rounding.
     center = points.mean(axis=0)
     points = points - center
@@ -39,9 +34,9 @@ def nearest(queries: Array, points: Array, k: int = 1) -> tuple[Array, Array]:
     return np.sqrt(np.maximum(distances, 0)), indices
 
 
-def _search_for(queries: Array, points: Array, k: int) -> _Search:
+def search_for(queries: Array, points: Array, k: int) -> _Search:
     large = len(queries) * len(points) >= _FAISS_LEAST_PAIRS
-    if not (large and queries.dtype == points.dtype == np.float32 and (faiss := _faiss())):
+    if not (large and queries.dtype == points.dtype == np.float32 and (faiss := installed_faiss())):
         return _by_numpy
     if faiss.get_num_gpus() and k <= _GPU_MOST_NEIGHBORS:
         from alkit_plugins._torch import hardware  # Only a GPU is worth loading torch for.
@@ -52,7 +47,7 @@ def _search_for(queries: Array, points: Array, k: int) -> _Search:
 
 
 @cache
-def _faiss() -> Any:
+def installed_faiss() -> Any:
     if sys.platform == "darwin":  # Its OpenMP runtime and torch's crash in one process there.
         return None
     try:
@@ -64,7 +59,7 @@ def _faiss() -> Any:
 
 @cache
 def _gpu_resources() -> Any:
-    resources = _faiss().StandardGpuResources()
+    resources = installed_faiss().StandardGpuResources()
     resources.setTempMemory(256 * 2**20)  # The rest of the card is the model's.
     return resources
 

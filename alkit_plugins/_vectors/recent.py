@@ -12,7 +12,7 @@ _MOST_TEXTS = 40_000  # Twice the default cap on candidates: 250 MB with the def
 
 def rows(encoder: FrozenEncoder, texts: Sequence[str]) -> list[Array]:
     """The rows of `encoder.encode(texts)`, read-only."""
-    held = _held(tuple(cache.path for cache in encoder.caches()))
+    held = held_for(encoder)
     found = {text: row for text in texts if (row := held.get(text)) is not None}
     if missing := [text for text in dict.fromkeys(texts) if text not in found]:
         vectors = encoder.encode(missing)
@@ -24,6 +24,10 @@ def rows(encoder: FrozenEncoder, texts: Sequence[str]) -> list[Array]:
             held |= fresh
         found |= fresh
     return [found[text] for text in texts]
+
+
+def held_for(encoder: FrozenEncoder) -> dict[str, Array]:
+    return _held(tuple(cache.path for cache in encoder.caches()))
 
 
 @lru_cache(maxsize=1)

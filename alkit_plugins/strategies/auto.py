@@ -3,8 +3,8 @@
 import numpy as np
 
 from alkit import Embeddings, Features, Pool, Probabilities
-from alkit_plugins._numeric.arrays import Array, margin_uncertainty
-from alkit_plugins._vectors.neighbors import nearest, squared_lengths
+from alkit_plugins._numeric.arrays import Array, margin_uncertainty, squared_lengths
+from alkit_plugins._vectors.neighbors import nearest
 from alkit_plugins.strategies.geometry import cover, unit_points
 
 _MOST_TEXTS = 3000  # The kernel is quadratic, so a larger pool is sampled by weight.

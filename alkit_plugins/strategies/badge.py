@@ -3,8 +3,7 @@
 import numpy as np
 
 from alkit import Embeddings, Pool, Probabilities
-from alkit_plugins._numeric.arrays import unit_rows
-from alkit_plugins._vectors.neighbors import squared_lengths
+from alkit_plugins._numeric.arrays import squared_lengths, unit_rows
 
 
 class Badge:

@@ -19,8 +19,8 @@ TEXTS, LABELS = corpus(12)
 def encoded(monkeypatch, tmp_path):
     """Starts from an empty cache, and lists every text that reaches the model."""
     monkeypatch.setenv("ALKIT_CACHE", str(tmp_path / "cache"))
-    seen, chunks = [], frozen._chunks
-    monkeypatch.setattr(frozen, "_chunks", lambda t, x, n: seen.extend(x) or chunks(t, x, n))
+    seen, compute = [], FrozenEncoder.compute
+    monkeypatch.setattr(FrozenEncoder, "compute", lambda *a: seen.extend(a[1]) or compute(*a))
     return seen
 
 
@@ -62,15 +62,15 @@ def test_a_sentence_is_encoded_once_across_seeds_and_models(checkpoint, encoded)
 
 def test_an_interrupted_encoding_resumes(checkpoint, encoded, monkeypatch):
     monkeypatch.setattr(frozen, "_CHARACTERS_PER_SAVE", 1)
-    encoder, pool = FrozenEncoder(checkpoint, (2,)), FrozenEncoder._pool
+    encoder, compute = FrozenEncoder(checkpoint, (2,)), FrozenEncoder.compute
 
     def interrupted(*arguments):
         if len(encoded) == 5:
             raise KeyboardInterrupt
-        return pool(*arguments)
+        return compute(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(FrozenEncoder, "_pool", interrupted)
+        patch.setattr(FrozenEncoder, "compute", interrupted)
         with pytest.raises(KeyboardInterrupt):
             encoder.encode(TEXTS)
     encoder.encode(TEXTS)
@@ -125,7 +125,7 @@ def test_recent_vectors_are_the_caches_whatever_memory_holds(checkpoint, monkeyp
         np.testing.assert_array_equal(
             recent.rows(encoder, [TEXTS[r] for r in rows]), expected[rows]
         )
-        assert len(recent._held(tuple(cache.path for cache in encoder.caches()))) <= room
+        assert len(recent.held_for(encoder)) <= room
     other = FrozenEncoder(checkpoint, (0, 2))
     np.testing.assert_array_equal(recent.rows(other, TEXTS), other.encode(TEXTS))
 

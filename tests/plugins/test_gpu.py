@@ -127,10 +127,10 @@ def test_scoring_halves_its_batch_on_a_full_card(specs):
 
 
 def test_faiss_on_the_gpu_finds_the_nearest_points():
-    if not (neighbors._faiss() and neighbors._faiss().get_num_gpus()):
+    if not (neighbors.installed_faiss() and neighbors.installed_faiss().get_num_gpus()):
         pytest.skip("needs the extra gpu")
     queries, points = np.random.default_rng(0).standard_normal((2, 2100, 768), np.float32)
     with on_gpu():
-        assert neighbors._search_for(queries, points, 5).func is neighbors._faiss().knn_gpu
+        assert neighbors.search_for(queries, points, 5).func is neighbors.installed_faiss().knn_gpu
         distances, _ = neighbors.nearest(queries, points, 5)
     np.testing.assert_allclose(distances[:50], np.sort(cdist(queries[:50], points))[:, :5], 1e-3)

@@ -110,11 +110,22 @@ def test_auto_favours_a_scarce_class_and_never_only_the_borderline():
     model = Lookup(
         probabilities=np.vstack([p[:14], p]), embeddings=np.vstack([points[:14], points])
     )
-    learner = alkit.Learner(map(str, range(54)), model=model, candidates=None)
+    pools = []
+
+    class Spy:
+        needs = (alkit.Probabilities,)
+
+        def query(self, pool, n):
+            pools.append(pool)
+            return [0]
+
+    learner = alkit.Learner(map(str, range(54)), model=model, strategy=Spy(), candidates=None)
     learner.teach(range(20), y)
-    pool = learner._pool(np.arange(20, 54), ())
-    np.testing.assert_allclose(_scarcity(pool), p[6:] @ [1, 1, (10 / 3 + 1) / 2])
-    np.testing.assert_allclose(_doubt(pool, 1), (stats.rankdata(unsure(p)[6:]) / 34) ** 2)
+    learner.query(1)
+    [pool] = pools
+    p = p[[int(text) - 14 for text in pool.texts]]
+    np.testing.assert_allclose(_scarcity(pool), p @ [1, 1, (10 / 3 + 1) / 2])
+    np.testing.assert_allclose(_doubt(pool, 1), (stats.rankdata(unsure(p)) / 34) ** 2)
 
 
 def test_auto_seeks_a_second_class_far_from_the_first():

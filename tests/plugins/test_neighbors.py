@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from alkit_plugins._vectors import neighbors
 from tests.samples import picks_from
 
-faiss = neighbors._faiss()
+faiss = neighbors.installed_faiss()
 needs_faiss = pytest.mark.skipif(faiss is None, reason="FAISS is missing, or unsafe on this system")
 
 
@@ -38,9 +38,9 @@ def test_neighbours_match_sorted_distances_in_any_block_size(by_faiss, seed, k, 
 @needs_faiss
 def test_a_large_search_gives_the_same_with_faiss_and_without(monkeypatch):
     queries, points = np.random.default_rng(0).standard_normal((2, 2100, 128), np.float32)
-    assert neighbors._search_for(queries, points, 3) is faiss.knn
+    assert neighbors.search_for(queries, points, 3) is faiss.knn
     with_faiss = neighbors.nearest(queries, points, 3)
-    monkeypatch.setattr(neighbors, "_faiss", lambda: None)
+    monkeypatch.setattr(neighbors, "installed_faiss", lambda: None)
     without = neighbors.nearest(queries, points, 3)
     np.testing.assert_allclose(with_faiss[0], without[0], rtol=1e-5)
     assert (with_faiss[1] == without[1]).mean() > 0.999  # Rounding may swap a near tie.

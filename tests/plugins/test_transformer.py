@@ -13,7 +13,7 @@ from tests.samples import corpus
 
 TEXTS, LABELS = corpus(18, sentences=2)
 # The last two go through the library's own forward pass, and ALBERT shares its weights.
-FAMILIES = ["distilbert", "bert", "roberta", "mpnet", "electra", "albert"]
+FAMILIES = ["distilbert", "bert", "roberta", "xlm-roberta", "mpnet", "electra", "albert"]
 
 
 def fitted(checkpoint, options="epochs=1"):

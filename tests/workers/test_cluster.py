@@ -151,7 +151,7 @@ def test_vectors_come_back_in_the_drivers_precision(cluster, driver, monkeypatch
     with monkeypatch.context() as patch:
         patch.setenv("ALKIT_CACHE", "another")
         expected = model.features(texts)
-    monkeypatch.delattr(FrozenEncoder, "_pool")  # From here on, the driver cannot encode.
+    monkeypatch.delattr(FrozenEncoder, "compute")  # From here on, the driver cannot encode.
     assert "Encoded 120 " in driver.run(f"alkit encode p.alkit {cluster.flag}").stdout
     np.testing.assert_allclose(model.features(texts), expected, atol=5e-4)
     assert "Encoded 0 " in driver.run(f"alkit encode p.alkit {cluster.flag}").stdout

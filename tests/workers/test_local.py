@@ -19,7 +19,7 @@ FUSION = "fusion(encoder='encoder')"
 def encoded(monkeypatch):
     """The texts that this process encodes, a list for each job."""
     seen, compute = [], FrozenEncoder.compute
-    monkeypatch.setattr(FrozenEncoder, "compute", lambda e, x: seen.append(x) or compute(e, x))
+    monkeypatch.setattr(FrozenEncoder, "compute", lambda *a: seen.append(a[1]) or compute(*a))
     monkeypatch.setattr("alkit._workers.encoding._TEXTS_AT_ONCE", 12)
     return seen
 
@@ -55,10 +55,10 @@ def test_an_interrupted_encoding_resumes_and_leaves_a_round_nothing(driver, enco
         project.add([long_text])
     compute = FrozenEncoder.compute
 
-    def interrupted(encoder, texts):
+    def interrupted(encoder, texts, precision):
         if len(encoded) == 3:
             raise KeyboardInterrupt
-        return compute(encoder, texts)
+        return compute(encoder, texts, precision)
 
     with monkeypatch.context() as patch:
         patch.setattr(FrozenEncoder, "compute", interrupted)

@@ -8,9 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from alkit import progress
-from alkit_plugins._numeric.arrays import Array, head_gradient_lengths, softmax
+from alkit_plugins._numeric.arrays import Array, head_gradient_lengths
 from alkit_plugins._text import ngrams
 from alkit_plugins._text.sentences import scored_spans, sentences
+from alkit_plugins.models.activation import LogitModel
 
 _TEXTS_IN_MEMORY = 2048
 _DROPOUT = 0.3
@@ -33,7 +34,7 @@ class Weights(NamedTuple):
     bias: Array
 
 
-class LinearModel:
+class LinearModel(LogitModel):
     """A subclass turns texts into inputs and embeds them. Its `fit` sets the two attributes."""
 
     explainer = "contribution"
@@ -46,8 +47,8 @@ class LinearModel:
     def embed(self, inputs: Inputs) -> Array:
         raise NotImplementedError
 
-    def probabilities(self, texts: Sequence[str]) -> Array:
-        return softmax(self._collect(texts, self._logits))
+    def logits(self, texts: Sequence[str]) -> Array:
+        return self._collect(texts, self._logits)
 
     def embeddings(self, texts: Sequence[str]) -> Array:
         return self._collect(texts, self.embed)
@@ -55,7 +56,7 @@ class LinearModel:
     def probabilities_and_embeddings(self, texts: Sequence[str]) -> tuple[Array, Array]:
         rows = self._collect(texts, lambda x: np.hstack([self._logits(x), self.embed(x)]))
         class_count = len(self.weights.bias)
-        return softmax(rows[:, :class_count]), np.ascontiguousarray(rows[:, class_count:])
+        return self.activate(rows[:, :class_count]), np.ascontiguousarray(rows[:, class_count:])
 
     def dropout_samples(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
         rng = np.random.default_rng(seed)
@@ -71,7 +72,7 @@ class LinearModel:
                 logits.append(self._logits(Inputs(grams, dropped(inputs.dense))))
             return np.stack(logits, axis=1)
 
-        return softmax(self._collect(texts, sample).swapaxes(0, 1))
+        return self.activate(self._collect(texts, sample).swapaxes(0, 1))
 
     def gradient_lengths(self, texts: Sequence[str], *, scope: str, squared: bool) -> Array:
         """The head is the whole model. For "words", the heaviest n-gram stands for the word."""
@@ -82,7 +83,7 @@ class LinearModel:
                 size = squares.max(axis=1).toarray().ravel()
             else:
                 size = squares.sum(axis=1) + np.square(inputs.dense).sum(axis=1) + 1
-            return head_gradient_lengths(softmax(self._logits(inputs)), size, squared=squared)
+            return head_gradient_lengths(self.activate(self._logits(inputs)), size, squared=squared)
 
         return self._collect(texts, lengths)
 
@@ -91,7 +92,7 @@ class LinearModel:
         predicted = self.probabilities(texts).argmax(axis=1)
         documents = [sentences(text) for text in texts]
         every = [sentence for document in documents for sentence in document]
-        evidence = self._collect(every, self._logits) - self.weights.bias
+        evidence = self.logits(every) - self.weights.bias
         evidence -= evidence[:, self.weights.bias > NEVER].mean(axis=1, keepdims=True)
         # A sentence alone is scaled to unit length; within its text it weighs by its own.
         evidence *= np.sqrt([len(sentence) for sentence in every])[:, None]

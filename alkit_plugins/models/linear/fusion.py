@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,10 +14,9 @@ from alkit_plugins._numeric.arrays import Array, unit_rows
 from alkit_plugins._text import ngrams
 from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences
 from alkit_plugins._torch import checkpoints
+from alkit_plugins._vectors import recent
+from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
 from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
-
-if TYPE_CHECKING:
-    from alkit_plugins._vectors.frozen import FrozenEncoder
 
 ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -89,10 +88,8 @@ class Fusion(LinearModel):
             self._check_script(texts)
         return in_blocks(texts, lambda block: self._encode(block, top_only=True)[:, 0])
 
-    def encoding_jobs(self, texts: Sequence[str]) -> list[Any]:
-        from alkit_plugins._vectors.encoding_jobs import jobs_for
-
-        return jobs_for(self._frozen(), [piece for pieces in _documents(texts) for piece in pieces])
+    def encoding_jobs(self, texts: Sequence[str]) -> list[EncodingJob]:
+        return self._frozen().jobs([piece for pieces in _documents(texts) for piece in pieces])
 
     def inputs(self, texts: Sequence[str]) -> Inputs:
         (middle, top), scales = self._dense_views(self._encode(texts)), self._scales()
@@ -121,19 +118,13 @@ class Fusion(LinearModel):
         layers = unit_rows(vectors - self.center)
         return unit_rows(layers[:, :-1].mean(axis=1)), layers[:, -1]
 
-    def _frozen(self) -> "FrozenEncoder":
-        from alkit_plugins._vectors.frozen import (
-            FrozenEncoder,  # Setting up a project needs no torch.
-        )
-
+    def _frozen(self) -> FrozenEncoder:
         depth, _ = checkpoints.shape(self.encoder)
         layers = tuple(dict.fromkeys(round(share * depth) for share in _DEPTHS))
         return FrozenEncoder(self.encoder, layers, special_tokens=True)
 
     def _encode(self, texts: Sequence[str], *, top_only: bool = False) -> Array:
         """Unit vectors, shaped (texts, layers, width). A long text is read by sentence."""
-        from alkit_plugins._vectors import recent
-
         documents = _documents(texts)
         pieces = [piece for document in documents for piece in document]
         # Every layer is asked for, so that one pass fills the cache for training too.

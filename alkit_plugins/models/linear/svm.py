@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -14,17 +13,16 @@ from sklearn.svm import SVC
 from alkit import TrainingData
 from alkit_plugins._numeric.arrays import Array, softmax
 from alkit_plugins._text.ngrams import words
+from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
 from alkit_plugins._vectors.word_vectors import open_vectors
-
-if TYPE_CHECKING:
-    from alkit_plugins._vectors.frozen import FrozenEncoder
+from alkit_plugins.models.activation import LogitModel
 
 _COSTS = (0.01, 0.1, 1.0, 10.0)
 _FOLDS = 5
 _NEVER = -1e4  # The score of a class that has no label.
 
 
-class LinearSvm:
+class LinearSvm(LogitModel):
     """One class against the rest, on standardised features, with balanced class weights.
 
     Cross-validation chooses the cost, and then one temperature that turns margins into
@@ -48,8 +46,8 @@ class LinearSvm:
         standardized: Array = (self.features(texts) - self._mean) / self._scale
         return standardized.astype(np.float32)
 
-    def probabilities(self, texts: Sequence[str]) -> Array:
-        return softmax(_margins(self.embeddings(texts), self._weights))
+    def logits(self, texts: Sequence[str]) -> Array:
+        return _margins(self.embeddings(texts), self._weights)
 
     def save(self, folder: Path) -> None:
         np.savez(folder / "svm.npz", mean=self._mean, scale=self._scale, weights=self._weights)
@@ -68,14 +66,10 @@ class RobertaSvm(LinearSvm):
     def features(self, texts: Sequence[str]) -> Array:
         return self._frozen().encode([text.lower() for text in texts])[:, 0].astype(np.float32)
 
-    def encoding_jobs(self, texts: Sequence[str]) -> list[Any]:
-        from alkit_plugins._vectors.encoding_jobs import jobs_for
+    def encoding_jobs(self, texts: Sequence[str]) -> list[EncodingJob]:
+        return self._frozen().jobs([text.lower() for text in texts])
 
-        return jobs_for(self._frozen(), [text.lower() for text in texts])
-
-    def _frozen(self) -> "FrozenEncoder":
-        from alkit_plugins._vectors.frozen import FrozenEncoder  # The other SVM needs no torch.
-
+    def _frozen(self) -> FrozenEncoder:
         return FrozenEncoder(self.encoder, (-1,))
 
 

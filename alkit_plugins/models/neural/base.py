@@ -11,33 +11,43 @@ from safetensors import safe_open
 from safetensors.torch import load_model, save_model
 
 from alkit import progress
-from alkit_plugins._numeric.arrays import Array, softmax
+from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._text.sentences import scored_spans
 from alkit_plugins._torch import hardware
 from alkit_plugins._torch.batching import TokenBudget
 from alkit_plugins._torch.gradients import expected_lengths
 from alkit_plugins._torch.network import Network, Pass
+from alkit_plugins._torch.training import train
+from alkit_plugins.models.activation import LogitModel
 
 _TEXTS_IN_MEMORY = 4096
 _WORTH_PREPARING = 200
 WEIGHTS = "weights.safetensors"
 
 
-class NeuralModel:
-    """A subclass turns texts into items, and sets `network` in `fit` and `load`."""
+class NeuralModel(LogitModel):
+    """A subclass turns texts into items, and calls `train_network` or `load_network`."""
 
     network: Network
+    epochs: int
+    learning_rate: float
+    batch_size: int
 
     def prepare(self, texts: Sequence[str]) -> Sequence[Any]:
         raise NotImplementedError
 
-    def probabilities(self, texts: Sequence[str]) -> Array:
-        return self.probabilities_and_embeddings(texts)[0]
+    def logits(self, texts: Sequence[str]) -> Array:
+        return self._logits_and_embeddings(texts)[0]
 
     def embeddings(self, texts: Sequence[str]) -> Array:
-        return self.probabilities_and_embeddings(texts)[1]
+        return self._logits_and_embeddings(texts)[1]
+
+    def probabilities_and_embeddings(self, texts: Sequence[str]) -> tuple[Array, Array]:
+        logits, embeddings = self._logits_and_embeddings(texts)
+        return self.activate(logits), embeddings
 
     @torch.no_grad()
-    def probabilities_and_embeddings(self, texts: Sequence[str]) -> tuple[Array, Array]:
+    def _logits_and_embeddings(self, texts: Sequence[str]) -> tuple[Array, Array]:
         forward = self._forward_for(len(texts))
 
         def both(items: list[Any]) -> Array:
@@ -45,9 +55,9 @@ class NeuralModel:
             return torch.cat([logits.float(), embeddings.float()], dim=1).cpu().numpy()
 
         with hardware.autocast():
-            rows = self.collect("Scoring", texts, both)
+            rows = np.array(self.each("Scoring", texts, both))
         class_count = self.network.head.out_features
-        return softmax(rows[:, :class_count]), np.ascontiguousarray(rows[:, class_count:])
+        return rows[:, :class_count], np.ascontiguousarray(rows[:, class_count:])
 
     @torch.no_grad()
     def dropout_samples(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
@@ -60,37 +70,41 @@ class NeuralModel:
         self.network.train()
         try:
             with hardware.seeded(seed), hardware.autocast():
-                return softmax(self.collect("Dropout passes", texts, sample).swapaxes(0, 1))
+                logits = np.array(self.each("Dropout passes", texts, sample))
         finally:
             self.network.eval()
+        return self.activate(logits.swapaxes(0, 1))
 
     def gradient_lengths(self, texts: Sequence[str], *, scope: str, squared: bool) -> Array:
         def lengths(items: list[Any]) -> Array:
             return expected_lengths(self.network, items, scope, squared)
 
-        return self.collect("Gradients", texts, lengths, budget_scale=0.5)
+        return np.array(self.each("Gradients", texts, lengths, budget_scale=0.5))
 
-    def save_weights(self, folder: Path) -> None:
+    def save(self, folder: Path) -> None:
         save_model(self.network, str(folder / WEIGHTS))
 
-    def load_weights(self, folder: Path, build: Callable[[], Network]) -> None:
+    def train_network(self, network: Network, items: Sequence[Any], y: Array, **how: Any) -> None:
+        """`how` holds any further options of `train`."""
+        self.network = network.to(hardware.device())
+        how |= {"epochs": self.epochs, "batch_size": self.batch_size}
+        self.losses = train(network, items, y, learning_rate=self.learning_rate, **how)
+
+    def load_network(self, folder: Path, build: Callable[[int], Network]) -> None:
+        """`build` is given the number of classes."""
         with hardware.seeded(0):
-            network = build()
+            network = build(saved_shape(folder, "head.weight")[0])
         load_model(network, folder / WEIGHTS)
         self.network = network.to(hardware.device()).eval()
 
     def _forward_for(self, text_count: int) -> Callable[[Sequence[Any]], Pass]:
         return self.network.scorer() if text_count >= _WORTH_PREPARING else self.network
 
-    def collect(
-        self,
-        description: str,
-        texts: Sequence[str],
-        compute: Callable[[list[Any]], Array],
-        budget_scale: float = 1.0,
-    ) -> Array:
-        """One array of what `compute` gives for each text."""
-        return np.array(self.each(description, texts, compute, budget_scale))
+    @torch.no_grad()
+    def sentence_scores(
+        self, texts: Sequence[str], score: Callable[[list[Any]], Array]
+    ) -> list[list[tuple[int, int, float]]]:
+        return list(map(scored_spans, texts, self.each("Explaining", texts, score)))
 
     def each(
         self,
@@ -115,7 +129,7 @@ class NeuralModel:
         return [rows[position] for position in range(len(texts))]
 
 
-def saved_shape(folder: Path, name: str = "head.weight") -> list[int]:
+def saved_shape(folder: Path, name: str) -> list[int]:
     """The shape of a saved weight, from which a network can be rebuilt."""
     with safe_open(folder / WEIGHTS, "pt") as file:
         return list(file.get_slice(name).get_shape())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +13,12 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from alkit import TrainingData
 from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._text.ngrams import words
-from alkit_plugins._text.sentences import first_sentences, scored_spans
+from alkit_plugins._text.sentences import first_sentences
 from alkit_plugins._torch import hardware
 from alkit_plugins._torch.batching import Layout
 from alkit_plugins._torch.network import Network, Pass
-from alkit_plugins._torch.training import train
 from alkit_plugins._vectors.word_vectors import open_vectors
-from alkit_plugins.models.neural.base import NeuralModel, saved_shape
+from alkit_plugins.models.neural.base import NeuralModel
 from alkit_plugins.options import Count, Dropout, Positive
 
 _Document = list[list[Array]]  # Sentences of word vectors.
@@ -91,17 +91,8 @@ class HierarchicalAttention(NeuralModel):
         self._vectors = open_vectors(self.vectors)
         with hardware.seeded(data.seed):
             network = HanNetwork(self, self._vectors.width, len(data.classes))
-            self.network = network.to(hardware.device())
-            self.losses = train(
-                network,
-                self.prepare(data.texts),
-                data.y,
-                epochs=self.epochs,
-                learning_rate=self.learning_rate,
-                batch_size=self.batch_size,
-                balanced=True,
-                roll_back=True,
-            )
+            items = self.prepare(data.texts)
+            self.train_network(network, items, data.y, balanced=True, roll_back=True)
 
     def prepare(self, texts: Sequence[str]) -> list[_Document]:
         documents = [list(map(words, kept)) for kept in first_sentences(texts, self.max_sentences)]
@@ -112,19 +103,17 @@ class HierarchicalAttention(NeuralModel):
             for document in documents
         ]
 
-    @torch.no_grad()
     def explanations(self, texts: Sequence[str]) -> list[list[tuple[int, int, float]]]:
         def attention(items: list[_Document]) -> Array:
             assert isinstance(self.network, HanNetwork)
             return self.network.read(items)[1].cpu().numpy()
 
-        return list(map(scored_spans, texts, self.each("Explaining", texts, attention)))
+        return self.sentence_scores(texts, attention)
 
     def save(self, folder: Path) -> None:
-        self.save_weights(folder)
+        super().save(folder)
         self._vectors.save_place(folder)
 
     def load(self, folder: Path) -> None:
         self._vectors = open_vectors(self.vectors, saved_in=folder)
-        width, class_count = self._vectors.width, saved_shape(folder)[0]
-        self.load_weights(folder, lambda: HanNetwork(self, width, class_count))
+        self.load_network(folder, partial(HanNetwork, self, self._vectors.width))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +10,9 @@ import torch
 
 from alkit import AlkitError, TrainingData
 from alkit_plugins._numeric.arrays import Array
-from alkit_plugins._text.sentences import first_sentences, scored_spans
+from alkit_plugins._text.sentences import first_sentences
 from alkit_plugins._torch import hardware
-from alkit_plugins._torch.training import train
-from alkit_plugins._vectors.encoding_jobs import EncodingJob, jobs_for
-from alkit_plugins._vectors.frozen import FrozenEncoder
+from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
 from alkit_plugins.models.neural.base import NeuralModel, saved_shape
 from alkit_plugins.models.neural.hbm_network import Architecture, Document, HbmNetwork
 from alkit_plugins.options import Count, Layers, NonNegative, Positive
@@ -49,14 +48,10 @@ class HierarchicalBert(Architecture, NeuralModel):
         with hardware.seeded(data.seed):
             network = HbmNetwork(self, items[0].vectors.shape[1:], len(data.classes))
             network.learn_scale(items)
-            self.network = network.to(hardware.device())
-            self.losses = train(
+            self.train_network(
                 network,
                 items,
                 data.y,
-                epochs=self.epochs,
-                learning_rate=self.learning_rate,
-                batch_size=self.batch_size,
                 balanced=self.balanced,
                 roll_back=self.roll_back,
                 stop_loss=self.stop_loss,
@@ -69,15 +64,14 @@ class HierarchicalBert(Architecture, NeuralModel):
         return list(map(Document.of, documents, parts))
 
     def encoding_jobs(self, texts: Sequence[str]) -> list[EncodingJob]:
-        return jobs_for(self._frozen(), self._to_encode(first_sentences(texts, self.max_sentences)))
+        return self._frozen().jobs(self._to_encode(first_sentences(texts, self.max_sentences)))
 
     def features(self, texts: Sequence[str]) -> Array:
         def means(items: list[Document]) -> Array:
             return np.array([item.vectors.mean((0, 1), np.float32) for item in items])
 
-        return self.collect("Features", texts, means)
+        return np.array(self.each("Features", texts, means))
 
-    @torch.no_grad()
     def explanations(
         self, texts: Sequence[str], *, layer: int | None = None, head: int | None = None
     ) -> list[list[tuple[int, int, float]]]:
@@ -102,14 +96,10 @@ class HierarchicalBert(Architecture, NeuralModel):
             attention = attention.mean(1) if head is None else attention[:, head]
             return (attention * layout.mask[:, :, None]).sum(1).cpu().numpy()
 
-        return list(map(scored_spans, texts, self.each("Explaining", texts, received)))
-
-    def save(self, folder: Path) -> None:
-        self.save_weights(folder)
+        return self.sentence_scores(texts, received)
 
     def load(self, folder: Path) -> None:
-        shape, class_count = saved_shape(folder, "mean"), saved_shape(folder)[0]
-        self.load_weights(folder, lambda: HbmNetwork(self, shape, class_count))
+        self.load_network(folder, partial(HbmNetwork, self, saved_shape(folder, "mean")))
 
     def _frozen(self) -> FrozenEncoder:
         return FrozenEncoder(self.encoder, self.encoder_layers)

@@ -15,8 +15,7 @@ from alkit_plugins._text.tokens import Tokens
 from alkit_plugins._torch import checkpoints, hardware
 from alkit_plugins._torch.encoder import Encoder
 from alkit_plugins._torch.network import Network, Pass, initialize
-from alkit_plugins._torch.training import train
-from alkit_plugins.models.neural.base import NeuralModel, saved_shape
+from alkit_plugins.models.neural.base import NeuralModel
 from alkit_plugins.options import Count, MaxLength, Positive, Share
 
 _ROW_STEP = 16
@@ -86,15 +85,8 @@ class Transformer(NeuralModel):
             self._use_tokenizer(self.checkpoint)
             items = self.prepare(data.texts)
             with network.encoder.only_words(items):
-                self.losses = train(
-                    network,
-                    items,
-                    data.y,
-                    epochs=self.epochs,
-                    learning_rate=self.learning_rate,
-                    batch_size=self.batch_size,
-                    decay=self.decay,
-                    roll_back=self.roll_back,
+                self.train_network(
+                    network, items, data.y, decay=self.decay, roll_back=self.roll_back
                 )
 
     def prepare(self, texts: Sequence[str]) -> list[list[int]]:
@@ -111,15 +103,12 @@ class Transformer(NeuralModel):
         return [ids for ids, _ in tokens]
 
     def save(self, folder: Path) -> None:
-        self.save_weights(folder)
+        super().save(folder)
         self._encoder.model.config.save_pretrained(folder)
         self._tokenizer.save_pretrained(folder)
 
     def load(self, folder: Path) -> None:
-        class_count = saved_shape(folder)[0]
-        self.load_weights(
-            folder, lambda: SequenceClassifier(checkpoints.blank_model(folder), class_count)
-        )
+        self.load_network(folder, lambda n: SequenceClassifier(checkpoints.blank_model(folder), n))
         self._use_tokenizer(str(folder))
 
     @property
