@@ -1,13 +1,12 @@
-"""Projects: a `Learner` with storage and people.
+"""Projects: the round engine with storage and people.
 
-`Project` is the public face. Whatever people label through uses a `Desk`, which never trains,
-beside a `Refresher`, which trains in the background.
+`Project` is the public face of a `Workspace`, which the commands and the page use too.
 """
 
 from alkit._project.desk import Desk
 from alkit._project.project import Project
-from alkit._project.queue import Item
-from alkit._project.refresher import Refresher
-from alkit._project.store import Store
+from alkit._project.serving.queue import Item
+from alkit._project.training.background import Background
+from alkit._project.workspace import Workspace
 
-__all__ = ["Desk", "Item", "Project", "Refresher", "Store"]
+__all__ = ["Background", "Desk", "Item", "Project", "Workspace"]

@@ -6,13 +6,17 @@ from typing import Any
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_texts
-from alkit._project import answers, queue, review, settings
-from alkit._project.answers import checked_annotator
-from alkit._project.classes import MAX_NAME_CHARS, Classes
-from alkit._project.queue import Holder, Item
-from alkit._project.review import Row
+from alkit._project.labels import answers, review
+from alkit._project.labels.answers import checked_annotator, checked_seconds
+from alkit._project.labels.classes import MAX_NAME_CHARS, Classes
+from alkit._project.labels.review import Row
+from alkit._project.serving import queue
+from alkit._project.serving.queue import Item
 from alkit._project.status import status
-from alkit._project.store import Store, one
+from alkit._project.store import events, items, leases, settings, texts
+from alkit._project.store.events import Event
+from alkit._project.store.file import Store
+from alkit._project.store.leases import Holder
 
 MAX_KEYWORDS = 1_000
 
@@ -31,7 +35,7 @@ class Desk:
     def release(self, annotator: str | None) -> None:
         """Let others have the texts that the annotator took and did not answer."""
         with self._store.write() as db:
-            queue.release(db, Holder(checked_annotator(annotator)))
+            leases.release(db, Holder(checked_annotator(annotator)))
 
     def label(
         self,
@@ -46,14 +50,15 @@ class Desk:
         with self._store.write() as db:
             classes, text_id = Classes(db), answers.text_id_of(db, item_id)
             kind, class_id = "settle" if settle else "label", classes.admit(label)
-            name = checked_annotator(annotator)
-            answers.record(db, classes, text_id, name, kind, class_id=class_id, seconds=seconds)
+            name, spent = checked_annotator(annotator), checked_seconds(seconds)
+            answers.record(db, classes, Event(text_id, name, kind, class_id, seconds=spent))
             settings.advance(db)
 
     def skip(self, item_id: int, annotator: str | None, *, seconds: float | None = None) -> None:
+        name, spent = checked_annotator(annotator), checked_seconds(seconds)
         with self._store.write() as db:
-            text_id, name = answers.text_id_of(db, item_id), checked_annotator(annotator)
-            answers.record(db, Classes(db), text_id, name, "skip", seconds=seconds)
+            event = Event(answers.text_id_of(db, item_id), name, "skip", seconds=spent)
+            answers.record(db, Classes(db), event)
             settings.advance(db)
 
     def undo(self, annotator: str | None) -> int | None:
@@ -64,12 +69,16 @@ class Desk:
                 return None
             settings.advance(db)
             queue.show_again(db, text_id, Holder(name))
-            return int(one(db, "SELECT item_id FROM texts WHERE id = ?", text_id))
+            return texts.get(db, text_id).item_id
 
     def text(self, item_id: int) -> str:
         with self._store.read() as db:
-            answers.text_id_of(db, item_id)  # Refuses an unknown id.
-            return str(one(db, "SELECT text FROM items WHERE id = ?", item_id))
+            return items.words(db, [answers.text_id_of(db, item_id)])[0]
+
+    def labels(self) -> dict[int, Label]:
+        with self._store.read() as db:
+            names = Classes(db).names
+            return {item_id: names[class_id] for item_id, class_id in items.labeled(db)}
 
     def history(self, annotator: str | None, *, limit: int = 50) -> list[Row]:
         """The annotator's answers, newest first, each with its time `at`. A skip has no label."""
@@ -87,7 +96,7 @@ class Desk:
             return review.conflicts(db, limit)
 
     def likely_errors(self, *, limit: int = 100) -> list[Row]:
-        """What the refresher last found, likeliest first, each with a `suggestion`."""
+        """What the trainer last found, likeliest first, each with a `suggestion`."""
         with self._store.read() as db:
             return review.likely_errors(db, limit)
 
@@ -98,12 +107,11 @@ class Desk:
 
     def overview(self) -> dict[str, Any]:
         """The few figures that are cheap enough to fetch with every text."""
-        named = "SELECT 1 FROM events WHERE kind != 'import' AND annotator > '' LIMIT 1"
         with self._store.read() as db:
             return {
-                "texts": one(db, "SELECT coalesce(max(id), 0) FROM texts"),
-                "labeled": one(db, "SELECT count(*) FROM texts WHERE class_id IS NOT NULL"),
-                "shared": bool(settings.get(db, "overlap") or one(db, named)),
+                "texts": texts.count(db),
+                "labeled": texts.count_labeled(db),
+                "shared": bool(settings.get(db, "overlap") or events.any_named(db)),
                 "notice": settings.get(db, "notice"),
             }
 
@@ -122,7 +130,8 @@ class Desk:
     def merge_classes(self, source: Label, target: Label) -> None:
         with self._store.write() as db:
             classes = Classes(db)
-            answers.recount_merged(db, classes, classes.merge(source, target))
+            for text_id in texts.touched_by_merge(db, classes.merge(source, target)):
+                answers.recount(db, classes, text_id)
 
     def keywords(self) -> list[str]:
         """The words that the project's annotators want highlighted."""

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from alkit._io.columns import ANNOTATOR, ITEM_ID
-from alkit._project import settings
-from alkit._project.classes import Classes
-from alkit._project.importing import AUDIT_COLUMN, HELD_OUT_ROLES
-from alkit._project.store import Db, one
+from alkit._project.importing import AUDIT_COLUMN
+from alkit._project.labels.classes import Classes
+from alkit._project.serving import audit
+from alkit._project.store import items, settings, texts
+from alkit._project.store.file import Db
 
 
 def columns(db: Db) -> list[str]:
@@ -19,16 +20,13 @@ def rows(db: Db) -> Iterator[dict[str, Any]]:
     """Every item, in import order, with its other columns."""
     classes, own = Classes(db), _own_columns(db)
     renamed = dict(zip(_field_names(db), columns(db)[len(own) :], strict=True))
-    for item_id, text, class_id, annotator, role, fields in db.execute(
-        "SELECT i.id, text, class_id, annotator, role, fields"
-        " FROM items i CROSS JOIN texts t ON t.id = i.text_id ORDER BY i.id"
-    ):
+    for item_id, text, class_id, annotator, role, fields in items.stream(db):
         values = {
             ITEM_ID: item_id,
             "text": text,
             "label": classes.name(class_id),
             ANNOTATOR: annotator or None,
-            AUDIT_COLUMN: role if role in HELD_OUT_ROLES else None,
+            AUDIT_COLUMN: role if role in audit.ROLES else None,
         }
         row = {name: values[name] for name in own}
         if fields:
@@ -57,7 +55,6 @@ def _field_names(db: Db) -> list[str]:
 
 
 def _own_columns(db: Db) -> list[str]:
-    named = one(db, "SELECT 1 FROM texts WHERE class_id IS NOT NULL AND annotator != ''")
-    audited = one(db, "SELECT 1 FROM texts WHERE role IN (?, ?)", *HELD_OUT_ROLES)
-    optional = {ANNOTATOR: named, AUDIT_COLUMN: audited}
+    audited = any(texts.count_in(db, role) for role in audit.ROLES)
+    optional = {ANNOTATOR: texts.any_credited(db), AUDIT_COLUMN: audited}
     return [ITEM_ID, "text", "label", *(name for name, used in optional.items() if used)]

@@ -12,13 +12,15 @@ from alkit._contracts.inputs import as_texts, copy_key, encodable
 from alkit._io.limits import MAX_TEXT_CHARS, too_long
 from alkit._io.records import Record
 from alkit._io.values import to_json
-from alkit._project import answers, audit, settings
-from alkit._project.answers import UNNAMED
-from alkit._project.classes import Classes
-from alkit._project.store import Db, bulk, one
+from alkit._project.labels import answers
+from alkit._project.labels.answers import UNNAMED
+from alkit._project.labels.classes import Classes
+from alkit._project.serving import audit
+from alkit._project.store import events, imports, items, leases, settings, texts
+from alkit._project.store.events import Event
+from alkit._project.store.file import Db, bulk
 
 AUDIT_COLUMN = "alkit_audit"
-HELD_OUT_ROLES = ("audit", "retired")
 
 
 @dataclass
@@ -66,12 +68,9 @@ def lacks_label(db: Db, classes: Classes, record: Record) -> bool:
     """Whether the row has a label that its item was never given."""
     if record.label is None or record.item_id is None:
         return False
-    given = db.execute(
-        "SELECT class_id FROM items i JOIN standing s ON s.text_id = i.text_id"
-        " WHERE i.id = ? AND class_id IS NOT NULL",
-        (record.item_id,),
-    )
-    return classes.find(record.label) not in {classes.current(class_id) for (class_id,) in given}
+    given = events.standing(db, items.text_id(db, record.item_id) or 0)
+    known = {classes.current(event.class_id) for event in given if event.class_id}
+    return classes.find(record.label) not in known
 
 
 class _Importer:
@@ -80,8 +79,8 @@ class _Importer:
         self.classes = Classes(db)
         self.class_count = len(self.classes.names)
         self.salt = blake2b(str(settings.get(db, "seed")).encode(), digest_size=16).digest()
-        self.old_items = one(db, "SELECT coalesce(max(id), 0) FROM items")
-        self.old_texts = self.last_text = one(db, "SELECT coalesce(max(id), 0) FROM texts")
+        self.old_items = items.count(db)
+        self.old_texts = self.last_text = texts.count(db)
         self.columns = dict.fromkeys(settings.get(db, "columns", []))
         self.occurrences: dict[int, int] = {}
         self.equal_items: dict[int, int] = {}
@@ -91,14 +90,14 @@ class _Importer:
 
     def add(self, record: Record) -> None:
         key = blake2b(copy_key(record.text).encode(), digest_size=16, salt=self.salt).digest()
-        text_id = one(self.db, "SELECT id FROM texts WHERE key = ?", key)
+        text_id = texts.with_key(self.db, key)
         returning = self._is_returning(record, text_id)
         if not record.text.strip():
             self.added.blanks += 1
             return
         annotator = answers.checked_annotator(record.annotator) or self.annotator
         only_a_label = record.label is not None and record.fields.keys() <= {"suggestion"}
-        if returning or (only_a_label and text_id is not None and text_id <= self.old_texts):
+        if text_id is not None and (returning or (only_a_label and text_id <= self.old_texts)):
             self.added.known += 1
         else:
             text_id = self._add_item(record, key, text_id, annotator)
@@ -113,11 +112,11 @@ class _Importer:
     def finish(self) -> Added:
         db, digest = self.db, self.digest.digest()
         # Adding a file again must not undo the corrections that were made since.
-        if not one(db, "SELECT 1 FROM imports WHERE digest = ?", digest):
+        if not imports.has(db, digest):
             for (text_id, annotator), class_id in self.labels.items():
                 self._add_label(text_id, annotator, class_id)
         if self.added.items or self.added.labels:
-            db.execute("INSERT INTO imports VALUES (NULL, ?, ?)", (self.last_text, digest))
+            imports.add(db, self.last_text, digest)
             settings.put(db, "columns", list(self.columns))
             settings.advance(db)
         return replace(self.added, classes=list(self.classes.names.values())[self.class_count :])
@@ -126,13 +125,13 @@ class _Importer:
         """Whether the row's id is one of this project's. Another's may have the same number."""
         if record.item_id is None or record.item_id > self.old_items:
             return False
-        own = one(self.db, "SELECT text_id FROM items WHERE id = ?", record.item_id)
-        if text_id is None and one(self.db, "SELECT batch FROM leases WHERE text_id = ?", own):
+        own = items.text_id(self.db, record.item_id)
+        if text_id is None and leases.batch_holder(self.db, own) is not None:
             raise InputError(
                 f"its text is not that of item {record.item_id}, which is out in a batch. "
                 "Restore the text, or clear its alkit_id to add it as a new one."
             )
-        return own is not None and bool(own == text_id)
+        return own is not None and own == text_id
 
     def _add_item(self, record: Record, key: bytes, text_id: int | None, annotator: str) -> int:
         fields = dict(record.fields)
@@ -145,19 +144,13 @@ class _Importer:
         item_id = self.old_items + self.added.items + 1
         if text_id is None:
             text_id = self.last_text = self.last_text + 1
-            self.db.execute(
-                "INSERT INTO texts (id, key, item_id, role) VALUES (?, ?, ?, ?)",
-                (text_id, key, item_id, role if role in HELD_OUT_ROLES else "free"),
-            )
+            texts.add(self.db, text_id, key, item_id, role if role in audit.ROLES else "free")
         elif self._has(text_id, fingerprint, nth):
             self.added.known += 1
             return text_id
         else:
             self.added.copies += 1
-        self.db.execute(
-            "INSERT INTO items VALUES (?, ?, ?, ?, ?)",
-            (item_id, text_id, fingerprint, record.text, stored),
-        )
+        items.add(self.db, item_id, text_id, fingerprint, record.text, stored)
         self.added.items += 1
         if not self.columns.keys() >= fields.keys():
             self.columns |= dict.fromkeys(as_texts(list(fields)))
@@ -166,33 +159,29 @@ class _Importer:
     def _has(self, text_id: int, fingerprint: int, occurrence: int) -> bool:
         """Whether that many equal items exist. Counting once keeps a much-copied text linear."""
         if (count := self.equal_items.get(fingerprint)) is None:
-            sql = "SELECT count(*) FROM items WHERE text_id = ? AND fingerprint = ?"
-            count = one(self.db, sql, text_id, fingerprint)
+            count = items.count_equal(self.db, text_id, fingerprint)
         self.equal_items[fingerprint] = max(count, occurrence)
-        return bool(count >= occurrence)
+        return count >= occurrence
 
     def _add_label(self, text_id: int, annotator: str, class_id: int) -> None:
         db = self.db
         if text_id <= self.old_texts:
-            holder = one(db, "SELECT annotator FROM leases WHERE text_id = ? AND batch", text_id)
-            annotator = annotator or holder or UNNAMED
-            label = one(db, "SELECT class_id FROM texts WHERE id = ?", text_id)
+            annotator = annotator or leases.batch_holder(db, text_id) or UNNAMED
+            label = texts.get(db, text_id).class_id
             if text_id in self.singled_out and label is not None:
                 audit.retire(db, text_id)
             if self._is_known(text_id, annotator, class_id, label):
                 return
-        answers.record(db, self.classes, text_id, annotator, "import", class_id=class_id)
+        answers.record(db, self.classes, Event(text_id, annotator, "import", class_id))
         self.added.labels += 1
 
     def _is_known(self, text_id: int, annotator: str, class_id: int, label: int | None) -> bool:
         if annotator == UNNAMED and class_id == label:
             return True
-        own = "SELECT class_id FROM standing WHERE text_id = ? AND annotator = ? AND"
-        return any(
-            (said := one(self.db, f"{own} {which} ORDER BY id DESC LIMIT 1", text_id, annotator))
-            and self.classes.current(said) == class_id
-            for which in ("kind = 'import'", "kind != 'skip'")
-        )
+        own = [e for e in events.standing(self.db, text_id) if e.annotator == annotator]
+        imported, given = [e for e in own if e.kind == "import"], [e for e in own if e.class_id]
+        latest = imported[-1:] + given[-1:]
+        return any(self.classes.current(event.class_id or 0) == class_id for event in latest)
 
 
 def _as_record(row: Any) -> Record:

@@ -1,27 +1,18 @@
 """The public face of a project."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
-from functools import cached_property
+from contextlib import AbstractContextManager, ExitStack
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from alkit._contracts.capabilities import Label
-from alkit._contracts.inputs import as_classes
 from alkit._io.records import Record
-from alkit._project import importing, queue, rounds, settings
-from alkit._project.answers import checked_annotator
-from alkit._project.classes import Classes
-from alkit._project.desk import Desk
-from alkit._project.queue import Holder, Item
-from alkit._project.store import Db, Store, check_exists, created, one
+from alkit._project.serving.queue import Item
+from alkit._project.workspace import Workspace
 
 if TYPE_CHECKING:
     from alkit._learning.classifier import Classifier
-    from alkit._project.trainer import Trainer
-
-_SPARE_PICKS = 10  # To stand in for picks that turn out to be audit texts.
 
 
 class Project(AbstractContextManager["Project"]):
@@ -29,6 +20,13 @@ class Project(AbstractContextManager["Project"]):
 
     Threads and processes may share it. Every change is on disk when its method returns. An
     argument that is left out keeps what the file has, or the default in a new one.
+
+    ```python
+    with alkit.Project("orders.alkit", classes=["food", "parcel"]) as project:
+        project.add(alkit.read("orders.csv"))
+        for item in project.query(20):
+            project.label(item.id, input(item.text))
+    ```
 
     Args:
         path: The file.
@@ -39,6 +37,10 @@ class Project(AbstractContextManager["Project"]):
         seed: The source of all randomness. It cannot change later.
         audit: The share of texts to label that measure accuracy and never train. By default 0.2.
         overlap: The share of texts that a second named annotator labels too. By default 0.
+
+    Raises:
+        AlkitError: If a choice cannot be used, or the file is no project. Any method raises it
+            when the file cannot be written, and then changes nothing.
     """
 
     def __init__(
@@ -56,25 +58,21 @@ class Project(AbstractContextManager["Project"]):
         choices = {"model": model, "strategy": strategy, "stopping": stopping, "seed": seed}
         given: dict[str, Any] = {"classes": classes, "audit": audit, "overlap": overlap} | choices
         if not Path(path).expanduser().exists():
-            with created(path) as store, store.write() as db:
-                configure(db, **given)
-            given = {}
-        self._store = Store(path)
-        self._desk = Desk(self._store)
-        if any(value is not None for value in given.values()):
-            try:
-                with self._store.write() as db:
-                    configure(db, **given)
-            except BaseException:
-                self.close()
-                raise
+            with Workspace.create(path, **given):
+                given = {}
+        with ExitStack() as on_failure:
+            self._workspace = on_failure.enter_context(Workspace(path))
+            if any(value is not None for value in given.values()):
+                self._workspace.choose(**given)
+            on_failure.pop_all()
+        self._desk = self._workspace.desk
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
     def close(self) -> None:
         """Let go of the file. There is nothing to save."""
-        self._store.close()
+        self._workspace.close()
 
     @property
     def classes(self) -> list[Label]:
@@ -83,102 +81,134 @@ class Project(AbstractContextManager["Project"]):
 
     @property
     def classifier(self) -> "Classifier":
-        """A classifier trained on the labels so far, apart from the audit's."""
-        return self._trainer.classifier()[0]
+        """A classifier trained on the labels so far, apart from the audit's.
+
+        Raises:
+            AlkitError: If those labels are not of two classes or more.
+        """
+        return self._workspace.trainer.classifier()[0]
 
     def add(self, records: Iterable[Record | str]) -> int:
-        """Add strings, or records from `alkit.read`, all or nothing. Returns the new items' count.
+        """Add texts and their labels, all or nothing. Blank and known rows are left out.
 
-        Blank texts and rows that the project already has are left out. Labels are taken.
+        Args:
+            records: Strings, or records from `alkit.read`.
+
+        Returns:
+            How many items are new.
+
+        Raises:
+            AlkitError: Names the row that cannot be added.
         """
-        with self._store.write() as db:
-            return importing.add(db, records).items
+        with self._workspace.adding() as additions:
+            return additions.add(records).items
 
     def query(self, n: int, *, annotator: str | None = None) -> list[Item]:
-        """The `n` texts to label next, with audit texts mixed in; fewer if fewer are left.
+        """The texts to label next, with audit texts mixed in. It trains if labels have changed.
 
-        It trains if labels have changed. Until they do, it gives one annotator the same texts,
-        and for half an hour it gives them to no other.
+        Until they do, it gives one annotator the same texts, and for half an hour no other.
+
+        Args:
+            n: How many.
+            annotator: Who will label them.
+
+        Returns:
+            `n` items, or fewer if fewer are left.
+
+        Raises:
+            AlkitError: If `n` is below 1, or the model or the strategy fails.
         """
-        return self._query(n, Holder(checked_annotator(annotator)))
+        return self._workspace.query(n, annotator)
 
     def label(
         self, id: int, label: Label, *, annotator: str | None = None, seconds: float | None = None
     ) -> None:
         """Label an item and its copies. Labelling it again corrects it.
 
-        Named annotators' labels are votes. One without a name overrules those before it.
+        Args:
+            id: The item's.
+            label: Its class.
+            annotator: Named annotators' labels are votes. One with no name overrules earlier ones.
+            seconds: How long the answer took.
+
+        Raises:
+            AlkitError: If there is no such item, or the label is not a declared class.
         """
         self._desk.label(id, label, annotator, seconds=seconds)
 
     def skip(self, id: int, *, annotator: str | None = None) -> None:
-        """Never give this annotator the item again."""
+        """Never give this annotator the item again.
+
+        Args:
+            id: The item's.
+            annotator: Who skips it.
+
+        Raises:
+            AlkitError: If there is no such item.
+        """
         self._desk.skip(id, annotator)
 
     def undo(self, *, annotator: str | None = None) -> int | None:
-        """Take back the annotator's latest label or skip. Returns its item's id, if any."""
+        """Take back the latest label or skip.
+
+        Args:
+            annotator: Whose.
+
+        Returns:
+            Its item's id, or None if there is nothing to undo.
+        """
         return self._desk.undo(annotator)
 
     def labels(self) -> dict[int, Label]:
-        """The label of every labelled item by id, with copies and audit texts."""
-        with self._store.read() as db:
-            names = Classes(db).names
-            rows = db.execute(
-                "SELECT i.id, class_id FROM texts t CROSS JOIN items i ON i.text_id = t.id"
-                " WHERE class_id IS NOT NULL ORDER BY +i.id"
-            )
-            return {item_id: names[class_id] for item_id, class_id in rows}
+        """The labels that stand.
+
+        Returns:
+            The label of every labelled item by id, with copies and audit texts.
+        """
+        return self._desk.labels()
 
     def add_class(self, name: Label) -> None:
-        """Allow one more class."""
+        """Allow one more class.
+
+        Args:
+            name: A string or an integer.
+
+        Raises:
+            AlkitError: If the name is blank or taken.
+        """
         self._desk.add_class(name)
 
     def rename_class(self, old: Label, new: Label) -> None:
-        """Rename a class in every label. Imported files may still use the old name."""
+        """Rename a class in every label. Imported files may still use the old name.
+
+        Args:
+            old: Its name now.
+            new: Its name from now on.
+
+        Raises:
+            AlkitError: If `old` is no class, or `new` is one.
+        """
         self._desk.rename_class(old, new)
 
     def merge_classes(self, source: Label, target: Label) -> None:
-        """Turn every `source` label into `target`, and drop `source`. This cannot be undone."""
+        """Turn every label of one class into another. This cannot be undone.
+
+        Args:
+            source: The class that goes.
+            target: The class that stays.
+
+        Raises:
+            AlkitError: Unless they are two of the classes.
+        """
         self._desk.merge_classes(source, target)
 
     def status(self) -> dict[str, Any]:
-        """Counts, accuracy and advice, as `alkit status --json` prints them. It may train."""
-        self._evaluate()
-        return self._desk.status()
+        """Where the project stands. It trains if labels have changed.
 
-    @classmethod
-    def _existing(cls, path: str | PathLike[str]) -> Self:
-        """For commands, where a mistyped name must not create a project."""
-        check_exists(path)
-        return cls(path)
+        Returns:
+            Counts, accuracy and advice, as `alkit status --json` prints them.
 
-    @cached_property
-    def _trainer(self) -> "Trainer":
-        from alkit._project.trainer import Trainer  # Only training needs scikit-learn.
-
-        return Trainer(self._store)
-
-    def _evaluate(self) -> None:
-        with self._store.read() as db:
-            labeled = one(db, "SELECT 1 FROM texts WHERE class_id IS NOT NULL")
-            due = (labeled or rounds.latest_accuracy(db)) and not rounds.is_current(db)
-        if due:
-            self._trainer.evaluate()
-
-    def _query(self, n: int, holder: Holder, *, audit_only: bool = False) -> list[Item]:
-        n = queue.checked_count(n)
-        with self._store.write() as db:
-            queue.release(db, holder, before=None if audit_only else settings.revision(db))
-            wanted = n - queue.renew(db, holder)
-            due = queue.changes_since_filled(db) != 0 or queue.waiting(db) < wanted
-            drawn = one(db, "SELECT count(*) FROM texts WHERE role = 'audit'")
-        if due and wanted > 0 and not audit_only:
-            self._trainer.refill(wanted + min(drawn, _SPARE_PICKS))
-        with self._store.write() as db:
-            return queue.take(db, holder, n, audit_only=audit_only)
-
-
-def configure(db: Db, *, classes: Sequence[Label] | None = None, **choices: Any) -> None:
-    settings.choose(db, **choices)
-    if classes is not None:
-        Classes(db).declare(as_classes(classes))
+        Raises:
+            AlkitError: If the model or a stopping rule fails.
+        """
+        return self._workspace.status()

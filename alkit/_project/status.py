@@ -4,44 +4,33 @@ from collections.abc import Sequence
 from typing import Any
 
 from alkit._learning.stopping import verdict_of
-from alkit._project import review, rounds, settings
-from alkit._project.classes import Classes
-from alkit._project.store import Db, one
+from alkit._project.labels import review
+from alkit._project.labels.classes import Classes
+from alkit._project.serving import audit
+from alkit._project.store import answers, events, items, rounds, settings, suspects, texts
+from alkit._project.store.file import Db
 
 _WIDE_INTERVAL = 0.2
 
 
 def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
     """`stopping` takes the place of the project's own rules."""
-    classes = Classes(db)
-
-    def count(where: str) -> int:
-        return int(one(db, f"SELECT count(*) FROM texts WHERE {where}"))
-
-    per_class = dict(
-        db.execute("SELECT class_id, count(*) FROM texts WHERE class_id IS NOT NULL GROUP BY 1")
-    )
-    texts, labeled = one(db, "SELECT coalesce(max(id), 0) FROM texts"), sum(per_class.values())
-    audited = count("role IN ('audit', 'retired') AND class_id IS NOT NULL")
-    history, accuracy = rounds.snapshots(db, classes), rounds.latest_accuracy(db)
+    classes, per_class = Classes(db), texts.count_by_class(db)
+    size, labeled = texts.count(db), sum(per_class.values())
+    audited = sum(len(texts.labels(db, role)) for role in audit.ROLES)
+    history, accuracy = rounds.snapshots(db, classes.name), rounds.latest_accuracy(db)
     verdicts = [
         {"rule": rule} | vars(verdict_of(rule, history))
         for rule in stopping or settings.get(db, "stopping")
     ]
-    annotators = db.execute(
-        "SELECT annotator, count(*), avg(seconds) FROM standing"
-        " WHERE kind != 'import' AND class_id IS NOT NULL GROUP BY 1 ORDER BY 1"
-    )
     return {
-        "items": one(db, "SELECT coalesce(max(id), 0) FROM items"),
-        "texts": texts,
+        "items": items.count(db),
+        "texts": size,
         "labeled": labeled,
-        "unlabeled": texts - labeled,
+        "unlabeled": size - labeled,
         "training_labels": labeled - audited,
         "audit_labels": audited,
-        "skipped": count(
-            "+class_id IS NULL AND id IN (SELECT text_id FROM answers WHERE class_id IS NULL)"
-        ),
+        "skipped": answers.count_skipped(db),
         "classes": [
             {"name": name, "count": per_class.get(i, 0)} for i, name in classes.names.items()
         ],
@@ -51,26 +40,26 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "accuracy": accuracy,
         "history": rounds.accuracy_over_time(db),
         "stopping": verdicts,
-        "advice": _advice(texts, labeled, len(per_class), accuracy, verdicts),
+        "advice": _advice(size, labeled, len(per_class), accuracy, verdicts),
         "annotators": [
             {"name": name, "labels": labels, "mean_seconds": seconds}
-            for name, labels, seconds in annotators
+            for name, labels, seconds in events.by_annotator(db)
         ],
         "agreement": review.agreement(db),
-        "conflicts": count("disputed"),
-        "likely_errors": one(db, f"SELECT count(*) {review.SUSPECTS}"),
+        "conflicts": texts.count_disputed(db),
+        "likely_errors": suspects.count(db),
     }
 
 
 def _advice(
-    texts: int,
+    size: int,
     labeled: int,
     classes_seen: int,
     accuracy: dict[str, Any] | None,
     verdicts: list[dict[str, Any]],
 ) -> str:
-    if labeled == texts:
-        return "Every text has a label." if texts else "Add some texts."
+    if labeled == size:
+        return "Every text has a label." if size else "Add some texts."
     if not (reasons := [verdict["reason"] for verdict in verdicts if verdict["stop"]]):
         if classes_seen < 2:
             return "Keep labelling. A model needs labels from two classes."

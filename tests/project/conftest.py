@@ -8,6 +8,16 @@ import alkit
 WORDS = {"food": "pizza curry noodles soup", "parcel": "box envelope keys papers"}
 
 
+class Opened(alkit.Project):
+    """A project that also shows what the front ends use."""
+
+    def __init__(self, path, **choices):
+        super().__init__(path, **choices)
+        self.path, self.workspace = path, self._workspace
+        self.store, self.desk = self.workspace.store, self.workspace.desk
+        self.trainer = self.workspace.trainer
+
+
 class Keyword:
     """Calls a text food if it names any, and notes what it is given."""
 
@@ -61,7 +71,7 @@ def new_project(tmp_path, truth, model):
 
     def new(texts=truth, **choices):
         choices = {"classes": list(WORDS), "model": "test_keyword", "strategy": "entropy"} | choices
-        opened.append(alkit.Project(tmp_path / f"{len(opened)}.alkit", **choices))
+        opened.append(Opened(tmp_path / f"{len(opened)}.alkit", **choices))
         opened[-1].add(list(texts))
         return opened[-1]
 

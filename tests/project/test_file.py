@@ -38,7 +38,7 @@ def scrambled(path):
 )
 def test_a_file_that_cannot_be_used_is_left_untouched(project, spoil, message):
     project.close()
-    spoil(path := project._store.path)
+    spoil(path := project.path)
     before = path.read_bytes()
     with pytest.raises(alkit.AlkitError, match=message):
         alkit.Project(path, classes=["a", "b"])
@@ -59,16 +59,16 @@ def test_specs_are_stored_complete_and_the_seed_is_fixed(new_project):
     project = new_project(model="tfidf")
     assert project.status()["model"].startswith("tfidf(cost=")
     with pytest.raises(alkit.AlkitError, match="seed is 0"):
-        alkit.Project(project._store.path, seed=1)
+        alkit.Project(project.path, seed=1)
 
 
 def test_a_full_disk_changes_nothing(project):
     project.label(1, "food")
-    with project._store.read() as db:
+    with project.store.read() as db:
         db.execute("PRAGMA max_page_count = 1")  # SQLite raises it to the present size.
     with pytest.raises(alkit.AlkitError, match="Free some disk space"):
         project.add([f"text {number} " * 50 for number in range(200)])
-    assert (project.labels(), project._desk.status()["items"]) == ({1: "food"}, 300)
+    assert (project.labels(), project.desk.status()["items"]) == ({1: "food"}, 300)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
@@ -82,9 +82,9 @@ def test_a_label_survives_a_kill_and_labelling_loads_no_model_library(project):
         "print(sorted({'torch', 'sklearn'} & set(sys.modules)), flush=True)\n"
         "os.kill(os.getpid(), 9)"
     )
-    child = subprocess.run([sys.executable, "-c", script, project._store.path], capture_output=True)
+    child = subprocess.run([sys.executable, "-c", script, project.path], capture_output=True)
     assert (child.returncode, child.stdout.strip()) == (-9, b"[]")
-    with alkit.Project(project._store.path) as reopened:
+    with alkit.Project(project.path) as reopened:
         assert reopened.labels() == {7: "food"}
 
 

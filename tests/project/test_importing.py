@@ -6,7 +6,7 @@ from alkit._project import exporting
 
 
 def exported(project):
-    with project._store.read() as db:
+    with project.store.read() as db:
         return list(exporting.rows(db))
 
 

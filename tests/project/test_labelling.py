@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 import alkit
-from alkit._project import Desk, queue
+from alkit._project import Workspace
+from alkit._project.store import leases
 
 
 def ids(items):
@@ -44,7 +45,7 @@ def test_a_reopened_project_picks_what_an_unbroken_one_does(new_project, answer)
         answer(project, 15)
         project.label(project.query(10)[3].id, "food")
     broken.close()
-    with alkit.Project(broken._store.path) as reopened:
+    with alkit.Project(broken.path) as reopened:
         assert reopened.query(10) == unbroken.query(10)
 
 
@@ -71,7 +72,7 @@ def test_undo_steps_back_through_ones_own_answers(project):
     assert project.undo(annotator="ann") == 1
     assert project.undo(annotator="ann") is None
     assert project.labels() == {2: "food"}
-    assert ids(project._desk.take("ann")) == [1]
+    assert ids(project.desk.take("ann")) == [1]
 
 
 @pytest.mark.parametrize(
@@ -120,7 +121,8 @@ def test_renaming_and_merging_carry_the_labels_along(project, answer):
 
 
 def test_annotators_on_many_threads_get_different_texts(project, truth):
-    desks = [project._desk, Desk(alkit.Project(project._store.path)._store)]
+    second = Workspace(project.path)
+    desks = [project.desk, second.desk]
 
     def work(number):
         desk, done = desks[number % 2], []
@@ -132,13 +134,13 @@ def test_annotators_on_many_threads_get_different_texts(project, truth):
 
     with ThreadPoolExecutor(4) as threads:
         done = [item_id for each in threads.map(work, range(4)) for item_id in each]
-    desks[1]._store.close()
+    second.close()
     assert len(done) == len(set(done)) == len(project.labels()) == 60
 
 
 def test_a_lapsed_lease_frees_its_text(new_project, monkeypatch):
-    desk = new_project(["pizza"])._desk
-    monkeypatch.setattr(queue, "LEASE_SECONDS", -1)
+    desk = new_project(["pizza"]).desk
+    monkeypatch.setattr(leases, "LEASE_SECONDS", -1)
     assert desk.take("ann") == desk.take("bob") != []
     monkeypatch.undo()
     assert desk.take("bob") != desk.take("ann") == []
@@ -159,10 +161,10 @@ def test_overlap_gives_agreement_and_conflicts(new_project, truth, answer):
     expected = cohen_kappa_score([first[i] for i in second], list(second.values()))
     assert pair["kappa"] == pytest.approx(expected)
     disputed = {i for i in second if second[i] != first[i]}
-    assert {row["id"] for row in project._desk.conflicts()} == disputed != set()
+    assert {row["id"] for row in project.desk.conflicts()} == disputed != set()
     for item_id in disputed:
-        project._desk.label(item_id, "parcel", "ann", settle=True)
-    assert project._desk.conflicts() == []
+        project.desk.label(item_id, "parcel", "ann", settle=True)
+    assert project.desk.conflicts() == []
     assert project.status()["agreement"] == [pair]
 
 
@@ -175,7 +177,7 @@ def test_the_majority_wins_until_an_unnamed_label_overrules_it(project):
 
 
 def test_search_history_and_keywords(new_project):
-    desk = new_project(["Große Box 100%", "ПИЦЦА to go", "box of 100"])._desk
+    desk = new_project(["Große Box 100%", "ПИЦЦА to go", "box of 100"]).desk
     assert [row["id"] for row in desk.search("box GROSSE")] == [1]
     assert [row["id"] for row in desk.search("пицца")] == [2]
     assert [row["id"] for row in desk.search("%")] == [1]
@@ -197,4 +199,4 @@ def test_labels_are_a_replay_of_the_answers_not_undone(new_project, steps):
         project.skip(item_id) if step == "skip" else project.label(item_id, step)
         standing.append((item_id, step))
     assert project.labels() == {item_id: step for item_id, step in standing if step != "skip"}
-    assert set(ids(project._desk.take(None, 3))) == {1, 2, 3} - dict(standing).keys()
+    assert set(ids(project.desk.take(None, 3))) == {1, 2, 3} - dict(standing).keys()

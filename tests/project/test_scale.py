@@ -1,5 +1,6 @@
 """Work and memory as the pool grows, counted in SQLite's steps and in bytes, never in time."""
 
+import sqlite3
 import tracemalloc
 from collections import Counter
 
@@ -9,8 +10,8 @@ from click.testing import CliRunner
 import alkit
 from alkit._frontends.cli.main import main
 from alkit._io import Record
-from alkit._project import Store, exporting
-from alkit._project.corpus import StoredCorpus
+from alkit._project import exporting
+from alkit._project.training.corpus import StoredCorpus
 
 SMALL, LARGE = 2_500, 10_000  # Both hold more texts than a round looks at.
 WORDS = ["pizza", "box"]
@@ -23,15 +24,15 @@ def pool(size, padding=0):
 @pytest.fixture
 def work(monkeypatch):
     """Counts the steps of SQLite's virtual machine, in tens, and the rows that it hands over."""
-    counts, connect = Counter(), Store._connect
+    counts, connect = Counter(), sqlite3.connect
 
-    def counted(store):
-        db = connect(store)
+    def counted(*arguments, **options):
+        db = connect(*arguments, **options)
         db.set_progress_handler(lambda: counts.update(["steps"]), 10)
         db.row_factory = lambda _, row: counts.update(["rows"]) or row
         return db
 
-    monkeypatch.setattr(Store, "_connect", counted)
+    monkeypatch.setattr(sqlite3, "connect", counted)
     return counts
 
 
@@ -45,7 +46,7 @@ def peak_bytes(action):
 
 
 def steps_of_a_sitting(project, work):
-    desk, steps = project._desk, {}
+    desk, steps = project.desk, {}
 
     def count(name, action):
         work.clear()
@@ -69,7 +70,7 @@ def steps_of_a_sitting(project, work):
     count("labels", project.labels)
     count("merge", lambda: project.merge_classes("food", "parcel"))
     count("add", lambda: project.add(["a crate", Record(items[1].text, "parcel")]))
-    with project._store.read() as db:
+    with project.store.read() as db:
         count("first exported row", lambda: next(exporting.rows(db)))
     return steps
 
@@ -141,7 +142,7 @@ def test_import_export_and_predict_stream(tmp_path, model, monkeypatch):
 def test_a_project_picks_what_a_learner_with_its_texts_in_memory_picks(new_project, truth):
     texts = [*truth, "crème brûlée", "a\0box"]
     project = new_project([*texts, " ", f" {texts[0]}"])
-    stored = StoredCorpus(project._store, len(texts))
+    stored = StoredCorpus(project.store, len(texts))
     assert (list(stored), stored[300]) == (texts, "crème brûlée")
     assert stored.at([7, 301, 7, 0]) == [texts[7], "a\0box", texts[7], texts[0]]
     learners = [alkit.Learner(given, model="tfidf") for given in (stored, texts)]
@@ -152,8 +153,8 @@ def test_a_project_picks_what_a_learner_with_its_texts_in_memory_picks(new_proje
 
 def test_another_model_is_trained_on_what_the_projects_own_is(project, answer, model):
     answer(project, 30)
-    project._trainer.classifier()
-    project._trainer.classifier("test_keyword")
+    project.trainer.classifier()
+    project.trainer.classifier("test_keyword")
     own, other = model.trained_on
     assert other == own
     assert len(own) == 24  # A fifth is held out.
@@ -161,7 +162,7 @@ def test_another_model_is_trained_on_what_the_projects_own_is(project, answer, m
 
 def test_a_search_that_finds_nothing_fetches_no_ascii_text(work, project):
     work.clear()
-    assert project._desk.search("pizza zebra") == []
+    assert project.desk.search("pizza zebra") == []
     assert work["rows"] == len(project.classes)
 
 
@@ -174,4 +175,4 @@ def test_search_folds_case_as_python_does(new_project, words):
     texts += ["before\0After", "abcdefghij", "abcdefghi"]
     wanted = words.casefold().split()
     expected = [text for text in texts if wanted and all(w in text.casefold() for w in wanted)]
-    assert [row["text"] for row in new_project(texts)._desk.search(words)] == expected
+    assert [row["text"] for row in new_project(texts).desk.search(words)] == expected

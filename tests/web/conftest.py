@@ -7,7 +7,7 @@ from werkzeug.serving import make_server
 
 import alkit
 from alkit._frontends.web.labeling import labeling_app
-from alkit._project import Desk, Refresher, Store
+from alkit._project import Background, Workspace
 
 ORDERS = [f"{thing} for flat {n}" for n in range(15) for thing in ("pizza", "box")]
 QUIET = ["background-networking", "component-update", "sync", "quic"]
@@ -15,7 +15,7 @@ QUIET = ["background-networking", "component-update", "sync", "quic"]
 
 @pytest.fixture
 def new_app(tmp_path):
-    """Gives an app and its desk. Nothing trains, so tests fill the queue themselves."""
+    """Gives an app and its workspace. Nothing trains, so tests fill the queue themselves."""
     with ExitStack() as stack:
 
         def new(texts=ORDERS, *, token=None, classes=("food", "parcel"), **choices):
@@ -23,8 +23,8 @@ def new_app(tmp_path):
             choices = {"model": "tfidf", "strategy": "margin", "audit": 0} | choices
             with alkit.Project(path, classes=classes, **choices) as project:
                 project.add(texts)
-            desk = Desk(store := stack.enter_context(Store(path)))
-            return labeling_app("orders", desk, Refresher(store), token), desk
+            workspace = stack.enter_context(Workspace(path))
+            return labeling_app("orders", workspace.desk, Background(path), token), workspace
 
         yield new
 

@@ -17,7 +17,7 @@ def test_only_loopback_names_are_answered(new_app):
 
 
 def test_another_site_cannot_label(new_app):
-    app, desk = new_app()
+    app, workspace = new_app()
     client = app.test_client()
     for headers in (
         {"Origin": "http://other.test"},
@@ -28,7 +28,7 @@ def test_another_site_cannot_label(new_app):
         assert client.post("/api/answer", json=LABEL, headers=headers).status_code == 403
     as_a_form = client.post("/api/answer", data='{"id": 1}', content_type="text/plain")
     assert as_a_form.status_code == 400
-    assert desk.history(None) == []
+    assert workspace.desk.history(None) == []
     own = client.post("/api/answer", json=LABEL, headers={"Origin": "http://localhost"})
     assert own.json["labeled"] == 1
 
@@ -67,7 +67,7 @@ def test_the_policy_allows_nothing_inline_or_from_elsewhere(new_app):
 
 
 def test_bad_requests_get_a_message_and_change_nothing(new_app):
-    app, desk = new_app()
+    app, workspace = new_app()
 
     def refusal(**request):
         response = app.test_client().post("/api/answer", content_type="application/json", **request)
@@ -79,4 +79,4 @@ def test_bad_requests_get_a_message_and_change_nothing(new_app):
     assert {refusal(json=LABEL | change) for change in changes} == {400}
     assert {refusal(data=data) for data in ("", "[]", "{", "[" * 100_000, b"\xff")} == {400}
     assert refusal(data=" " * (MAX_REQUEST_BYTES + 1)) == 413
-    assert desk.overview()["labeled"] == 0
+    assert workspace.desk.overview()["labeled"] == 0

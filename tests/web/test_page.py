@@ -7,20 +7,20 @@ import pytest
 
 from alkit._frontends.web.study import study_app
 from alkit._learning.explanation import Span
-from alkit._project import queue
+from alkit._project.store import queue
 from alkit._study.file import Study
 from alkit._study.sitting import Sitting
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
 
-def queue_up(desk, *picks):
-    with desk._store.write() as db:
-        queue.replace(db, [queue.Pick(*pick) for pick in picks], 0)
+def queue_up(workspace, *picks):
+    with workspace.store.write() as db:
+        queue.replace(db, [queue.Pick(*pick) for pick in picks])
 
 
-def answers(desk, annotator=None):
-    return [(row["id"], row["label"]) for row in reversed(desk.history(annotator))]
+def answers(workspace, annotator=None):
+    return [(row["id"], row["label"]) for row in reversed(workspace.history(annotator))]
 
 
 def press(page, key, *, then):
@@ -29,20 +29,20 @@ def press(page, key, *, then):
 
 
 def test_a_lone_user_labels_skips_undoes_and_corrects_by_keyboard(new_app, visit):
-    app, desk = new_app(token="a-token-for-this-test")
-    queue_up(desk, (1,), (2, 2), (3,), (4,), (5,))
+    app, workspace = new_app(token="a-token-for-this-test")
+    queue_up(workspace, (1,), (2, 2), (3,), (4,), (5,))
     page = visit(app, "?token=a-token-for-this-test")
     expect(page.locator("#text")).to_have_text("pizza for flat 0")
     assert "token" not in page.url
     press(page, "1", then="Item 2")
     press(page, "Enter", then="Item 3")
     press(page, "ArrowRight", then="Item 4")
-    assert answers(desk) == [(1, "food"), (2, "parcel"), (3, None)]
+    assert answers(workspace) == [(1, "food"), (2, "parcel"), (3, None)]
     press(page, "ArrowLeft", then="Item 3")
     page.locator("#history button").last.press("Enter")
     expect(page.locator("#text")).to_have_text("pizza for flat 0")
     press(page, "2", then="Item 3")
-    assert answers(desk) == [(1, "food"), (2, "parcel"), (1, "parcel")]
+    assert answers(workspace) == [(1, "food"), (2, "parcel"), (1, "parcel")]
 
     page.route("**/api/answer", lambda route: route.abort())
     page.keyboard.press("1")
@@ -52,15 +52,15 @@ def test_a_lone_user_labels_skips_undoes_and_corrects_by_keyboard(new_app, visit
     expect(page.locator("#context")).to_have_text("Item 4")
     page.keyboard.down("1")  # Held down, so it repeats.
     press(page, "ArrowRight", then="Item 5")
-    assert answers(desk)[3:] == [(3, "food"), (4, None)]
+    assert answers(workspace)[3:] == [(3, "food"), (4, None)]
 
 
 def test_highlights_count_code_points_and_markup_stays_text(new_app, visit):
     sentence, name = "<b>Send</b> the 𝒷ox 😀 now.", "<img src=x>"
     text = f"😀😀 שלום. {sentence} <script>alert(1)</script> resend"
-    app, desk = new_app([text], classes=[name, "other"])
+    app, workspace = new_app([text], classes=[name, "other"])
     start = text.index(sentence)
-    queue_up(desk, (1, 1, [Span(start, start + len(sentence), 1, True)]))
+    queue_up(workspace, (1, 1, [Span(start, start + len(sentence), 1, True)]))
     page = visit(app)
     expect(page.locator("mark.salient")).to_have_text(sentence)
     page.keyboard.press(",")
@@ -78,8 +78,8 @@ def test_highlights_count_code_points_and_markup_stays_text(new_app, visit):
 
 def test_many_classes_are_found_by_typing_on_a_phone(new_app, visit):
     classes = [f"a_rather_long_topic_name_{n}" for n in range(148)] + ["card_lost", "Café bill"]
-    app, desk = new_app(classes=classes)
-    queue_up(desk, (1,), (2,), (3,), (4,))
+    app, workspace = new_app(classes=classes)
+    queue_up(workspace, (1,), (2,), (3,), (4,))
     page = visit(app, viewport={"width": 360, "height": 700})
     expect(page.locator("#classes button")).to_have_count(150)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
@@ -87,15 +87,15 @@ def test_many_classes_are_found_by_typing_on_a_phone(new_app, visit):
         page.keyboard.type(typed)
         press(page, "Enter", then=f"Item {item}")
     page.keyboard.type("refund\n")
-    assert "refund" not in desk.classes()
+    assert "refund" not in workspace.desk.classes()
     press(page, "Enter", then="Item 4")
-    assert answers(desk) == [(1, "card_lost"), (2, "Café bill"), (3, "refund")]
+    assert answers(workspace) == [(1, "card_lost"), (2, "Café bill"), (3, "refund")]
 
 
 def test_searching_reviewing_and_merging(new_app, visit):
-    app, desk = new_app()
-    desk.label(1, "food", "script a")
-    desk.label(1, "parcel", "script b")
+    app, workspace = new_app()
+    workspace.desk.label(1, "food", "script a")
+    workspace.desk.label(1, "parcel", "script b")
     page = visit(app)
     page.get_by_role("textbox", name="What is your name?").fill("script c")
     page.keyboard.press("Enter")
@@ -111,13 +111,13 @@ def test_searching_reviewing_and_merging(new_app, visit):
     press(page, "Enter", then="script a: food, script b: parcel")
     page.keyboard.press("1")
     expect(page.locator("#review-summary")).to_contain_text("Nothing to review")
-    assert answers(desk, "script c") == [(30, "parcel"), (1, "food")]
+    assert answers(workspace, "script c") == [(30, "parcel"), (1, "food")]
     page.keyboard.press("]")
     page.get_by_role("button", name="Rename parcel").click()
     page.keyboard.type("food\n")
     page.get_by_role("button", name="Merge").click()
     expect(page.get_by_role("button", name="Rename parcel")).to_have_count(0)
-    assert desk.status()["classes"] == [{"name": "food", "count": 2}]
+    assert workspace.desk.status()["classes"] == [{"name": "food", "count": 2}]
 
 
 def test_a_search_shows_the_part_of_a_long_text_that_matched(new_app):

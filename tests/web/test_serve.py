@@ -10,13 +10,13 @@ from click.testing import CliRunner
 import alkit
 from alkit._frontends.cli.demo import sample_project
 from alkit._frontends.cli.main import main
-from alkit._project import Desk, Store
+from alkit._project import Workspace
 
 
 def test_an_acknowledged_label_survives_a_killed_server(new_app):
-    _, desk = new_app()
+    _, workspace = new_app()
     command = [sys.executable, "-c", "from alkit._frontends.cli.main import main; main()"]
-    command += ["serve", str(desk._store.path), "--port", "0"]
+    command += ["serve", str(workspace.store.path), "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = urlsplit(server.stdout.readline().split()[-1])
@@ -28,12 +28,11 @@ def test_an_acknowledged_label_survives_a_killed_server(new_app):
             connection.close()
         finally:
             server.kill()
-    assert [(row["id"], row["label"]) for row in desk.history(None)] == [(2, "parcel")]
+    assert [(row["id"], row["label"]) for row in workspace.desk.history(None)] == [(2, "parcel")]
 
 
-def test_a_port_in_use_is_reported_with_the_way_out(new_app, monkeypatch):
-    monkeypatch.setenv("TQDM_DISABLE", "1")  # So that the command's own setting is undone.
-    path = str(new_app()[1]._store.path)
+def test_a_port_in_use_is_reported_with_the_way_out(new_app):
+    path = str(new_app()[1].store.path)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         result = CliRunner().invoke(main, ["serve", path, "--port", port], catch_exceptions=False)
@@ -51,7 +50,7 @@ def test_the_demo_starts_unlabelled_says_it_is_synthetic_and_carries_on(tmp_path
     with alkit.Project(sample_project(tmp_path / "demo")) as project:
         assert project.labels() == {}
         project.label(1, "Food")
-    with Store(sample_project(tmp_path / "demo")) as store:
-        overview = Desk(store).overview()
+    with Workspace(sample_project(tmp_path / "demo")) as workspace:
+        overview = workspace.desk.overview()
     assert (overview["labeled"], overview["texts"]) == (1, 600)
     assert "synthetic" in overview["notice"]

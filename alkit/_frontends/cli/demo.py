@@ -53,15 +53,13 @@ def _suite(model: str | None) -> dict[str, object]:
 def sample_project(folder: Path, model: str | None = None) -> Path:
     """The orders without their labels. A project from an earlier run is carried on."""
     from alkit._plugins.registry import make
-    from alkit._project import importing, settings
-    from alkit._project.project import configure
-    from alkit._project.store import created
+    from alkit._project import Workspace
 
     if not (path := folder / "orders.alkit").exists():
         rows = make("dataset", "demo").load().train
         folder.mkdir(parents=True, exist_ok=True)
-        with created(path) as store, store.write() as db:
-            configure(db, classes=sorted({row["label"] for row in rows}), model=model)
-            settings.put(db, "notice", _NOTICE)
-            importing.add(db, [row["text"] for row in rows])
+        classes = sorted({row["label"] for row in rows})
+        with Workspace.create(path, classes=classes, model=model) as additions:
+            additions.set_notice(_NOTICE)
+            additions.add([row["text"] for row in rows])
     return path

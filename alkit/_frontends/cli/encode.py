@@ -18,12 +18,12 @@ def encode(path: Path, workers: int | None, scheduler: str | None) -> None:
     Texts go in the order that rounds will need them. Stop at any time, and run again to go on.
     """
     from alkit._contracts.cache import cache_folder
-    from alkit._project import Project
+    from alkit._project import Workspace
     from alkit._workers import open_workers
 
-    with Project._existing(path) as project, open_workers(workers, scheduler) as pool:
+    with Workspace(path) as workspace, open_workers(workers, scheduler) as pool:
         try:
-            fresh = project._trainer.encode_all(pool)
+            fresh = workspace.trainer.encode_all(pool)
         except KeyboardInterrupt:
             note("\nFinished vectors are kept. Run the same command to go on.")
             raise

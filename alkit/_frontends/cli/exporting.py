@@ -11,7 +11,7 @@ from alkit._frontends.cli.console import plugin_option, say
 from alkit._frontends.cli.status import accuracy_in_words
 
 if TYPE_CHECKING:
-    from alkit._project import Store
+    from alkit._project import Workspace
 
 _PATH = click.Path(path_type=Path)
 
@@ -27,22 +27,19 @@ _PATH = click.Path(path_type=Path)
 def next_(project: Path, n: int, out: Path, tool: str, annotator: str | None, audit: bool) -> None:
     """Write the next texts of PROJECT to a file, to label elsewhere."""
     from alkit._io import write_batch
-    from alkit._project import Project
-    from alkit._project.answers import checked_annotator
-    from alkit._project.queue import Holder
+    from alkit._project import Workspace
 
     check_apart(out, project)
-    with Project._existing(project) as opened:
-        _check_spent(out, opened._store)
-        holder = Holder(checked_annotator(annotator), batch=True)
+    with Workspace(project) as workspace:
+        _check_spent(out, workspace)
 
         def items() -> Iterator[tuple[int, str, Any]]:
             # Lazy, so that a file name that will not do is refused before any training.
-            if not (batch := opened._query(n, holder, audit_only=audit)):
+            if not (batch := workspace.query(n, annotator, batch=True, audit_only=audit)):
                 raise InputError("no text is left to hand out. Add more with alkit add.")
             yield from ((item.id, item.text, item.suggestion) for item in batch)
 
-        count = write_batch(out, items(), opened.classes, tool)
+        count = write_batch(out, items(), workspace.desk.classes(), tool)
     say(f"Wrote {count:,} texts to {out}. Label them, and bring the file back with alkit add.")
 
 
@@ -71,24 +68,17 @@ def check_apart(out: Path, source: Path, what: str = "the project itself") -> No
         raise InputError(f"{out} is {what}. Choose another name for --out.")
 
 
-def _check_spent(out: Path, store: "Store") -> None:
+def _check_spent(out: Path, workspace: "Workspace") -> None:
     """A batch may replace only an earlier one, and only once the project has its labels."""
     from alkit._io import scan
-    from alkit._project.classes import Classes
-    from alkit._project.importing import lacks_label
 
     if not out.is_file() or not out.stat().st_size:
         return
-    is_batch, waiting = False, 0
-    with store.read() as db:
-        classes = Classes(db)
-        try:
-            for record in scan(out):
-                is_batch |= record.item_id is not None
-                waiting += lacks_label(db, classes, record)
-        except InputError:
-            is_batch = False
-    if not is_batch:
+    try:
+        waiting = workspace.count_missing_labels(scan(out))
+    except InputError:
+        waiting = None
+    if waiting is None:
         raise InputError(f"{out} already holds something else. Choose another name for --out.")
     if waiting:
         raise InputError(
@@ -106,24 +96,23 @@ def needs_columns(out: Path) -> bool:
 
 def _export_items(project: Path, out: Path) -> None:
     from alkit._io import write
-    from alkit._project import Store, exporting
+    from alkit._project import Workspace
 
     check_apart(out, project)
-    with Store(project) as store, store.read() as db:
-        columns = exporting.columns(db) if needs_columns(out) else None
-        count = write(out, exporting.rows(db), columns=columns)
+    with Workspace(project) as workspace, workspace.exported() as (columns, rows):
+        count = write(out, rows, columns=columns if needs_columns(out) else None)
     say(f"Wrote {count:,} items to {out}.")
 
 
 def _export_model(project: Path, folder: Path, train: str | None) -> None:
     from alkit._plugins.registry import complete
-    from alkit._project import Project
+    from alkit._project import Workspace
 
     other = None if train is None else str(complete("model", train))
-    with Project._existing(project) as opened:
-        trained = [opened._trainer.classifier()]
+    with Workspace(project) as workspace:
+        trained = [workspace.trainer.classifier()]
         if other is not None:
-            trained.append(opened._trainer.classifier(other))
+            trained.append(workspace.trainer.classifier(other))
     trained[-1][0].save(folder)
     for classifier, accuracy in trained:
         say(f"{classifier.model}\n  {accuracy_in_words(accuracy)}")

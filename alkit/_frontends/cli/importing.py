@@ -11,7 +11,7 @@ from alkit._frontends.cli.console import note, plugin_option, say
 
 if TYPE_CHECKING:
     from alkit._project.importing import Added
-    from alkit._project.store import Db
+    from alkit._project.workspace import Additions
 
 _CLASSES_SHOWN = 20
 
@@ -47,18 +47,18 @@ def init(
     **choices: Any,
 ) -> None:
     """Create PROJECT from files of texts, with or without labels."""
-    from alkit._project.classes import Classes
-    from alkit._project.project import configure
-    from alkit._project.store import created, one
+    from alkit._project import Workspace
 
-    with created(project) as store, store.write() as db:
-        declared = None if classes is None else _names(classes)
-        configure(db, classes=declared, stopping=stopping or None, **choices)
-        reports = _add_files(db, files, text, label, None)
-        if not one(db, "SELECT 1 FROM texts"):
+    choices |= {
+        "classes": None if classes is None else _names(classes),
+        "stopping": stopping or None,
+    }
+    with Workspace.create(project, **choices) as additions:
+        report, count = _add_files(additions, files, text, label, None)
+        if not count:
             raise InputError("the files hold no text. Name the text column with --text.")
-        names = list(Classes(db).names.values())
-    say("\n".join(reports))
+        names = additions.classes()
+    say(report)
     say(
         f"Created {project}, with {f'the classes {_listed(names)}' if names else 'no classes yet'}."
     )
@@ -78,38 +78,40 @@ def add(
     annotator: str | None,
 ) -> None:
     """Add new texts to PROJECT, or labels that come back from a batch."""
-    from alkit._project.classes import Classes
-    from alkit._project.store import Store
+    from alkit._project import Workspace
 
-    with Store(project) as store, store.write() as db:
+    with Workspace(project) as workspace, workspace.adding() as additions:
         if classes is not None:
-            Classes(db).declare(_names(classes))
-        reports = _add_files(db, files, text, label, annotator)
-    say("\n".join(reports))
+            additions.declare(_names(classes))
+        report, _ = _add_files(additions, files, text, label, annotator)
+    say(report)
 
 
 def _add_files(
-    db: "Db", files: tuple[str, ...], text: str | None, label: str | None, annotator: str | None
-) -> list[str]:
+    additions: "Additions",
+    files: tuple[str, ...],
+    text: str | None,
+    label: str | None,
+    annotator: str | None,
+) -> tuple[str, int]:
+    """What to tell the user, and how many items are new."""
     from alkit._io import scan
-    from alkit._project import importing
-    from alkit._project.answers import checked_annotator
-    from alkit._project.classes import Classes, slips
+    from alkit._project.labels.classes import slips
 
-    reports = []
+    lines, count = [], 0
     for file in files:
         records = scan(file, text, label)
         note(f"{file}: {' '.join(records.notes)}")
-        earlier = list(Classes(db).names.values())
-        added = importing.add(db, records, checked_annotator(annotator))
-        lines = [f"{file}: {_report(added)}"]
+        earlier = additions.classes()
+        added = additions.add(records, annotator)
+        count += added.items
+        lines.append(f"{file}: {_report(added)}")
         if alike := [
             f'"{a}" like "{b}"' for a, b in slips(added.classes[:_CLASSES_SHOWN], earlier)
         ]:
             lines.append(f"  New classes that look mistyped: {', '.join(alike)}")
             lines.append("  To merge two classes, run alkit serve and open Progress.")
-        reports.append("\n".join(lines))
-    return reports
+    return "\n".join(lines), count
 
 
 def _report(added: "Added") -> str:

@@ -1,6 +1,5 @@
 """`alkit label`: the labelling loop in a terminal."""
 
-import os
 import sys
 import time
 from contextlib import suppress
@@ -29,11 +28,10 @@ _MATCHES_SHOWN = 10
 @plugin_option
 def label(project: Path, annotator: str | None) -> None:
     """Label PROJECT's texts in the terminal. Each answer is saved at once."""
-    os.environ.setdefault("TQDM_DISABLE", "1")  # Background bars would draw over the prompt.
-    from alkit._project import Desk, Refresher, Store
+    from alkit._project import Background, Workspace
 
-    with Store(project) as store, Refresher(store):
-        desk = Desk(store)
+    with Workspace(project) as workspace, Background(workspace.store.path):
+        desk = workspace.desk
         _show_keys(desk)
         with suppress(KeyboardInterrupt):
             while items := desk.take(annotator):
@@ -42,7 +40,7 @@ def label(project: Path, annotator: str | None) -> None:
             else:
                 say("\nNo text is left for you.")
         desk.release(annotator)
-        say("\nLabelled: {labeled:,} of {texts:,} texts. All is saved.".format(**desk.status()))
+        say("\nLabelled: {labeled:,} of {texts:,} texts. All is saved.".format(**desk.overview()))
 
 
 def _ask(desk: "Desk", item: "Item", annotator: str | None) -> bool:

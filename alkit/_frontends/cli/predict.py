@@ -37,14 +37,14 @@ def predict(
 ) -> None:
     """Classify the texts in FILE, or else those of the project."""
     from alkit._io import scan, write
-    from alkit._project import Store, exporting
+    from alkit._project import Workspace, exporting
 
     predicted = partial(_predicted, source, workers, scheduler)
     check_apart(out, source)
     if file is not None:
         check_apart(out, Path(file), "the file to classify")
         if not source.is_dir():
-            Store(source).close()  # If the two are swapped, this says so and the reader would not.
+            Workspace(source).close()  # If the two are swapped, this says so.
         records = scan(file, text, labels=False)
         note(f"{file}: {' '.join(records.notes)}")
         rows = (exporting.beside({"text": record.text}, record.fields) for record in records)
@@ -53,21 +53,21 @@ def predict(
     elif source.is_dir():
         raise click.UsageError("a saved model has no texts of its own. Give a FILE after it.")
     else:
-        with Store(source) as store, store.read() as db:
-            names = dict.fromkeys(exporting.columns(db) if needs_columns(out) else ())
-            with closing(predicted(names | row for row in exporting.rows(db))) as results:
+        with Workspace(source) as workspace, workspace.exported() as (columns, items):
+            names = dict.fromkeys(columns if needs_columns(out) else ())
+            with closing(predicted(names | row for row in items)) as results:
                 count = write(out, results)
     say(f"Wrote {count:,} predictions to {out}.")
 
 
 def classifier_from(source: Path) -> "Classifier":
     from alkit._learning.classifier import Classifier
-    from alkit._project import Project
+    from alkit._project import Workspace
 
     if source.is_dir():
         return Classifier.load(source)
-    with Project._existing(source) as project:
-        return project.classifier
+    with Workspace(source) as workspace:
+        return workspace.trainer.classifier()[0]
 
 
 def _predicted(

@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from alkit._frontends.web.server import Server
 
 LOOPBACK = "127.0.0.1"
-# A label makes dozens of SQLite calls, and after each waits this long for the training thread.
-_SWITCH_SECONDS = 0.0001
 
 port_option = click.option(
     "--port",
@@ -48,14 +46,16 @@ def serve(project: Path, port: int, host: str) -> None:
 
 
 def serve_project(project: Path, host: str, port: int) -> None:
-    os.environ.setdefault("TQDM_DISABLE", "1")  # Background bars would scroll the link away.
     from alkit._frontends.web.labeling import labeling_app
     from alkit._frontends.web.server import Server
-    from alkit._project import Desk, Refresher, Store
+    from alkit._project import Background, Workspace
 
-    with Store(project) as store, Server(host, port) as server, Refresher(store) as refresher:
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        app = labeling_app(project.stem, Desk(store), refresher, server.token)
+    with (
+        Workspace(project) as workspace,
+        Server(host, port) as server,
+        Background(workspace.store.path) as background,
+    ):
+        app = labeling_app(project.stem, workspace.desk, background, server.token)
         run(server, app, _open_browser)
 
 

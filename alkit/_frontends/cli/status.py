@@ -25,12 +25,11 @@ _SCOPES = {
 @plugin_option
 def status(project: Path, as_json: bool, stopping: tuple[str, ...]) -> None:
     """Show PROJECT's progress, its accuracy, and whether to stop."""
-    from alkit._project import Project
+    from alkit._project import Workspace
 
-    with Project._existing(project) as opened:
-        opened._evaluate()
-        figures = opened._desk.status(stopping=stopping)
-        conflicts = opened._desk.conflicts(limit=_CONFLICTS_SHOWN)
+    with Workspace(project) as workspace:
+        figures = workspace.status(stopping)
+        conflicts = workspace.desk.conflicts(limit=_CONFLICTS_SHOWN)
     if as_json:
         say(json.dumps(figures, indent=2))
         return

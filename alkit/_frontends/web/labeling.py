@@ -9,7 +9,7 @@ from flask import Flask
 from alkit._contracts.errors import InputError
 from alkit._frontends.web.fields import field
 from alkit._frontends.web.guards import guarded_app
-from alkit._project import Desk, Item, Refresher
+from alkit._project import Background, Desk, Item
 
 _Reply = dict[str, Any]
 _HISTORY_ROWS = 30
@@ -32,7 +32,7 @@ class _Browsers:
             return len(self._seen) > 1
 
 
-def labeling_app(name: str, desk: Desk, refresher: Refresher, token: str | None) -> Flask:
+def labeling_app(name: str, desk: Desk, background: Background, token: str | None) -> Flask:
     app, browsers = guarded_app("labeling.html", token), _Browsers()
 
     def annotator() -> str | None:
@@ -51,8 +51,8 @@ def labeling_app(name: str, desk: Desk, refresher: Refresher, token: str | None)
             "classes": [str(label) for label in desk.classes()],
             "keywords": desk.keywords(),
             "history": [_brief(row) for row in desk.history(annotator(), limit=_HISTORY_ROWS)],
-            "training": refresher.training,
-            "training_error": refresher.error,
+            "training": background.training,
+            "training_error": background.error,
         }
 
     @app.post("/api/answer")

@@ -10,8 +10,8 @@ import numpy as np
 from alkit._contracts.capabilities import Array
 from alkit._learning.classifier import Classifier
 from alkit._learning.seeds import stream
-from alkit._project import settings
-from alkit._project.store import Store
+from alkit._project.store import settings, suspects, texts
+from alkit._project.store.file import Store
 
 FOLDS = 5
 FEWEST_LABELS = 40
@@ -23,30 +23,25 @@ def search(store: Store) -> Iterator[None]:
     """Store the suspects among the labels, pausing after each fold for other work."""
     with store.read() as db:
         model, seed = settings.get(db, "model"), settings.get(db, "seed")
-        rows = db.execute(
-            "SELECT t.id, class_id, text FROM texts t JOIN items i ON i.id = t.item_id"
-            " WHERE role = 'picked' AND class_id IS NOT NULL ORDER BY key LIMIT ?",
-            (MOST_LABELS,),
-        ).fetchall()
-    class_ids, y = np.unique([class_id for _, class_id, _ in rows], return_inverse=True)
+        rows = texts.labeled(db, "picked", MOST_LABELS)
+    class_ids, y = np.unique([row.class_id for row in rows], return_inverse=True)
     if len(rows) < FEWEST_LABELS or (np.bincount(y) >= _FEWEST_PER_CLASS).sum() < 2:
         return
-    texts = np.array([text for _, _, text in rows], dtype=object)
+    words = np.array([row.text for row in rows], dtype=object)
     # Dealt out class by class, so that every fold trains on every class that has two labels.
     fold_of = np.lexsort((stream(seed, "folds").random(len(y)), y)).argsort() % FOLDS
     probabilities = np.empty((len(y), len(class_ids)))
     for fold in range(FOLDS):
         out = fold_of == fold
         classifier = Classifier(model=model, seed=seed, classes=range(len(class_ids)))
-        probabilities[out] = classifier.fit(texts[~out], y[~out]).predict_proba(texts[out])
+        probabilities[out] = classifier.fit(words[~out], y[~out]).predict_proba(words[out])
         yield
     found = [
-        (rows[at][0], rows[at][1], int(class_ids[other]), score)
+        (rows[at].id, rows[at].class_id, int(class_ids[other]), score)
         for at, other, score in doubtful(probabilities, y)
     ]
     with store.write() as db:
-        db.execute("DELETE FROM suspects")
-        db.executemany("INSERT INTO suspects VALUES (?, ?, ?, ?)", found)
+        suspects.replace(db, found)
 
 
 def doubtful(probabilities: Array, y: Array) -> list[tuple[int, int, float]]:

@@ -2,13 +2,12 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from alkit._contracts.stopping import Snapshot
-from alkit._project import settings
-from alkit._project.classes import Classes
-from alkit._project.store import Db, one
+from alkit._project.store import settings
+from alkit._project.store.file import Db, one
 
 _ROUNDS_WITH_PREDICTIONS = 200
 
@@ -59,11 +58,11 @@ def accuracy_over_time(db: Db) -> list[dict[str, Any]]:
     return [{"labels": labels, "at": at} | json.loads(accuracy) for labels, at, accuracy in rows]
 
 
-def snapshots(db: Db, classes: Classes) -> list[Snapshot]:
+def snapshots(db: Db, name_of: Callable[[int], Any]) -> list[Snapshot]:
     return [
         Snapshot(
             labels=labels,
-            predictions=tuple(classes.names[classes.current(i)] for i in json.loads(predictions)),
+            predictions=tuple(map(name_of, json.loads(predictions))),
             audit_size=size,
             audit_correct=correct,
             population=population or 0,

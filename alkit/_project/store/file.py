@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from alkit._contracts.errors import AlkitError, InputError
-from alkit._project import migrations
+from alkit._project.store import migrations
 
 Db = sqlite3.Connection
 
@@ -35,11 +35,6 @@ def bulk(db: Db) -> Iterator[None]:
         db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
 
 
-def check_exists(path: str | os.PathLike[str]) -> None:
-    if not Path(path).expanduser().exists():
-        raise InputError(f"there is no project {path}. Check the name, or run alkit init.")
-
-
 class Store(AbstractContextManager["Store"]):
     """An existing project file, for any number of threads and processes."""
 
@@ -50,7 +45,8 @@ class Store(AbstractContextManager["Store"]):
         self._closed = False
         # SQLite makes a second writer sleep and retry. Threads take turns faster on a lock.
         self._writing = threading.Lock()
-        check_exists(path)
+        if not self.path.exists():
+            raise InputError(f"there is no project {path}. Check the name, or run alkit init.")
         if not self.path.is_file():
             raise self._not_a_project()
         try:

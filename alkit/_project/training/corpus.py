@@ -1,12 +1,12 @@
 """A project's texts for a learner, left in the file until a round needs them."""
 
-import json
 from collections.abc import Iterable
 
 import numpy as np
 
 from alkit._learning.corpus import Corpus
-from alkit._project.store import Store
+from alkit._project.store import items
+from alkit._project.store.file import Store
 
 
 class StoredCorpus(Corpus):
@@ -17,12 +17,5 @@ class StoredCorpus(Corpus):
         self.first_copy = np.arange(size)  # Importing has dealt with copies and blanks.
 
     def at(self, positions: Iterable[int]) -> list[str]:
-        ids = [int(position) + 1 for position in positions]
         with self._store.read() as db:
-            rows = db.execute(
-                "SELECT t.id, text FROM texts t CROSS JOIN items i ON i.id = t.item_id"
-                " WHERE t.id IN (SELECT value FROM json_each(?))",
-                (json.dumps(ids),),
-            )
-            texts = dict(rows)
-        return [texts[text_id] for text_id in ids]
+            return items.words(db, [int(position) + 1 for position in positions])

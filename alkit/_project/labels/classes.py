@@ -1,6 +1,5 @@
 """A project's classes. Labels refer to them by id, so that renaming and merging lose nothing."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
@@ -8,8 +7,9 @@ from difflib import get_close_matches
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError, suggest
 from alkit._contracts.inputs import as_labels, as_texts
-from alkit._project import settings
-from alkit._project.store import Db
+from alkit._project.store import classes as table
+from alkit._project.store import settings
+from alkit._project.store.file import Db
 
 MAX_NAME_CHARS = 1_000
 MAX_CLASSES = 10_000
@@ -68,16 +68,14 @@ class Classes:
                 f"a project holds at most {MAX_CLASSES:,} classes. Check the label column."
             )
         name = self._claim(name)
-        added = self._db.execute("INSERT INTO classes (name) VALUES (?)", (json.dumps(name),))
-        class_id = int(added.lastrowid or 0)
+        class_id = table.add(self._db, name)
         self.names[class_id], self._ids[str(name)] = name, class_id
         return class_id
 
     def rename(self, old: Label, new: Label) -> None:
         class_id, new = self.id_of(old), self._claim(new)
-        former = json.dumps(self.names[class_id])
-        self._db.execute("UPDATE classes SET name = ? WHERE id = ?", (json.dumps(new), class_id))
-        self._db.execute("INSERT INTO classes VALUES (NULL, ?, ?)", (former, class_id))
+        table.add(self._db, self.names[class_id], merged_into=class_id)
+        table.rename(self._db, class_id, new)
         self._load()
 
     def merge(self, source: Label, target: Label) -> int:
@@ -85,9 +83,7 @@ class Classes:
         gone, kept = self.id_of(source), self.id_of(target)
         if gone == kept:
             raise InputError(f"cannot merge {source!r} into itself. Name two classes.")
-        self._db.execute(
-            "UPDATE classes SET merged_into = ? WHERE ? IN (id, merged_into)", (kept, gone)
-        )
+        table.merge(self._db, gone, kept)
         settings.advance(self._db)
         self._load()
         return gone
@@ -97,15 +93,16 @@ class Classes:
         if str(name) in self._ids:
             raise InputError(f"there is already a class {name!r}. Choose another name, or merge.")
         if (former := self._former_ids.pop(str(name), None)) is not None:
-            self._db.execute("UPDATE classes SET name = NULL WHERE id = ?", (former,))
+            table.rename(self._db, former, None)
         settings.advance(self._db)
         return name
 
     def _load(self) -> None:
-        rows = self._db.execute("SELECT id, name, merged_into FROM classes ORDER BY id").fetchall()
-        self.names: dict[int, Label] = {i: json.loads(name) for i, name, into in rows if not into}
+        rows = table.rows(self._db)
+        named = [(i, name, into) for i, name, into in rows if name is not None]
+        self.names: dict[int, Label] = {i: name for i, name, into in named if not into}
         self._ids = {str(name): class_id for class_id, name in self.names.items()}
-        self._former_ids = {str(json.loads(name)): i for i, name, into in rows if into and name}
+        self._former_ids = {str(name): i for i, name, into in named if into}
         self._merged_into: dict[int, int] = {i: into for i, _, into in rows if into}
 
 

@@ -15,15 +15,18 @@ Whatever it picks, the audit texts that remain are then a uniform sample of the 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.estimates import wilson, worth
-from alkit._project.classes import Classes
-from alkit._project.store import Db, one
+from alkit._contracts.task import Task
+from alkit._project.labels.classes import Classes
+from alkit._project.store import imports, texts
+from alkit._project.store.file import Db
 
+ROLES = ("audit", "retired")
 ENOUGH_PER_CLASS = 10
-_NEXT_FREE = "FROM texts WHERE role = 'free' AND class_id IS NULL ORDER BY key LIMIT 1"
 
 
 @dataclass(frozen=True)
@@ -42,44 +45,41 @@ class Sample:
     population: int
 
 
-def draw(db: Db) -> int | None:
-    text_id: int | None = one(db, f"SELECT id {_NEXT_FREE}")
-    db.execute("UPDATE texts SET role = 'audit' WHERE id = ?", (text_id,))
+def next_text(db: Db, annotator: str) -> int | None:
+    """One that still lacks a label, or else a new one."""
+    text_id = texts.unlabeled(db, "audit", annotator) or texts.unlabeled(db, "free", annotator)
+    if text_id is not None:
+        texts.change_role(db, text_id, "free", "audit")
     return text_id
 
 
 def retire(db: Db, text_id: int) -> None:
-    db.execute("UPDATE texts SET role = 'retired' WHERE id = ? AND role = 'audit'", (text_id,))
+    texts.change_role(db, text_id, "audit", "retired")
 
 
 def sample(db: Db, classes: Classes) -> Sample:
-    if (frontier := one(db, f"SELECT key {_NEXT_FREE}")) is None:
-        held_out = _labeled(db, classes, "role IN ('audit', 'retired')")
-        return Sample(*held_out, "held_out", 0)
+    def of(rows: list[texts.Labeled], scope: str, population: int) -> Sample:
+        labels = [classes.names[row.class_id] for row in rows]
+        return Sample([row.text for row in rows], labels, scope, population)
+
+    drawn = texts.labeled(db, "audit")
+    if (next_free := texts.unlabeled(db, "free", "")) is None:
+        return of(drawn + texts.labeled(db, "retired"), "held_out", 0)
     # Added texts leave gaps in the drawn order. Only the stretch before the first gap is uniform.
-    last = one(db, "SELECT max(id) FROM texts")
-    scope, (texts, labels) = "rest", _labeled(db, classes, "role = 'audit' AND key < ?", frontier)
-    earlier_last = one(
-        db,
-        "SELECT max(last_text_id) FROM imports WHERE last_text_id < ("
-        " SELECT min(id + 0) FROM texts WHERE role = 'free' AND class_id IS NULL"
-        " AND key < (SELECT max(key) FROM texts WHERE role = 'audit'))",
-    )
-    earlier = _labeled(db, classes, "role = 'audit' AND t.id <= ?", earlier_last)
-    if len(earlier[0]) > 2 * len(texts):
-        scope, (texts, labels), last = "earlier", earlier, earlier_last
-    # Ids have no gaps, so the few that were singled out give the count of the rest.
-    singled_out = one(
-        db, "SELECT count(*) FROM texts WHERE role IN ('picked', 'retired') AND +id <= ?", last
-    )
-    return Sample(texts, labels, scope, last - singled_out - len(texts))
+    frontier, earlier_last = texts.get(db, next_free).key, imports.end_before_audit_gap(db) or 0
+    scope, rows, last = "rest", [row for row in drawn if row.key < frontier], texts.count(db)
+    earlier = [row for row in drawn if row.id <= earlier_last]
+    if len(earlier) > 2 * len(rows):
+        scope, rows, last = "earlier", earlier, earlier_last
+    singled_out = texts.count_in(db, "picked", last) + texts.count_in(db, "retired", last)
+    return of(rows, scope, last - singled_out - len(rows))
 
 
-def accuracy(audit: Sample, predicted: Sequence[Label]) -> dict[str, Any] | None:
+def accuracy(task: Task, audit: Sample, predicted: Sequence[Label]) -> dict[str, Any] | None:
     """The figures for one model's predictions, or None without audit labels."""
     if not audit.labels:
         return None
-    right = Counter(a for a, b in zip(audit.labels, predicted, strict=True) if a == b)
+    right = Counter(compress(audit.labels, task.hits(audit.labels, predicted)))
     given, said = Counter(audit.labels), Counter(predicted)
     each = worth(len(audit.labels), audit.population)
 
@@ -98,12 +98,3 @@ def accuracy(audit: Sample, predicted: Sequence[Label]) -> dict[str, Any] | None
 def share(correct: int, size: int, each: float) -> dict[str, Any]:
     low, high = wilson(correct * each, size * each)
     return {"estimate": correct / size, "low": low, "high": high, "correct": correct, "size": size}
-
-
-def _labeled(db: Db, classes: Classes, where: str, *values: Any) -> tuple[list[str], list[Label]]:
-    rows = db.execute(
-        "SELECT text, class_id FROM texts t JOIN items i ON i.id = t.item_id"
-        f" WHERE class_id IS NOT NULL AND {where} ORDER BY key",
-        values,
-    ).fetchall()
-    return [text for text, _ in rows], [classes.names[class_id] for _, class_id in rows]

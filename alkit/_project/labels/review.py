@@ -1,0 +1,71 @@
+"""Looking back at texts and labels. Each list holds JSON-able rows of `id`, `text` and `label`."""
+
+from collections import defaultdict
+from itertools import combinations, groupby, islice
+from typing import Any
+
+from alkit._contracts.estimates import kappa
+from alkit._contracts.inputs import as_texts
+from alkit._project.labels.classes import Classes
+from alkit._project.store import answers, events, items, suspects, texts
+from alkit._project.store.file import Db
+
+Row = dict[str, Any]
+
+
+def history(db: Db, annotator: str, limit: int) -> list[Row]:
+    classes = Classes(db)
+    return [
+        _row(classes, item_id, text, class_id) | {"at": at}
+        for _, _, item_id, text, class_id, at in events.history(db, annotator, limit)
+    ]
+
+
+def search(db: Db, words: str, limit: int) -> list[Row]:
+    classes, wanted = Classes(db), as_texts([words])[0].casefold().split()
+    rows = items.that_may_hold(db, wanted) if wanted else ()
+    found = (row for row in rows if all(map(row[1].casefold().__contains__, wanted)))
+    return [_row(classes, *row) for row in islice(found, limit)]
+
+
+def conflicts(db: Db, limit: int) -> list[Row]:
+    classes = Classes(db)
+
+    def given(text_id: int) -> list[Row]:
+        latest = {e.annotator: e.class_id for e in events.standing(db, text_id) if e.class_id}
+        return [{"annotator": name, "label": classes.name(latest[name])} for name in sorted(latest)]
+
+    return [
+        _row(classes, row.item_id, row.text, row.class_id) | {"answers": given(row.id)}
+        for row in texts.disputed(db, limit)
+    ]
+
+
+def likely_errors(db: Db, limit: int) -> list[Row]:
+    classes = Classes(db)
+    return [
+        _row(classes, item_id, text, class_id) | {"suggestion": classes.name(other)}
+        for item_id, text, class_id, other in suspects.likeliest(db, limit)
+        if classes.current(other) != class_id  # Merged since.
+    ]
+
+
+def agreement(db: Db) -> list[Row]:
+    """Cohen's kappa for each pair of annotators who labelled the same texts."""
+    shared: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
+    for _, given in groupby(answers.named(db), key=lambda row: row[0]):
+        for (_, first, one_class), (_, second, other_class) in combinations(given, 2):
+            shared[first, second].append((one_class, other_class))
+    return [
+        {
+            "annotators": list(names),
+            "texts": len(pairs),
+            "agreed": sum(a == b for a, b in pairs),
+            "kappa": kappa([a for a, _ in pairs], [b for _, b in pairs]),
+        }
+        for names, pairs in sorted(shared.items())
+    ]
+
+
+def _row(classes: Classes, item_id: int, text: str, class_id: int | None) -> Row:
+    return {"id": item_id, "text": text, "label": classes.name(class_id)}

@@ -1,0 +1,1 @@
+"""Which text a person sees next: the queue, and the audit."""

@@ -1,0 +1,26 @@
+"""Class names. A row that is merged into another keeps a former name alive."""
+
+import json
+
+from alkit._contracts.capabilities import Label
+from alkit._project.store.file import Db
+
+
+def rows(db: Db) -> list[tuple[int, Label | None, int | None]]:
+    """Each id, its name, and the id that it was merged into."""
+    found = db.execute("SELECT id, name, merged_into FROM classes ORDER BY id")
+    return [(class_id, json.loads(name or "null"), into) for class_id, name, into in found]
+
+
+def add(db: Db, name: Label, merged_into: int | None = None) -> int:
+    added = db.execute("INSERT INTO classes VALUES (NULL, ?, ?)", (json.dumps(name), merged_into))
+    return int(added.lastrowid or 0)
+
+
+def rename(db: Db, class_id: int, name: Label | None) -> None:
+    stored = None if name is None else json.dumps(name)
+    db.execute("UPDATE classes SET name = ? WHERE id = ?", (stored, class_id))
+
+
+def merge(db: Db, gone: int, kept: int) -> None:
+    db.execute("UPDATE classes SET merged_into = ? WHERE ? IN (id, merged_into)", (kept, gone))

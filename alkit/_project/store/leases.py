@@ -1,0 +1,76 @@
+"""Texts that are out with someone, with the help that they were shown with."""
+
+import json
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from alkit._learning.explanation import Span
+from alkit._project.store import settings
+from alkit._project.store.file import Db, one
+from alkit._project.store.items import WORDS
+
+LEASE_SECONDS = 30 * 60
+BATCH_LEASE_SECONDS = 7 * 24 * 60 * 60
+_HELD_BY = "leases.annotator = ? AND batch = ?"
+
+
+class Holder(NamedTuple):
+    """Whose lease it is. A batch that is labelled elsewhere is held apart, and for longer."""
+
+    annotator: str
+    batch: bool = False
+
+    @property
+    def expires(self) -> float:
+        return time.time() + (BATCH_LEASE_SECONDS if self.batch else LEASE_SECONDS)
+
+
+def add(db: Db, text_id: int, holder: Holder, turn: int, *, with_help: bool) -> None:
+    """The help is the queue's suggestion and highlights."""
+    sql = "SELECT suggestion, highlights FROM queue WHERE text_id = ? AND ?"
+    shown = db.execute(sql, (text_id, with_help)).fetchone() or (None, None)
+    db.execute(
+        "INSERT INTO leases VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (text_id, *holder, turn, settings.revision(db), holder.expires, *shown),
+    )
+
+
+def renew(db: Db, holder: Holder) -> int:
+    """Extend the holder's leases, end the lapsed ones of others, and say how many are held."""
+    sql = f"UPDATE leases SET expires = ? WHERE {_HELD_BY}"
+    count = db.execute(sql, (holder.expires, *holder)).rowcount
+    db.execute("DELETE FROM leases WHERE expires < ?", (time.time(),))
+    return count
+
+
+def release(db: Db, holder: Holder, *, before: int | None = None) -> None:
+    """End the holder's leases, or those that are older than a revision."""
+    sql = f"DELETE FROM leases WHERE {_HELD_BY} AND coalesce(revision < ?, TRUE)"
+    db.execute(sql, (*holder, before))
+
+
+def end(db: Db, text_id: int, annotator: str | None) -> None:
+    """End the text's lease, if it is that annotator's or none is named."""
+    sql = "DELETE FROM leases WHERE text_id = ? AND coalesce(annotator = ?, TRUE)"
+    db.execute(sql, (text_id, annotator))
+
+
+def held(db: Db, holder: Holder, limit: int) -> Iterator[tuple[int, str, int | None, list[Span]]]:
+    """The item's id, the words, the suggestion and the highlights, in turn."""
+    for item_id, text, suggestion, spans in db.execute(
+        "SELECT i.id, text, suggestion, highlights FROM leases"
+        f" CROSS JOIN texts t ON t.id = leases.text_id {WORDS}"
+        f" WHERE {_HELD_BY} ORDER BY turn LIMIT ?",
+        (*holder, limit),
+    ):
+        yield item_id, text, suggestion, [Span(*span) for span in json.loads(spans or "[]")]
+
+
+def batch_holder(db: Db, text_id: int | None) -> str | None:
+    name: str | None = one(db, "SELECT annotator FROM leases WHERE text_id = ? AND batch", text_id)
+    return name
+
+
+def first_turn(db: Db) -> int:
+    return int(one(db, "SELECT coalesce(min(turn), 0) FROM leases"))

@@ -1,0 +1,41 @@
+"""The latest round's picks, best first."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from alkit._learning.explanation import Span
+from alkit._project.store.file import Db, one
+from alkit._project.store.texts import ANSWERS, UNLEASED
+
+# An audit text waits whether it has a label or not, because its turn is what retires it.
+_WAITING = (
+    "FROM queue q CROSS JOIN texts t ON t.id = q.text_id WHERE (role = 'audit' OR"
+    f" role != 'retired' AND t.class_id IS NULL AND {UNLEASED}"
+    f" AND NOT EXISTS (SELECT 1 {ANSWERS}))"
+)
+
+
+class Pick(NamedTuple):
+    """The suggestion is a class's id."""
+
+    text_id: int
+    suggestion: int | None = None
+    highlights: Sequence[Span] = ()
+
+
+def replace(db: Db, picks: Iterable[Pick]) -> None:
+    db.execute("DELETE FROM queue")
+    db.executemany(
+        "INSERT INTO queue VALUES (NULL, ?, ?, ?)",
+        [(pick.text_id, pick.suggestion, json.dumps(pick.highlights)) for pick in picks],
+    )
+
+
+def count_waiting(db: Db) -> int:
+    return int(one(db, f"SELECT count(*) {_WAITING}"))
+
+
+def first_waiting(db: Db) -> int | None:
+    text_id: int | None = one(db, f"SELECT t.id {_WAITING} ORDER BY place LIMIT 1")
+    return text_id

@@ -1,0 +1,1 @@
+"""One trainer for Python, the commands and the page."""

@@ -1,0 +1,199 @@
+"""Running the round engine on what a project holds. No transaction is open while it works."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from alkit._contracts.capabilities import Array, Explanations, Features, Label, offers
+from alkit._contracts.errors import InputError
+from alkit._learning.candidates import LARGEST_CAP, default_cap
+from alkit._learning.explanation import Span
+from alkit._project.labels.classes import Classes
+from alkit._project.serving import audit
+from alkit._project.store import queue, rounds, settings, texts
+from alkit._project.store.file import Db, Store
+from alkit._project.store.queue import Pick
+from alkit._project.training.corpus import StoredCorpus
+from alkit._workers import Workers, encoding
+
+if TYPE_CHECKING:
+    from alkit._learning.classifier import Classifier
+    from alkit._learning.engine import Engine
+
+# Someone is waiting for the first rounds, and a cold encoder takes 20 s for 1,000 texts.
+FIRST_CANDIDATES, EARLY_CANDIDATES_PER_LABEL = 200, 50
+CANDIDATES_PER_PICK = 4
+_SPARE_PICKS = 10  # To stand in for picks that turn out to be audit texts.
+_TEXTS_PER_ENCODING = 64
+
+Accuracy = dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class _Round:
+    """An engine that knows the labels of one revision. A text's position is its id less one."""
+
+    engine: "Engine"
+    revision: int
+    class_ids: dict[Label, int]
+    labeled: int
+    audit: audit.Sample
+    withheld: list[int]
+
+    def accuracy(self, classifier: "Classifier") -> Accuracy:
+        predicted = classifier.predict(self.audit.texts).tolist()
+        return audit.accuracy(self.engine.task, self.audit, predicted)
+
+
+class Trainer:
+    """Threads take turns at it. Labelling never goes through it, and so never waits."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._turn = threading.Lock()
+        self._engine: Engine | None = None
+        self._built_from: tuple[Any, ...] = ()
+        self._candidates = FIRST_CANDIDATES
+        self._encoded = 0
+
+    def is_due(self, wanted: int, changes: int = 1) -> bool:
+        """Whether fewer than `wanted` picks wait, or they are that many changes old."""
+        with self._store.read() as db:
+            filled = settings.get(db, "queue_revision")
+            stale = filled is None or settings.revision(db) - filled >= changes
+            return stale or queue.count_waiting(db) < wanted
+
+    def refill(self, size: int, *, spare: bool = False, hurry: bool = False) -> None:
+        """Replace the queue with a new round's picks. In a `hurry`, from the fewest candidates."""
+        with self._round() as now:
+            with self._store.read() as db:
+                size += min(texts.count_in(db, "audit"), _SPARE_PICKS) if spare else 0
+            count = len(now.engine.labels)
+            ramp = FIRST_CANDIDATES + (0 if hurry else EARLY_CANDIDATES_PER_LABEL * count)
+            self._candidates = max(CANDIDATES_PER_PICK * size, min(ramp, default_cap(count)))
+            picks = _with_suggestions(now, now.engine.pick(size, now.withheld).positions)
+            with self._store.write() as db:
+                if now.revision >= settings.get(db, "queue_revision", 0):  # Or another was quicker.
+                    queue.replace(db, picks)
+                    settings.put(db, "queue_revision", now.revision)
+            self._record(now)
+
+    def evaluate(self) -> None:
+        """Record a round for the present labels, if there is none, and leave the queue alone."""
+        with self._store.read() as db:
+            begun = texts.count_labeled(db) or rounds.latest_accuracy(db)
+            if not begun or rounds.is_current(db):
+                return
+        with self._round() as now:
+            self._record(now)
+
+    def classifier(self, model: str | None = None) -> "tuple[Classifier, Accuracy]":
+        """The project's model, or another, trained on the labels outside the audit."""
+        with self._round() as now:
+            if now.engine.exploring:
+                raise InputError(
+                    "training needs labels from at least two classes, outside the audit sample. "
+                    "Label more texts first."
+                )
+            if model is None:
+                return now.engine.classifier, self._record(now)
+            other = now.engine.train(model)
+            return other, now.accuracy(other)
+
+    def encode_ahead(self) -> bool:
+        """Encode a few of the texts that later rounds will score. False once none is left."""
+        with self._turn:
+            with self._store.read() as db:
+                engine = self._engine_for(db, Classes(db))
+            model: Any = engine.model
+            ahead = engine.order[self._encoded : LARGEST_CAP][:_TEXTS_PER_ENCODING]
+            if not (len(ahead) and offers(model, Features)):
+                return False
+            model.features(engine.corpus.at(ahead))
+            self._encoded += len(ahead)
+            return True
+
+    def encode_all(self, workers: Workers) -> int | None:
+        """Cache every text's vectors, and count the new ones. None if the model caches none."""
+        with self._turn, self._store.read() as db:
+            engine = self._engine_for(db, Classes(db))
+            labeled = [i - 1 for role in ("picked", *audit.ROLES) for i in texts.labels(db, role)]
+        if not encoding.caches_vectors(engine.model):
+            return None
+        # Labelled texts come first: every round trains on them or is audited by them.
+        order = engine.order[np.argsort(~np.isin(engine.order, labeled), kind="stable")]
+        return encoding.encode(engine.model, engine.corpus, order, workers)
+
+    @contextmanager
+    def _round(self) -> Iterator[_Round]:
+        with self._turn:
+            with self._store.read() as db:
+                classes = Classes(db)
+                engine, labels = self._engine_for(db, classes), texts.labels(db, "picked")
+                engine.set_labels({i - 1: classes.names[label] for i, label in labels.items()})
+                now = _Round(
+                    engine,
+                    settings.revision(db),
+                    {name: class_id for class_id, name in classes.names.items()},
+                    texts.count_labeled(db),
+                    audit.sample(db, classes),
+                    [text_id - 1 for text_id in texts.withheld(db)],
+                )
+            yield now
+
+    def _engine_for(self, db: Db, classes: Classes) -> "Engine":
+        from alkit._learning.engine import Engine  # Only training needs scikit-learn.
+
+        choices = {name: settings.get(db, name) for name in ("model", "strategy", "seed")}
+        size, names = texts.count(db), list(classes.names.values())
+        if self._engine is None or (size, names, choices) != self._built_from:
+            self._engine = Engine(
+                StoredCorpus(self._store, size),
+                classes=names if len(names) > 1 else None,
+                candidates=self._first_candidates,
+                **choices,
+            )
+            self._built_from, self._encoded = (size, names, choices), 0
+        return self._engine
+
+    def _first_candidates(self, positions: Array, *_: object) -> Array:
+        return positions[: self._candidates]
+
+    def _record(self, now: _Round) -> Accuracy:
+        engine = now.engine
+        accuracy = None if engine.exploring else now.accuracy(engine.classifier)
+        predictions = [now.class_ids[name] for name in engine.fixed_predictions()]
+        inputs = repr((self._built_from, engine.labels)).encode()
+        with self._store.write() as db:
+            rounds.record(
+                db,
+                revision=now.revision,
+                trained_on=blake2b(inputs, digest_size=16).hexdigest(),
+                texts=len(engine.corpus),
+                labels=now.labeled,
+                accuracy=accuracy,
+                predictions=predictions,
+            )
+        return accuracy
+
+
+def _with_suggestions(now: _Round, positions: list[int]) -> list[Pick]:
+    if now.engine.exploring or not positions:
+        return [Pick(position + 1) for position in positions]
+    words, classifier = now.engine.corpus.at(positions), now.engine.classifier
+    model = classifier.model_
+    explains = offers(model, Explanations) and getattr(model, "explainer", None) is not None
+    sentences: Sequence[Sequence[Span]] = (
+        classifier.explain(words) if explains else [[] for _ in words]
+    )
+    return [
+        Pick(position + 1, now.class_ids[name], [span for span in spans if span.salient])
+        for position, name, spans in zip(
+            positions, classifier.predict(words).tolist(), sentences, strict=True
+        )
+    ]

@@ -1,0 +1,111 @@
+import os
+import signal
+import time
+
+import numpy as np
+import pytest
+
+from alkit._io import Record
+from alkit._plugins import files
+from alkit._project import Background
+from alkit._project.training import suspects
+from alkit._project.training.watcher import Watcher
+
+
+def settle(watcher):
+    assert not all(watcher.step() for _ in range(100))
+
+
+def test_taking_a_text_never_trains_and_is_seeded(new_project, truth, model):
+    rows = [Record("soup", "food"), Record("box", "parcel"), *truth]
+    first, same, other = (new_project(rows, seed=seed).desk.take("ann", 9) for seed in (0, 0, 1))
+    assert first == same != other
+    assert (model.trained_on, model.encoded) == ([], [])
+
+
+def test_the_first_round_scores_few_texts_and_the_rest_are_encoded_later(
+    new_project, truth, model, monkeypatch
+):
+    scored, score = [], model.probabilities
+    monkeypatch.setattr(
+        model, "probabilities", lambda self, texts: scored.append(len(texts)) or score(self, texts)
+    )
+    project = new_project([Record(text, truth[text]) for text in list(truth)[:20]] + list(truth))
+    watcher = Watcher(project.store)
+    watcher.step()
+    assert (scored[0], model.encoded) == (200, [])
+    assert project.desk.take("ann")[0].suggestion is not None
+    settle(watcher)
+    assert sorted(model.encoded) == sorted(truth)
+
+
+PLUGIN = """
+import os, pathlib, time, alkit
+
+@alkit.register("model", "test_gated")
+class Gated:
+    def fit(self, data):
+        print("noise on stdout")
+        here = pathlib.Path(__file__).parent
+        (here / "pid").write_text(str(os.getpid()))
+        while not (here / "go").exists():
+            time.sleep(0.02)
+        raise MemoryError("too big")
+
+    def probabilities(self, texts): ...
+"""
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.fixture
+def gated(new_project, tmp_path):
+    """A project whose model trains until the file "go" exists, and then fails."""
+    (tmp_path / "gated.py").write_text(PLUGIN)
+    files.load_file(str(tmp_path / "gated.py"))
+    rows = [Record("soup", "food"), Record("box", "parcel"), "keys", "curry"]
+    return new_project(rows, model="test_gated", audit=0)
+
+
+def test_labelling_goes_on_while_another_process_trains_and_fails(gated, tmp_path):
+    with Background(gated.path) as background:
+        wait_for(lambda: (tmp_path / "pid").exists() and background.training)
+        [item] = gated.desk.take("ann")
+        gated.desk.label(item.id, "food", "ann")
+        assert gated.desk.status()["labeled"] == 3
+        (tmp_path / "go").touch()
+        wait_for(lambda: background.error)
+    assert (background.error, background.training) == ("MemoryError: too big", False)
+    assert len(gated.desk.take("ann")) == 1
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((tmp_path / "pid").read_text()), 0)
+
+
+def test_a_training_process_that_dies_is_reported(gated, tmp_path):
+    with Background(gated.path) as background:
+        wait_for(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text())
+        os.kill(int((tmp_path / "pid").read_text()), signal.SIGTERM)
+        wait_for(lambda: background.error)
+    assert "died" in background.error
+
+
+def test_a_wrong_label_is_sent_for_review_and_not_changed(new_project, truth):
+    project = new_project([Record("pizza slip", "parcel"), *map(Record, truth, truth.values())])
+    settle(Watcher(project.store))
+    assert project.desk.likely_errors() == [
+        {"id": 1, "text": "pizza slip", "label": "parcel", "suggestion": "food"}
+    ]
+    project.desk.label(1, "parcel", "ann", settle=True)
+    assert project.desk.likely_errors() == []
+
+
+def test_a_narrow_miss_is_no_likely_error():
+    own = np.array([0.9, 0.9, 0.9, 0.45, 0.1, 0.9, 0.9, 0.9, 0.9, 0.9])
+    y = np.repeat([0, 1], 5)
+    first = np.where(y == 0, own, 1 - own)
+    assert [row[:2] for row in suspects.doubtful(np.c_[first, 1 - first], y)] == [(4, 1)]
