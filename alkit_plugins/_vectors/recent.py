@@ -12,7 +12,7 @@ _MOST_TEXTS = 40_000  # Twice the default cap on candidates: 250 MB with the def
 
 def rows(encoder: FrozenEncoder, texts: Sequence[str]) -> list[Array]:
     """The rows of `encoder.encode(texts)`, read-only."""
-    held = held_for(encoder)
+    held = held_for(*(cache.path for cache in encoder.caches()))
     found = {text: row for text in texts if (row := held.get(text)) is not None}
     if missing := [text for text in dict.fromkeys(texts) if text not in found]:
         vectors = encoder.encode(missing)
@@ -26,11 +26,7 @@ def rows(encoder: FrozenEncoder, texts: Sequence[str]) -> list[Array]:
     return [found[text] for text in texts]
 
 
-def held_for(encoder: FrozenEncoder) -> dict[str, Array]:
-    return _held(tuple(cache.path for cache in encoder.caches()))
-
-
 @lru_cache(maxsize=1)
-def _held(caches: tuple[Path, ...]) -> dict[str, Array]:
+def held_for(*caches: Path) -> dict[str, Array]:
     """The caches' paths stand for all that shapes a vector."""
     return {}

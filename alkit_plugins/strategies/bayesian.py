@@ -20,14 +20,10 @@ class DBAL:
         return pool.top(entropy(pool.dropout_samples(self.passes).mean(axis=0)), n)
 
 
-@dataclass
-class BALD:
+class BALD(DBAL):
     """Pick the texts on which dropout passes are each sure, but disagree."""
 
-    passes: Count = 10
-
     version = 1
-    needs = (DropoutSamples,)
 
     def query(self, pool: Pool, n: int) -> list[int]:
         samples = pool.dropout_samples(self.passes)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import torch
@@ -20,15 +20,16 @@ from alkit_plugins._torch.network import Network, Pass
 from alkit_plugins._torch.training import train
 from alkit_plugins.models.activation import LogitModel
 
+_N = TypeVar("_N", bound=Network)
 _TEXTS_IN_MEMORY = 4096
 _WORTH_PREPARING = 200
 WEIGHTS = "weights.safetensors"
 
 
-class NeuralModel(LogitModel):
+class NeuralModel(LogitModel, Generic[_N]):
     """A subclass turns texts into items, and calls `train_network` or `load_network`."""
 
-    network: Network
+    network: _N
     epochs: int
     learning_rate: float
     batch_size: int
@@ -84,13 +85,13 @@ class NeuralModel(LogitModel):
     def save(self, folder: Path) -> None:
         save_model(self.network, str(folder / WEIGHTS))
 
-    def train_network(self, network: Network, items: Sequence[Any], y: Array, **how: Any) -> None:
+    def train_network(self, network: _N, items: Sequence[Any], y: Array, **how: Any) -> None:
         """`how` holds any further options of `train`."""
         self.network = network.to(hardware.device())
         how |= {"epochs": self.epochs, "batch_size": self.batch_size}
         self.losses = train(network, items, y, learning_rate=self.learning_rate, **how)
 
-    def load_network(self, folder: Path, build: Callable[[int], Network]) -> None:
+    def load_network(self, folder: Path, build: Callable[[int], _N]) -> None:
         """`build` is given the number of classes."""
         with hardware.seeded(0):
             network = build(saved_shape(folder, "head.weight")[0])

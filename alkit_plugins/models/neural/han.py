@@ -67,7 +67,7 @@ class HanNetwork(Network):
 
 
 @dataclass
-class HierarchicalAttention(NeuralModel):
+class HierarchicalAttention(NeuralModel[HanNetwork]):
     """Attends over words to make sentences, and over sentences to make a document.
 
     Attributes:
@@ -105,7 +105,6 @@ class HierarchicalAttention(NeuralModel):
 
     def explanations(self, texts: Sequence[str]) -> list[list[tuple[int, int, float]]]:
         def attention(items: list[_Document]) -> Array:
-            assert isinstance(self.network, HanNetwork)
             return self.network.read(items)[1].cpu().numpy()
 
         return self.sentence_scores(texts, attention)

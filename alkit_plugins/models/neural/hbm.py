@@ -19,7 +19,7 @@ from alkit_plugins.options import Count, Layers, NonNegative, Positive
 
 
 @dataclass
-class HierarchicalBert(Architecture, NeuralModel):
+class HierarchicalBert(Architecture, NeuralModel[HbmNetwork]):
     """A small transformer over a document's frozen, cached sentence vectors.
 
     Attributes:
@@ -88,7 +88,6 @@ class HierarchicalBert(Architecture, NeuralModel):
             )
 
         def received(items: list[Document]) -> Array:
-            assert isinstance(self.network, HbmNetwork)
             with hardware.autocast():
                 _, attentions, layout = self.network.read(items)
             by_layer = torch.stack(attentions).float()

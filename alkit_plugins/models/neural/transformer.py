@@ -57,7 +57,7 @@ def _filler(items: Sequence[Sequence[int]]) -> list[Sequence[int]]:
 
 
 @dataclass
-class Transformer(NeuralModel):
+class Transformer(NeuralModel[SequenceClassifier]):
     """Fine-tunes an encoder, starting from its pretrained weights on every fit.
 
     Attributes:
@@ -81,7 +81,7 @@ class Transformer(NeuralModel):
     def fit(self, data: TrainingData) -> None:
         with hardware.seeded(data.seed):
             network = SequenceClassifier(checkpoints.load_model(self.checkpoint), len(data.classes))
-            self.network = network.to(hardware.device())
+            self.network = network
             self._use_tokenizer(self.checkpoint)
             items = self.prepare(data.texts)
             with network.encoder.only_words(items):
@@ -104,21 +104,16 @@ class Transformer(NeuralModel):
 
     def save(self, folder: Path) -> None:
         super().save(folder)
-        self._encoder.model.config.save_pretrained(folder)
+        self.network.encoder.model.config.save_pretrained(folder)
         self._tokenizer.save_pretrained(folder)
 
     def load(self, folder: Path) -> None:
         self.load_network(folder, lambda n: SequenceClassifier(checkpoints.blank_model(folder), n))
         self._use_tokenizer(str(folder))
 
-    @property
-    def _encoder(self) -> Encoder:
-        assert isinstance(self.network, SequenceClassifier)
-        return self.network.encoder
-
     def _use_tokenizer(self, checkpoint: str) -> None:
         self._tokenizer = _shared_tokenizer(checkpoint, checkpoints.revision(checkpoint))
-        self._limit = min(self.max_length, self._encoder.max_tokens)
+        self._limit = min(self.max_length, self.network.encoder.max_tokens)
 
 
 @dataclass
