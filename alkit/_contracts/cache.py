@@ -5,7 +5,10 @@ from pathlib import Path
 
 
 def cache_folder() -> Path:
-    """Where vectors and downloads are kept: `ALKIT_CACHE`, or the user's cache. Safe to delete."""
+    """Returns the folder of vectors and downloads: `ALKIT_CACHE`, or else in the user's cache.
+
+    It is safe to delete.
+    """
     if chosen := os.environ.get("ALKIT_CACHE"):
         return Path(chosen).expanduser()
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "alkit"

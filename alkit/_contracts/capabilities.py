@@ -32,10 +32,11 @@ class TrainingData:
 
 @dataclass(frozen=True)
 class Dataset:
-    """What a data set plugin's `load` returns.
+    """What a data set plugin's `load` returns. A row has `text`, `label` and any other fields.
 
-    A row is a mapping with `text`, `label` and any other fields. Without `test`, a benchmark
-    splits `train` by seed.
+    Attributes:
+        train: The rows of the pool.
+        test: The rows to test on. Without them, a benchmark splits `train` by seed.
     """
 
     train: Sequence[Mapping[str, Any]]
@@ -46,7 +47,11 @@ class Probabilities(Protocol):
     """A model that gives class probabilities."""
 
     def probabilities(self, texts: Sequence[str]) -> Array:
-        """Shape (texts, classes). Each row sums to one."""
+        """Returns shape (texts, classes). Each row sums to one.
+
+        Args:
+            texts: At least one text.
+        """
 
 
 class Embeddings(Protocol):
@@ -56,45 +61,77 @@ class Embeddings(Protocol):
     """
 
     def embeddings(self, texts: Sequence[str]) -> Array:
-        """Shape (texts, width)."""
+        """Returns shape (texts, width).
+
+        Args:
+            texts: At least one text.
+        """
 
 
 class Features(Protocol):
     """A model that gives a vector per text before any training."""
 
     def features(self, texts: Sequence[str]) -> Array:
-        """Shape (texts, width)."""
+        """Returns shape (texts, width).
+
+        Args:
+            texts: At least one text.
+        """
 
 
 class DropoutSamples(Protocol):
     """A model that gives probabilities with dropout on."""
 
     def dropout_samples(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
-        """Shape (passes, texts, classes)."""
+        """Returns shape (passes, texts, classes).
+
+        Args:
+            texts: At least one text.
+            passes: How many times to score each.
+            seed: The source of the dropout's randomness.
+        """
 
 
 class GradientLengths(Protocol):
     """A model that gives each text's expected length of the loss gradient."""
 
     def gradient_lengths(self, texts: Sequence[str], *, scope: str, squared: bool) -> Array:
-        """Shape (texts,). `scope` is "all", "head" or "words"."""
+        """Returns shape (texts,).
+
+        Args:
+            texts: At least one text.
+            scope: Whose gradient: "all" weights, the "head" or the "words".
+            squared: Whether to take the expectation of the squared length.
+        """
 
 
 class Explanations(Protocol):
     """A model that scores sentences. Its `explainer` attribute names the explainer that suits."""
 
     def explanations(self, texts: Sequence[str]) -> Sequence[Sequence[tuple[int, int, float]]]:
-        """Per text, the start, end and score of each sentence."""
+        """Returns the start, end and score of each sentence of each text.
+
+        Args:
+            texts: At least one text.
+        """
 
 
 class Saving(Protocol):
     """A model that can be kept on disk, as JSON, npz and safetensors."""
 
     def save(self, folder: Path) -> None:
-        """Write what `fit` learnt into an empty folder."""
+        """Write what `fit` learnt.
+
+        Args:
+            folder: An empty folder.
+        """
 
     def load(self, folder: Path) -> None:
-        """Take the place of `fit` on a new model with the same options."""
+        """Take the place of `fit` on a new model with the same options.
+
+        Args:
+            folder: What `save` wrote.
+        """
 
 
 METHOD_OF: dict[Any, str] = {

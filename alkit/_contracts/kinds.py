@@ -17,14 +17,11 @@ class Strategy(Protocol):
     """Picks texts. An optional `needs` lists the capabilities that it asks of the model."""
 
     def query(self, pool: "Pool", n: int, /) -> Iterable[SupportsIndex]:
-        """Pick a round's texts.
+        """Returns `n` distinct indices into the pool, best first.
 
         Args:
             pool: The candidates, with the model's outputs.
             n: How many to pick, from 1 to `len(pool)`.
-
-        Returns:
-            `n` distinct indices into the pool, best first.
         """
 
 
@@ -32,20 +29,17 @@ class Model(Protocol):
     """Learns classes. Each further capability, such as `Embeddings`, is one more method."""
 
     def fit(self, data: TrainingData, /) -> object:
-        """Train from scratch. alkit calls it once, on a fresh copy, and ignores the result.
+        """Train a fresh copy from scratch. What it returns is ignored.
 
         Args:
             data: The labelled texts, the classes and the seed.
         """
 
     def probabilities(self, texts: list[str], /) -> ArrayLike:
-        """Score texts.
+        """Returns shape (texts, classes). Each row sums to one.
 
         Args:
             texts: At least one text.
-
-        Returns:
-            Shape (texts, classes). Each row sums to one.
         """
 
 
@@ -53,13 +47,10 @@ class Explainer(Protocol):
     """Chooses the sentences to highlight. It may have `needs`, as a strategy may."""
 
     def explain(self, outputs: "Outputs", /) -> Sequence[Sequence[tuple[int, int, float, bool]]]:
-        """Mark the sentences that decide each label.
+        """Returns a list for each text, with a `Span` for each sentence, in order.
 
         Args:
             outputs: The texts, with the model's outputs.
-
-        Returns:
-            For each text, a `Span` for each sentence, in order.
         """
 
 
@@ -67,13 +58,10 @@ class StoppingRule(Protocol):
     """Advises when to stop labelling."""
 
     def check(self, history: Sequence[Snapshot], /) -> Verdict:
-        """Judge the rounds so far.
+        """Returns whether to stop, and why.
 
         Args:
             history: A snapshot of each round, oldest first. It may be empty.
-
-        Returns:
-            Whether to stop, and why.
         """
 
 
@@ -81,11 +69,7 @@ class DataSource(Protocol):
     """Labelled data for a benchmark: the kind "dataset"."""
 
     def load(self) -> Dataset:
-        """Read or fetch the data.
-
-        Returns:
-            The training rows, and the test rows if the data has its own.
-        """
+        """Returns the training rows, and the test rows if the data has its own."""
 
 
 class Metric(Protocol):
@@ -94,14 +78,10 @@ class Metric(Protocol):
     def measure(
         self, round: "Round", /
     ) -> SupportsFloat | Mapping[str, SupportsFloat | None] | None:
-        """Score a round once its model is trained, or with `of_batch`, once its batch is picked.
+        """Returns a number, None, or a dict of them, whose keys extend the metric's column name.
 
         Args:
-            round: The test texts, the model's outputs and the batch.
-
-        Returns:
-            A number, None, or a dict of them, whose keys are added to the metric's name to make
-                columns.
+            round: The round once its model is trained, or with `of_batch`, once it is picked.
         """
 
 

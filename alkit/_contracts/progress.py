@@ -7,9 +7,12 @@ from tqdm.auto import tqdm
 
 
 def progress(description: str, total: int | None, unit: str = "text") -> Any:
-    """A tqdm bar on stderr that appears only once the work has taken two seconds.
+    """Returns a tqdm bar on stderr that appears after two seconds, unless `TQDM_DISABLE=1`.
 
-    Setting `TQDM_DISABLE=1` hides it.
+    Args:
+        description: The words before the bar.
+        total: How many steps there are, or None if that is unknown.
+        unit: What one step is.
     """
     interval = 0.2 if sys.stderr.isatty() else 2  # Spare a log file the flood.
     return tqdm(

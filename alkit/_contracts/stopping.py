@@ -26,12 +26,16 @@ class Snapshot:
     population: int = 0
 
     def interval(self) -> tuple[float, float]:
-        """The 95% Wilson interval of the accuracy; 0 to 1 without an audit."""
+        """Returns the 95% Wilson interval of the accuracy; 0 to 1 without an audit."""
         each = worth(self.audit_size, self.population)
         return wilson(self.audit_correct * each, self.audit_size * each)
 
     def agreement(self, other: "Snapshot") -> float | None:
-        """Cohen's kappa between two rounds' predictions, or None where it is undefined."""
+        """Returns Cohen's kappa between two rounds' predictions, or None where it is undefined.
+
+        Args:
+            other: The round to compare with.
+        """
         if len(self.predictions) != len(other.predictions):
             return None
         return kappa(self.predictions, other.predictions)

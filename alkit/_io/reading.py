@@ -38,6 +38,9 @@ def read(
 
     Returns:
         A sequence of records with `text`, `label` and `fields`. Its `notes` say what was chosen.
+
+    Raises:
+        AlkitError: The file cannot be read, or a column is missing or cannot be told apart.
     """
     records = scan(path, text, label)
     return Records(list(records), records.notes)

@@ -50,6 +50,11 @@ def resolve_model(model: GivenModel, task: Task = ONE_OF) -> Model:
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A text classifier that works in `clone`, `Pipeline` and `cross_val_score`.
 
+    ```python
+    alkit.Classifier(model="tfidf").fit(texts, labels).save("saved")
+    alkit.Classifier.load("saved").predict(["Where is my parcel?"])
+    ```
+
     Args:
         model: A spec, an instance, or a scikit-learn pipeline that takes raw text.
         seed: The source of all randomness.
@@ -61,7 +66,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """
 
     classes_: Array
-    model_: Any
+    model_: Model
     task_: Task
 
     def __init__(
@@ -78,18 +83,41 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(
         self, texts: Iterable[str], y: Iterable[Label], *, unlabeled: Iterable[str] = ()
     ) -> Self:
-        """Train from scratch on texts and their labels. Some models learn from `unlabeled` too."""
+        """Returns this classifier, trained from scratch.
+
+        Args:
+            texts: The labelled texts.
+            y: A string or an integer for each.
+            unlabeled: More texts, which some models also learn from.
+
+        Raises:
+            AlkitError: Fewer than two classes have labels, or an argument cannot be used.
+        """
         fit(self, ONE_OF, inputs.as_texts(texts), y, inputs.as_texts(unlabeled))
         return self
 
     def predict(self, texts: Iterable[str]) -> Array:
-        """The likeliest class of each text."""
+        """Returns the likeliest class of each text.
+
+        Args:
+            texts: Any strings.
+
+        Raises:
+            AlkitError: The classifier is not trained, or a text is not a string.
+        """
         probabilities = self.predict_proba(texts)
         decided = self.task_.decide(probabilities, self.classes_.tolist())
         return np.array(decided, dtype=self.classes_.dtype)
 
     def predict_proba(self, texts: Iterable[str]) -> Array:
-        """Shape (texts, classes), with columns in the order of `classes_`."""
+        """Returns shape (texts, classes), with columns in the order of `classes_`.
+
+        Args:
+            texts: Any strings.
+
+        Raises:
+            AlkitError: The classifier is not trained, or a text is not a string.
+        """
         access, texts = self._access(), inputs.as_texts(texts)
         probabilities = np.empty((len(texts), len(access.classes)))
         for start in range(0, len(texts), _TEXTS_PER_PASS):
@@ -101,17 +129,39 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def explain(
         self, texts: Iterable[str], *, explainer: str | Explainer | None = None
     ) -> Highlights:
-        """Per text, a `Span` for each sentence. `explainer` defaults to the model's own."""
+        """Returns a list for each text, with a `Span` for each sentence.
+
+        Args:
+            texts: Any strings.
+            explainer: A spec or an instance. By default, the model's own.
+
+        Raises:
+            AlkitError: The model is not trained, or has no explainer that suits it.
+        """
         return explain(inputs.as_texts(texts), self._access(), explainer)
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write the classifier to a folder, with no pickle. Replaces an earlier save there."""
+        """Write the classifier to a folder, with no pickle.
+
+        Args:
+            folder: A new or empty folder, or an earlier save to replace.
+
+        Raises:
+            AlkitError: The model is untrained or cannot be saved, or the folder cannot be used.
+        """
         access = self._access()
         saved.write(Path(folder), self.model_, access.classes, checked_seed(self.seed))
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
-        """Read a classifier that `save` wrote."""
+        """Returns a saved classifier.
+
+        Args:
+            folder: What `save` wrote.
+
+        Raises:
+            AlkitError: The folder holds no classifier, a damaged one, or one from a newer alkit.
+        """
         model, spec, classes, seed = saved.read(Path(folder))
         classifier = cls(model=spec, seed=seed)
         classifier.model_, classifier.classes_ = model, inputs.class_array(classes)

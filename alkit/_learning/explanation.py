@@ -6,13 +6,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from alkit._contracts.errors import AlkitError, InputError, PluginError
+from alkit._contracts.kinds import Explainer
 from alkit._learning.outputs import ModelAccess, Outputs, checked_sentences
 from alkit._plugins.needs import require
 from alkit._plugins.registry import describe, resolve
 
 
 class Span(NamedTuple):
-    """One sentence: `text[start:end]`, its score, and whether it is highlighted."""
+    """One sentence, `text[start:end]`.
+
+    Attributes:
+        start: Where it starts, in characters.
+        end: Where it ends.
+        score: How much it counts towards the label.
+        salient: Whether it is highlighted.
+    """
 
     start: int
     end: int
@@ -42,7 +50,14 @@ class Highlights(list[TextSpans]):
         return _as_html(self)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the highlighted texts as one self-contained HTML page."""
+        """Write the highlighted texts as one self-contained HTML page.
+
+        Args:
+            path: The file to write.
+
+        Raises:
+            AlkitError: The file cannot be written.
+        """
         try:
             Path(path).write_text(_as_html(self, whole_page=True), encoding="utf-8")
         except OSError as error:
@@ -57,15 +72,17 @@ def _as_html(highlights: list[TextSpans], *, whole_page: bool = False) -> str:
     return template.render(highlights=highlights, whole_page=whole_page)
 
 
-def explain(texts: Sequence[str], access: ModelAccess, explainer: Any = None) -> Highlights:
+def explain(
+    texts: Sequence[str], access: ModelAccess, explainer: str | Explainer | None = None
+) -> Highlights:
     if explainer is None and (explainer := getattr(access.untrained, "explainer", None)) is None:
         raise InputError(
             f"{access.name} has no explainer of its own. "
             "Use a model that scores sentences, or name an explainer."
         )
-    explainer = resolve("explainer", explainer)
-    require("explainer", explainer, access.untrained)
-    name, given = describe("explainer", explainer), explainer.explain(Outputs(texts, access))
+    plugin: Explainer = resolve("explainer", explainer)
+    require("explainer", plugin, access.untrained)
+    name, given = describe("explainer", plugin), plugin.explain(Outputs(texts, access))
     checked_sentences(given, texts, name)
     if any(len(span) != len(Span._fields) for spans in given for span in spans):
         raise PluginError(f"{name} must give each sentence as an alkit.Span. Fix it.")

@@ -25,6 +25,13 @@ class Learner:
 
     A round depends only on the texts, the labels so far, the specs and the seed.
 
+    ```python
+    learner = alkit.Learner(texts)
+    picks = learner.query(10)
+    learner.teach(picks, [input(texts[position]) for position in picks])
+    learner.classifier.predict(["Where is my parcel?"])
+    ```
+
     Args:
         texts: Any sequence of strings. Positions in it count from 0.
         classes: Every class. Leave it out to accept new classes as they appear.
@@ -34,6 +41,9 @@ class Learner:
         candidates: How many unlabelled texts a round scores. "auto" grows from 1,000 to 20,000
             with the labels, a number draws a fresh sample each round, and "all" or None is no cap.
             A function `(positions, label_count, rng)` returns the positions to score.
+
+    Raises:
+        AlkitError: An argument cannot be used, or the model lacks what the strategy needs.
     """
 
     def __init__(
@@ -82,10 +92,17 @@ class Learner:
         return self._engine.classifier
 
     def query(self, n: int, *, exclude: Iterable[int] = ()) -> list[int]:
-        """The positions of `n` distinct unlabelled texts, best first; fewer if fewer are left.
+        """Returns the positions of `n` distinct unlabelled texts, best first.
 
         Nothing is reserved: until more is taught, the same call gives the same picks. Copies of a
         labelled or excluded text are never picked.
+
+        Args:
+            n: How many to pick. There are fewer if fewer are left.
+            exclude: Positions not to pick.
+
+        Raises:
+            AlkitError: `n` is below 1, a position is out of range, or a plugin broke its contract.
         """
         if not inputs.is_whole(n) or n < 1:
             raise InputError(f"cannot pick {n!r} texts. Ask for a whole number, 1 or more.")
@@ -96,7 +113,15 @@ class Learner:
         return query.positions
 
     def teach(self, positions: Iterable[int], labels: Iterable[Label]) -> None:
-        """Record labels for any positions, all or nothing. Teaching one again corrects it."""
+        """Record labels, all or nothing. Teaching a position again corrects it.
+
+        Args:
+            positions: Any positions, picked or not.
+            labels: A string or an integer for each.
+
+        Raises:
+            AlkitError: A position is out of range, or a label is missing or not a declared class.
+        """
         places = self._positions(positions)
         answers = self._engine.task.parse(labels, self._declared)
         inputs.check_paired(places, answers, "positions")
@@ -107,16 +132,28 @@ class Learner:
         self._engine.set_labels(self.labels | taught)
 
     def forget(self, positions: Iterable[int]) -> None:
-        """Make these texts unlabelled again."""
+        """Make texts unlabelled again.
+
+        Args:
+            positions: Any positions, labelled or not.
+
+        Raises:
+            AlkitError: A position is out of range.
+        """
         gone = set(self._positions(positions))
         self._engine.set_labels({p: label for p, label in self.labels.items() if p not in gone})
 
     def snapshot(
         self, *, audit_texts: Iterable[str] = (), audit_labels: Iterable[Label] = ()
     ) -> Snapshot:
-        """This round, to append to the history that a stopping rule's `check` takes.
+        """Returns this round, to append to the history that a stopping rule's `check` takes.
 
-        The audit is a uniform sample of labelled texts that the learner was never taught.
+        Args:
+            audit_texts: A uniform sample of the texts, which the learner was never taught.
+            audit_labels: Their true labels.
+
+        Raises:
+            AlkitError: The audit's texts and labels do not pair up.
         """
         engine = self._engine
         texts, truth = inputs.as_texts(audit_texts), engine.task.parse(audit_labels)

@@ -30,11 +30,11 @@ class ModelAccess:
 
     def __init__(
         self,
-        untrained: Any,
-        train: Callable[[], Any] | None,
+        untrained: object,
+        train: Callable[[], object] | None,
         classes: Sequence[Label],
         *,
-        needs: Sequence[Any] = (),
+        needs: Sequence[type] = (),
         seed: int = 0,
         any_text: str = "text",
     ) -> None:
@@ -44,11 +44,11 @@ class ModelAccess:
             getattr(untrained, "probabilities_and_embeddings", None)
         )
 
-    def offers(self, capability: Any) -> bool:
+    def offers(self, capability: type) -> bool:
         ready = capability is Features or self.train is not None
         return ready and offers(self.untrained, capability)
 
-    def model_for(self, capability: Any) -> Any:
+    def model_for(self, capability: type) -> Any:
         if not self.offers(capability):
             when = " before two classes have labels" if offers(self.untrained, capability) else ""
             raise PluginError(
@@ -60,6 +60,9 @@ class ModelAccess:
 
 class Outputs:
     """Texts and a model's outputs for them. Outputs are lazy, read-only and computed once.
+
+    Raises:
+        AlkitError: From any output that the model cannot give, or gives in the wrong form.
 
     Attributes:
         texts: The texts, in the order of every output's rows.
@@ -75,44 +78,60 @@ class Outputs:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def offers(self, capability: Any) -> bool:
-        """Whether an output can be had now, for a plugin that can also do without it."""
+    def offers(self, capability: type) -> bool:
+        """Returns whether an output can be had now, for a plugin that can also do without it.
+
+        Args:
+            capability: Such as `alkit.Probabilities`.
+        """
         return self._access.offers(capability)
 
     def probabilities(self) -> Array:
-        """Shape (texts, classes)."""
+        """Returns shape (texts, classes)."""
         return self._get(Probabilities)
 
     def embeddings(self) -> Array:
-        """The trained model's vectors, shape (texts, width)."""
+        """Returns the trained model's vectors, shape (texts, width)."""
         return self._get(Embeddings)
 
     def features(self) -> Array:
-        """Vectors that need no labels, shape (texts, width)."""
+        """Returns vectors that need no labels, shape (texts, width)."""
         return self._get(Features)
 
     def dropout_samples(self, passes: int = 10) -> Array:
-        """Probabilities with dropout on, shape (passes, texts, classes)."""
+        """Returns probabilities with dropout on, shape (passes, texts, classes).
+
+        Args:
+            passes: How many times to score each text.
+        """
         return self._get(DropoutSamples, passes=passes, seed=self._access.seed)
 
     def gradient_lengths(self, scope: str = "all", squared: bool = True) -> Array:
-        """Each text's expected gradient length, shape (texts,)."""
+        """Returns each text's expected gradient length, shape (texts,).
+
+        Args:
+            scope: Whose gradient: "all" weights, the "head" or the "words".
+            squared: Whether to take the expectation of the squared length.
+        """
         return self._get(GradientLengths, scope=scope, squared=squared)
 
     def explanations(self, **options: Any) -> Sentences:
-        """Per text, the start, end and score of each sentence. Options go to the model."""
+        """Returns the start, end and score of each sentence of each text.
+
+        Args:
+            **options: These go to the model.
+        """
         model = self._access.model_for(Explanations)
         given = model.explanations(list(self.texts), **options) if self.texts else []
         return checked_sentences(given, self.texts, self._access.name)
 
-    def _get(self, capability: Any, **options: Any) -> Array:
+    def _get(self, capability: type, **options: Any) -> Array:
         key = (capability, *options.values())
         if key in self._memo:
             return self._memo[key]
-        model, texts = self._access.model_for(capability), list(self.texts)
-        if not texts:  # Spare models the empty case; any one text shows the width.
-            sample = Outputs([self._access.any_text], self._access)._get(capability, **options)
-            return sample[:, :0] if capability is DropoutSamples else sample[:0]
+        model = self._access.model_for(capability)
+        # Spare models the empty case; any one text shows the width.
+        texts = list(self.texts or [self._access.any_text])
         if self._access.joint and capability in (Probabilities, Embeddings):
             both = model.probabilities_and_embeddings(texts)
             for each, output in zip((Probabilities, Embeddings), both, strict=True):
@@ -122,17 +141,18 @@ class Outputs:
             self._memo[key] = self._checked(capability, output, options)
         return self._memo[key]
 
-    def _checked(self, capability: Any, output: Any, options: dict[str, Any]) -> Array:
+    def _checked(self, capability: type, output: Any, options: dict[str, Any]) -> Array:
         def fault(problem: str, fix: str = "Fix the model.") -> PluginError:
             words = in_words([capability])
             return PluginError(f"{self._access.name} gave {words} {problem}. {fix}")
 
+        rows = max(1, len(self))
         shapes: dict[Any, tuple[int | None, ...]] = {
-            Probabilities: (len(self), len(self.classes)),
-            DropoutSamples: (options.get("passes"), len(self), len(self.classes)),
-            GradientLengths: (len(self),),
+            Probabilities: (rows, len(self.classes)),
+            DropoutSamples: (options.get("passes"), rows, len(self.classes)),
+            GradientLengths: (rows,),
         }
-        wanted = shapes.get(capability, (len(self), None))
+        wanted = shapes.get(capability, (rows, None))
         is_distribution = capability in (Probabilities, DropoutSamples)
         try:
             array = np.asarray(output)
@@ -152,7 +172,7 @@ class Outputs:
             raise fault("with NaN or infinite values")
         if is_distribution and (array.min() < 0 or np.abs(array.sum(-1) - 1).max() > 1e-2):
             raise fault("that are negative or do not sum to one")
-        array = array.view()
+        array = array[:, : len(self)] if capability is DropoutSamples else array[: len(self)]
         array.flags.writeable = False
         return array
 

@@ -22,7 +22,7 @@ class PipelineModel:
 
     def __init__(self, estimator: Any, task: Task) -> None:
         self.estimator, self._task = estimator, task
-        self._alkit_spec = Spec(type(estimator).__name__)
+        self.alkit_spec = Spec(type(estimator).__name__)
         if isinstance(estimator, Pipeline) and len(estimator) > 1:
             self.embeddings = self._last_step_input
 

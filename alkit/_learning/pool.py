@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from alkit._contracts.errors import PluginError
 from alkit._contracts.inputs import is_whole
@@ -31,8 +32,16 @@ class Pool(Outputs):
         self.rng = rng
         self._strategy_name = strategy_name
 
-    def top(self, scores: Any, n: int) -> list[int]:
-        """The indices of the `n` highest scores, best first."""
+    def top(self, scores: ArrayLike, n: int) -> list[int]:
+        """Returns the indices of the highest scores, best first.
+
+        Args:
+            scores: A number for each candidate.
+            n: How many to pick.
+
+        Raises:
+            AlkitError: There is not one score for each candidate, or one is NaN.
+        """
         scores = np.asarray(scores, dtype=np.float64)
         if scores.shape != (len(self),):
             raise PluginError(

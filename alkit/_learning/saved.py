@@ -10,6 +10,7 @@ from typing import Any
 from alkit._contracts.capabilities import Label, Saving, offers
 from alkit._contracts.errors import AlkitError, InputError
 from alkit._contracts.inputs import as_classes
+from alkit._contracts.kinds import Model
 from alkit._plugins.registry import describe, make, spec_of
 
 FORMAT = 1
@@ -49,7 +50,7 @@ def write(folder: Path, model: Any, classes: Sequence[Label], seed: int) -> None
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def read(folder: Path) -> tuple[Any, str, list[Label], int]:
+def read(folder: Path) -> tuple[Model, str, list[Label], int]:
     """The trained model, its spec, its classes and its seed."""
     if not (folder / MANIFEST).is_file():
         raise InputError(f"{folder} is not a saved classifier: it has no {MANIFEST}.")
@@ -57,7 +58,7 @@ def read(folder: Path) -> tuple[Any, str, list[Label], int]:
         manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
         if manifest["format"] > FORMAT:
             raise InputError(f"{folder} was saved by a newer alkit. Upgrade alkit to load it.")
-        model = make("model", manifest["model"])
+        model: Any = make("model", manifest["model"])
         model.load(folder / "model")
         return model, manifest["model"], as_classes(manifest["classes"]), manifest["seed"]
     except AlkitError:

@@ -1,9 +1,9 @@
 """Asking a stopping rule."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from alkit._contracts.errors import PluginError
+from alkit._contracts.kinds import StoppingRule
 from alkit._contracts.stopping import Snapshot, Verdict
 from alkit._plugins.registry import describe, resolve
 
@@ -11,12 +11,12 @@ DEFAULT_STOPPING = "stable"
 FIXED_SAMPLE = 500
 
 
-def verdict_of(rule: Any, history: Sequence[Snapshot]) -> Verdict:
-    rule = resolve("stopping", rule)
-    verdict = rule.check(tuple(history))
+def verdict_of(rule: str | StoppingRule, history: Sequence[Snapshot]) -> Verdict:
+    plugin: StoppingRule = resolve("stopping", rule)
+    verdict = plugin.check(tuple(history))
     if not isinstance(verdict, Verdict):
         raise PluginError(
-            f"{describe('stopping', rule)} returned {type(verdict).__name__}. "
+            f"{describe('stopping', plugin)} returned {type(verdict).__name__}. "
             "It must return alkit.Verdict(stop, reason)."
         )
     return Verdict(bool(verdict.stop), str(verdict.reason))

@@ -2,12 +2,12 @@
 
 import linecache
 import sys
-import traceback
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
 from alkit._contracts.errors import AlkitError, InputError, PluginError
+from alkit._plugins.faults import located
 from alkit._plugins.registry import FILE_MODULE_PREFIX, registry
 
 # Path to source. Workers get these by value, since they may share no folder with the driver.
@@ -51,13 +51,6 @@ def _load_source(path: str, source: str) -> None:
     except AlkitError as error:
         raise PluginError(f"in {Path(path).name}, {str(error).rstrip('.')}.") from error
     except Exception as error:
-        raise PluginError(f"the plugin file failed: {located(error)}. Fix it.") from error
+        cause = located(error, loaded)
+        raise PluginError(f"the plugin file failed: {cause}. Fix it.") from error
     loaded[path] = source
-
-
-def located(error: BaseException) -> str:
-    """An unexpected error in one line, with the place in a user's plugin if there is one."""
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if frame.filename in loaded] or frames
-    place = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
-    return f"{type(error).__name__}: {error}{'' if isinstance(error, SyntaxError) else place}"

@@ -8,14 +8,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib import metadata
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 import pluggy
 
 from alkit._contracts.errors import AlkitError, AlkitWarning, InputError, PluginError, suggest
 from alkit._plugins.spec import NAME, Spec
 
-_Factory = TypeVar("_Factory", bound=Callable[..., Any])
+if TYPE_CHECKING:  # Or listing plugins would wait for NumPy.
+    from alkit._contracts.kinds import DataSource, Explainer, Metric, Model, StoppingRule, Strategy
+
+_Strategy = TypeVar("_Strategy", bound="type[Strategy]")
+_Model = TypeVar("_Model", bound="type[Model]")
+_Explainer = TypeVar("_Explainer", bound="type[Explainer]")
+_StoppingRule = TypeVar("_StoppingRule", bound="type[StoppingRule]")
+_DataSource = TypeVar("_DataSource", bound="type[DataSource]")
+_Metric = TypeVar("_Metric", bound="type[Metric]")
 
 # Each kind of plugin, and the method that it must have.
 KINDS = {
@@ -52,7 +60,16 @@ class Registrar:
         self.added: list[tuple[str, str, str | Callable[..., Any]]] = []
 
     def add(self, kind: str, name: str, target: str | Callable[..., Any]) -> None:
-        """Offer a class, or a "module:attribute" that is imported on first use."""
+        """Offer a plugin.
+
+        Args:
+            kind: Such as "strategy" or "model".
+            name: Its name in specs.
+            target: A class, or a "module:attribute" that is imported on first use.
+
+        Raises:
+            AlkitError: The kind is unknown, or the name is malformed.
+        """
         _check_name(kind, name)
         self.added.append((kind, name, target))
 
@@ -128,11 +145,42 @@ def registry() -> Registry:
         return _registry
 
 
-def register(kind: str, name: str) -> Callable[[_Factory], _Factory]:
-    """Make the decorated class available by name. Doing so again from one module replaces it."""
+@overload
+def register(kind: Literal["strategy"], name: str) -> Callable[[_Strategy], _Strategy]: ...
+@overload
+def register(kind: Literal["model"], name: str) -> Callable[[_Model], _Model]: ...
+@overload
+def register(kind: Literal["explainer"], name: str) -> Callable[[_Explainer], _Explainer]: ...
+@overload
+def register(kind: Literal["stopping"], name: str) -> Callable[[_StoppingRule], _StoppingRule]: ...
+@overload
+def register(kind: Literal["dataset"], name: str) -> Callable[[_DataSource], _DataSource]: ...
+@overload
+def register(kind: Literal["metric"], name: str) -> Callable[[_Metric], _Metric]: ...
+@overload
+def register(kind: str, name: str) -> Callable[[Any], Any]: ...
+def register(kind: str, name: str) -> Callable[[Any], Any]:
+    """Returns a class decorator that makes a plugin available by name.
+
+    A type checker holds the class to its kind's protocol, such as `Strategy`.
+
+    ```python
+    @alkit.register("strategy", "first")
+    class First:
+        def query(self, pool, n):
+            return range(n)
+    ```
+
+    Args:
+        kind: "strategy", "model", "explainer", "stopping", "dataset" or "metric".
+        name: Its name in specs. Using it again from the same module replaces the class.
+
+    Raises:
+        AlkitError: The kind is unknown, or the name is malformed or another module's.
+    """
     _check_name(kind, name)
 
-    def add(factory: _Factory) -> _Factory:
+    def add(factory: object) -> type:
         if not isinstance(factory, type):
             raise PluginError(f'{kind} "{name}" must be a class with a {KINDS[kind]} method.')
         registry().add(kind, name, Entry(factory.__module__, factory))
@@ -142,13 +190,42 @@ def register(kind: str, name: str) -> Callable[[_Factory], _Factory]:
 
 
 def available(kind: str) -> list[str]:
-    """The names of all plugins of a kind, such as "strategy" or "model"."""
+    """Returns the names of all plugins of a kind, sorted.
+
+    Args:
+        kind: Such as "strategy" or "model".
+
+    Raises:
+        AlkitError: The kind is unknown.
+    """
     _check_kind(kind)
     return sorted(registry().names(kind))
 
 
+@overload
+def make(kind: Literal["strategy"], spec: str) -> "Strategy": ...
+@overload
+def make(kind: Literal["model"], spec: str) -> "Model": ...
+@overload
+def make(kind: Literal["explainer"], spec: str) -> "Explainer": ...
+@overload
+def make(kind: Literal["stopping"], spec: str) -> "StoppingRule": ...
+@overload
+def make(kind: Literal["dataset"], spec: str) -> "DataSource": ...
+@overload
+def make(kind: Literal["metric"], spec: str) -> "Metric": ...
+@overload
+def make(kind: str, spec: str) -> Any: ...
 def make(kind: str, spec: str) -> Any:
-    """Build a plugin from its spec, as in `make("strategy", "dbal(passes=20)")`."""
+    """Returns a new plugin, built from its spec.
+
+    Args:
+        kind: Such as "strategy" or "model".
+        spec: A name and any options, such as "dbal(passes=20)".
+
+    Raises:
+        AlkitError: The kind, the name or an option is wrong, or the plugin cannot be built.
+    """
     full = complete(kind, spec)
     try:
         plugin = registry().factory(kind, full.name)(**full.options)
@@ -157,7 +234,7 @@ def make(kind: str, spec: str) -> Any:
     except Exception as error:
         raise PluginError(f'{kind} "{full.name}" cannot be built: {error}') from error
     with suppress(AttributeError):  # A class with slots goes without, and cannot be saved.
-        object.__setattr__(plugin, "_alkit_spec", full)
+        object.__setattr__(plugin, "alkit_spec", full)
     return plugin
 
 
@@ -180,7 +257,7 @@ def resolve(kind: str, given: Any) -> Any:
 
 
 def spec_of(plugin: object) -> Spec | None:
-    return getattr(plugin, "_alkit_spec", None)
+    return getattr(plugin, "alkit_spec", None)
 
 
 def describe(kind: str, plugin: object) -> str:

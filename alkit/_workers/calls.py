@@ -12,6 +12,7 @@ from typing import Any
 from alkit._contracts.errors import AlkitError, AlkitWarning
 from alkit._contracts.hardware import chosen_hardware, following_driver
 from alkit._plugins import files as _plugin_files
+from alkit._plugins.faults import caught
 
 # Seeding torch, catching warnings and loading plugins all change the whole process.
 _turn = threading.Lock()
@@ -26,19 +27,12 @@ def pack(function: Callable[..., Any]) -> bytes:
 
 def run(packed: bytes, arguments: bytes) -> bytes:
     """The worker's side."""
-    value = error = None
-    with _turn, warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", AlkitWarning)
-        try:
-            function, precision = _opened(packed)
-            with following_driver(precision):
-                value = function(*pickle.loads(arguments))
-        except AlkitError as failure:
-            error = str(failure)
-        except Exception as failure:  # A plugin may raise anything.
-            error = _plugin_files.located(failure)
-    said = [str(each.message) for each in caught if each.category is AlkitWarning]
-    return pickle.dumps((socket.gethostname(), value, error, said))
+    value = None
+    with _turn, caught(_plugin_files.loaded) as faults:
+        function, precision = _opened(packed)
+        with following_driver(precision):
+            value = function(*pickle.loads(arguments))
+    return pickle.dumps((socket.gethostname(), value, faults.error, faults.warnings))
 
 
 def unpack(reply: bytes) -> Any:

@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 from alkit._contracts.errors import AlkitError, InputError, suggest
+from alkit._contracts.kinds import DataSource, Model
 from alkit._learning.classifier import resolve_model
 from alkit._plugins.needs import require
 from alkit._plugins.registry import complete, make, registry, resolve
@@ -40,7 +41,7 @@ class Cell:
 @dataclass(frozen=True)
 class Plan:
     cells: list[Cell]
-    sources: dict[str, Any]
+    sources: dict[str, DataSource]
     problems: list[str]
 
 
@@ -99,7 +100,7 @@ def _compiled(code: Any) -> Any:
     return code.co_code, code.co_names, constants
 
 
-def _obstacle(kind: str, spec: str, model: Any) -> str | None:
+def _obstacle(kind: str, spec: str, model: Model) -> str | None:
     plugin = resolve(kind, spec)
     try:
         require(kind, plugin, model)

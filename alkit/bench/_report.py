@@ -30,7 +30,17 @@ class Results:
 
 
 def report(folder: str | PathLike[str]) -> Results:
-    """Write the report from the results in a folder, finished or not."""
+    """Write the report again.
+
+    Args:
+        folder: The results of a run, finished or not.
+
+    Returns:
+        The same as `run`.
+
+    Raises:
+        AlkitError: The folder holds no results, or those of a newer alkit.
+    """
     path = Path(folder)
     results = read_folder(path)
     blocks = list(_blocks(results))

@@ -5,18 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from alkit._contracts.capabilities import Array
+from alkit._contracts.kinds import Explainer
 from alkit._learning.explanation import Highlights, explain
-from alkit._learning.outputs import Labeled
+from alkit._learning.outputs import Labeled, ModelAccess
 from alkit._learning.pool import Pool
 
 
 @dataclass(frozen=True)
 class Round:
-    """One round of a benchmark.
-
-    A metric's `measure(round)` returns a number, None, or a dict of them, whose keys are added to
-    the metric's name to make columns. It is called once the round's model is trained. A metric
-    with `of_batch = True` is called instead as soon as the batch is picked.
+    """One round of a benchmark, as a `Metric` sees it.
 
     Attributes:
         test: The test texts, with their `y` and the model's outputs.
@@ -35,7 +32,18 @@ class Round:
     batch_y: Array
     pool: Pool | None = None
     picks: Sequence[int] = field(default_factory=list)
+    _access: ModelAccess = field(kw_only=True, repr=False)
 
-    def explain(self, texts: Sequence[str], *, explainer: Any = None) -> Highlights:
-        """The model's spans for these texts."""
-        return explain(texts, self.test._access, explainer)
+    def explain(
+        self, texts: Sequence[str], *, explainer: str | Explainer | None = None
+    ) -> Highlights:
+        """Returns a list for each text, with a `Span` for each sentence.
+
+        Args:
+            texts: Any strings.
+            explainer: A spec or an instance. By default, the model's own.
+
+        Raises:
+            AlkitError: The model has no explainer that suits it.
+        """
+        return explain(texts, self._access, explainer)

@@ -45,11 +45,22 @@ def run(
 
     A cell that fails is recorded in `failures`, and the others go on.
 
+    ```python
+    suite = {"datasets": ["demo"], "models": ["tfidf"], "strategies": ["random", "margin"]}
+    print(alkit.bench.run(suite, out="results").summary)
+    ```
+
     Args:
         suite: A TOML file, the name of a built-in suite, or the same settings as a dict.
         out: The folder for results.
         workers: How many cells to run at once, each in its own process.
         scheduler: The address of a Dask scheduler, to run cells on its workers instead.
+
+    Returns:
+        Every round, the failures and the report's path.
+
+    Raises:
+        AlkitError: The suite is not valid, or the folder or the workers cannot be used.
     """
     settings, folder = load_suite(suite), Path(out)
     planned = plan(settings)
@@ -75,10 +86,9 @@ def _prepare(suite: Suite, planned: Plan, folder: Path) -> list[tuple[_Job, Step
     @cache
     def data(dataset: str) -> Dataset | AlkitError:
         try:
-            loaded: Dataset = planned.sources[dataset].load()
+            return planned.sources[dataset].load()
         except AlkitError as error:
             return error
-        return loaded
 
     @cache
     def split_of(dataset: str, seed: int) -> Split:
@@ -155,7 +165,11 @@ def _execute(work: list[tuple[_Job, Step]], workers: Workers) -> None:
                 job, step = waiting.popleft()
                 running[workers.submit(step, job.split)] = job
             for future in workers.finished(running):
-                job, outcome = running.pop(future), _outcome(workers, future)
+                job = running.pop(future)
+                try:
+                    outcome: Outcome = workers.result(future)
+                except WorkerDiedError as error:
+                    outcome = Outcome(error=str(error))
                 if following := _record(job, outcome):
                     waiting.appendleft((job, following))
                 # The rest may take hours, which is too long to wait to hear of a missing file.
@@ -164,14 +178,6 @@ def _execute(work: list[tuple[_Job, Step]], workers: Workers) -> None:
                     message = f"a cell failed, and the others go on: {outcome.error}"
                     warnings.warn(message, AlkitWarning, stacklevel=3)
                 bar.update()
-
-
-def _outcome(workers: Workers, future: Future[Outcome]) -> Outcome:
-    try:
-        outcome: Outcome = workers.result(future)
-    except WorkerDiedError as error:
-        return Outcome(error=str(error))
-    return outcome
 
 
 def _record(job: _Job, outcome: Outcome) -> Step | None:

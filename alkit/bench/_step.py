@@ -2,7 +2,6 @@
 
 import math
 import time
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from alkit._contracts.capabilities import Array
-from alkit._contracts.errors import AlkitError, AlkitWarning, PluginError
+from alkit._contracts.errors import PluginError
+from alkit._contracts.kinds import Metric
 from alkit._learning.corpus import HeldCorpus
 from alkit._learning.engine import Engine
 from alkit._learning.outputs import Labeled, ModelAccess
-from alkit._plugins import files as _plugin_files
+from alkit._plugins.faults import caught
+from alkit._plugins.files import loaded
 from alkit._plugins.needs import needs_of
 from alkit._plugins.registry import make
 from alkit.bench._environment import environment
@@ -54,23 +55,17 @@ class Outcome:
 
 def run_step(step: Step, split: Split) -> Outcome:
     """Train on the batch and score; then pick the next one while the model is at hand."""
-    line = following = error = None
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", AlkitWarning)
-        try:
-            run = _Run(step, split)
-            batch = step.batch or run.pick()
-            line = run.train(batch)
-            if step.number < step.last:
-                labeled, number = step.labeled + batch.rows, step.number + 1
-                following = replace(step, number=number, labeled=labeled, batch=run.pick())
-        except AlkitError as failure:
-            error = str(failure)
-        except Exception as failure:  # A plugin's own fault must not stop the other cells.
-            error = _plugin_files.located(failure)
-    if line and (said := [str(w.message) for w in caught if w.category is AlkitWarning]):
-        line["warnings"] = list(dict.fromkeys(said))
-    return Outcome(line, following, error, environment())
+    line = following = None
+    with caught(loaded) as faults:  # A plugin's own fault must not stop the other cells.
+        run = _Run(step, split)
+        batch = step.batch or run.pick()
+        line = run.train(batch)
+        if step.number < step.last:
+            labeled, number = step.labeled + batch.rows, step.number + 1
+            following = replace(step, number=number, labeled=labeled, batch=run.pick())
+    if line and faults.warnings:
+        line["warnings"] = list(dict.fromkeys(faults.warnings))
+    return Outcome(line, following, faults.error, environment())
 
 
 class _Constant:
@@ -132,7 +127,7 @@ class _Run:
         self.engine.set_labels(self.engine.labels | taught)
         self.labeled += rows
 
-    def _metrics(self, *, of_batch: bool) -> dict[str, Any]:
+    def _metrics(self, *, of_batch: bool) -> dict[str, Metric]:
         return {
             column: metric
             for column, metric in self.metrics.items()
@@ -146,7 +141,7 @@ class _Run:
     def _round(self, labeled: list[int], batch: list[int]) -> Round:
         classes, test = self.split.classes, self.split.test
         if self.engine.exploring:
-            model: Any = _Constant(self._y(self.labeled), len(classes))
+            model: object = _Constant(self._y(self.labeled), len(classes))
         else:
             model = self.engine.classifier.model_
         access = ModelAccess(model, lambda: model, classes)
@@ -157,6 +152,7 @@ class _Run:
             prior=np.bincount(self._y(self.rows), minlength=len(classes)) / len(self.rows),
             labeled_y=self._y(labeled),
             batch_y=self._y(batch),
+            _access=access,
         )
 
 
@@ -167,7 +163,7 @@ class _NoStrategy:
         return list(range(n))
 
 
-def _measure(metrics: dict[str, Any], seen: Round) -> dict[str, float | None]:
+def _measure(metrics: dict[str, Metric], seen: Round) -> dict[str, float | None]:
     values: dict[str, float | None] = {}
     for column, metric in metrics.items():
         if not all(map(seen.test.offers, needs_of("metric", metric))):

@@ -35,7 +35,7 @@ class Suite(BaseModel):
     test_size: _Count | None = None
     full_data: bool = False
     model_options: dict[str, dict[str, Any]] = {}
-    _folder: Path = Path()
+    _folder: Path
 
     @field_validator("datasets", "models", "strategies", "metrics", "seeds")
     @classmethod
@@ -43,6 +43,9 @@ class Suite(BaseModel):
         if len(set(values)) < len(values):
             raise ValueError("It lists one entry twice")
         return values
+
+    def model_post_init(self, folder: Path | None) -> None:
+        self._folder = folder or Path()
 
     def locate(self, path: str) -> Path:
         """A path is looked for beside the suite's file first."""
@@ -64,11 +67,9 @@ def load_suite(source: SuiteSource) -> Suite:
             raise InputError(f'"{source}" is neither a file nor a built-in suite. {hint}')
         path = _BUILT_IN / f"{source}.toml"
     try:
-        suite = _validated(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        return _validated(tomllib.loads(path.read_text(encoding="utf-8-sig")), path.parent)
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML in UTF-8: {error}.") from error
-    suite._folder = path.parent
-    return suite
 
 
 def _plain(value: Any) -> Any:
@@ -77,14 +78,14 @@ def _plain(value: Any) -> Any:
     return value
 
 
-def _validated(settings: dict[str, Any]) -> Suite:
+def _validated(settings: dict[str, Any], folder: Path | None = None) -> Suite:
     if settings.get("candidates", "") is None:
         settings["candidates"] = "all"
     for key in settings:
         if key not in Suite.model_fields:
             raise InputError(f'a suite has no setting "{key}". {suggest(key, Suite.model_fields)}')
     try:
-        suite = Suite(**settings)
+        suite = Suite.model_validate(settings, context=folder)
     except ValidationError as error:
         first = error.errors()[0]
         key = str(first["loc"][0])

@@ -6,11 +6,11 @@ from typing import Any
 
 from alkit._contracts.errors import InputError
 from alkit.testing._runner import Check, checks_for, run
-from alkit.testing._subject import Subject
+from alkit.testing._subject import Checkable, Subject
 
 
-def parametrize_with_checks(kind: str, plugins: Iterable[Any]) -> Any:
-    """A pytest decorator that makes one named test of each plugin and check.
+def parametrize_with_checks(kind: str, plugins: Iterable[Checkable]) -> Any:
+    """Returns a pytest decorator that makes one named test of each plugin and check.
 
     A check of a capability that the plugin lacks is skipped.
 
@@ -23,6 +23,9 @@ def parametrize_with_checks(kind: str, plugins: Iterable[Any]) -> Any:
     Args:
         kind: "strategy", "model" or "explainer".
         plugins: Specs or instances.
+
+    Raises:
+        AlkitError: The kind has no checks, or `plugins` is not a list.
     """
     import pytest
 
@@ -37,7 +40,7 @@ def parametrize_with_checks(kind: str, plugins: Iterable[Any]) -> Any:
     return pytest.mark.parametrize(("plugin", "check"), cases)
 
 
-def _run(kind: str, check: Check, plugin: Any) -> None:
+def _run(kind: str, check: Check, plugin: Checkable) -> None:
     import pytest
 
     __tracebackhide__ = True
@@ -48,5 +51,5 @@ def _run(kind: str, check: Check, plugin: Any) -> None:
         raise outcome.failure
 
 
-def _name(plugin: Any) -> str:
+def _name(plugin: Checkable) -> str:
     return plugin if isinstance(plugin, str) else type(plugin).__name__

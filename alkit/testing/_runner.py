@@ -3,11 +3,10 @@
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from alkit._contracts.errors import AlkitError, InputError, PluginError, suggest
 from alkit.testing import _explainers, _generators, _models, _strategies
-from alkit.testing._subject import NotApplicable, Subject
+from alkit.testing._subject import Checkable, NotApplicable, Subject
 
 Check = Callable[[Subject], None]
 
@@ -25,7 +24,7 @@ class Outcome:
     skipped: str | None = None
 
 
-def check(kind: str, plugin: Any) -> None:
+def check(kind: str, plugin: Checkable) -> None:
     """Run every check of the contract, and return quietly if all pass.
 
     A strategy or an explainer meets a stand-in model. A model is trained several times, on at

@@ -2,16 +2,18 @@
 
 import copy
 import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from alkit._contracts.errors import AlkitError, PluginError
+from alkit._contracts.kinds import Explainer, GivenModel, Strategy
 from alkit._learning.classifier import resolve_model
+from alkit._plugins.faults import located
 from alkit._plugins.registry import describe, resolve
 from alkit.testing import _generators
+
+Checkable = Strategy | Explainer | GivenModel
 
 
 class NotApplicable(Exception):
@@ -51,20 +53,11 @@ class Subject:
         except (Exception, SystemExit) as error:
             if "read-only" in str(error):
                 fix = "Outputs are shared, so change a copy."
-            raise PluginError(
-                f"{situation}, {self.name} raised {self._located(error)}. {fix}"
-            ) from error
+            modules = (sys.modules.get(base.__module__) for base in type(self.unused).__mro__)
+            cause = located(error, {getattr(module, "__file__", None) for module in modules})
+            raise PluginError(f"{situation}, {self.name} raised {cause}. {fix}") from error
 
     def _resolve(self) -> Any:
         if self.kind == "model":
             return resolve_model(self._given)
         return resolve(self.kind, self._given)
-
-    def _located(self, error: BaseException) -> str:
-        """The author's own last line is of more use than one deep in a library."""
-        modules = (sys.modules.get(base.__module__) for base in type(self.unused).__mro__)
-        files = {getattr(module, "__file__", None) for module in modules}
-        frames = traceback.extract_tb(error.__traceback__)
-        frame = ([frame for frame in frames if frame.filename in files] or frames)[-1]
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
-        return f"{type(error).__name__}: {cause} ({Path(frame.filename).name}, line {frame.lineno})"

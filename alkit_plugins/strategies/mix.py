@@ -37,7 +37,7 @@ class Mix:
         depth, scores = min(len(pool), _DEPTH * n), np.zeros(len(pool))
         weights = self.weights or [1.0] * len(self.members)
         for spec, member, weight in zip(self.strategies, self.members, weights, strict=True):
-            ranking = list(member.query(pool, depth))
+            ranking: list[Any] = list(member.query(pool, depth))
             if not len(ranking) == len(set(ranking) & set(range(len(pool)))) == depth:
                 raise AlkitError(f'strategy "{spec}" in mix must return {depth} distinct indices.')
             scores[ranking] += weight / (n + np.arange(depth))

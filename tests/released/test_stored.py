@@ -35,3 +35,17 @@ def test_a_benchmark_folder_reports_every_figure_it_held(tmp_path):
     assert not alkit.bench.report(folder).failures
     for now, then in zip(rounds(folder), rounds(STORED), strict=True):
         assert then.items() <= now.items()
+
+
+def test_a_benchmark_folder_resumes_without_running_anything_again(tmp_path, monkeypatch):
+    """Version 1 wrote this folder. The one above is from before its release, and an older tfidf."""
+
+    def cells(folder):
+        return {path.name: path.read_bytes() for path in (folder / "cells").iterdir()}
+
+    monkeypatch.setattr("alkit.bench._runner.run_step", lambda *_: pytest.fail("a round ran"))
+    stored = STORED.with_name("resumable")
+    folder = Path(shutil.copytree(stored, tmp_path / "benchmark"))
+    results = alkit.bench.run(json.loads((folder / "run.json").read_text())["suite"], out=folder)
+    assert (len(results.rows), results.failures) == (7, {})
+    assert cells(folder) == cells(stored)

@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 import alkit
+from alkit._plugins import files as plugin_files
 from alkit._workers import cluster as cluster_module
 from alkit._workers import open_workers
 from alkit_plugins._vectors.frozen import FrozenEncoder
@@ -177,7 +178,7 @@ def test_each_run_gets_its_own_plugins_and_not_an_earlier_runs(cluster, driver):
     driver.suite(strategies=["longest"])
     for name, sign in [("first", "+"), ("second", "-")]:
         write_plugin(f"{name}.py", sign)
-        alkit._plugins.files.load_only({})  # As in a new process.
+        plugin_files.load_only({})  # As in a new process.
         for out, flag in [("serial", ""), ("spread", cluster.flag)]:
             driver.run(f"alkit-bench run suite.toml --out {out} --plugin {name}.py {flag}")
     assert len(driver.rounds("spread")) == 4
@@ -197,7 +198,7 @@ def test_a_killed_worker_loses_no_round(cluster, driver):
 def test_a_killed_worker_loses_no_prediction_and_a_model_loads_once(cluster, driver, monkeypatch):
     monkeypatch.setattr("alkit._frontends.cli.predict._ROWS_AT_ONCE", 800)
     write_plugin().touch()
-    alkit._plugins.files.load_file("mine.py")
+    plugin_files.load_file("mine.py")
     driver.save("mine")
     for name, flag in [("serial", ""), ("spread", cluster.flag)]:
         driver.run(f"alkit predict saved new.jsonl --out {name}.jsonl --plugin mine.py {flag}")
