@@ -20,7 +20,7 @@ def queue_up(workspace, *picks):
 
 
 def answers(workspace, annotator=None):
-    return [(row["id"], row["label"]) for row in reversed(workspace.history(annotator))]
+    return [(row["id"], row["label"]) for row in reversed(workspace.desk.history(annotator))]
 
 
 def press(page, key, *, then):

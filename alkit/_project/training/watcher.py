@@ -7,6 +7,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from alkit._contracts.errors import AlkitError
@@ -68,7 +69,8 @@ def main(path: str) -> None:
     os.dup2(2, 1)  # What a plugin prints is no news.
 
     def tell(**said: Any) -> None:
-        print(json.dumps(said), file=news, flush=True)
+        with suppress(BrokenPipeError):  # The parent was killed, and this process follows.
+            print(json.dumps(said), file=news, flush=True)
 
     def end_with_parent() -> None:
         sys.stdin.read()
