@@ -10,6 +10,9 @@ theme:
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
 markdown_extensions:
+  - pymdownx.snippets:
+      base_path: !relative $config_dir
+      check_paths: true
   - pymdownx.superfences
   - toc:
       permalink: true

@@ -1,0 +1,1 @@
+"""A folder for each claim of the manual. README.md lists them."""
