@@ -70,6 +70,7 @@ def test_kept_rounds_hold_a_runs_scores_and_each_cells_setup(tmp_path):
     assert [json.loads(setup)["seed"] for setup in kept.setup.dropna()] == [0, 1]
 
 
+@pytest.mark.filterwarnings("ignore:cut .* texts")
 def test_a_fine_tuned_score_is_reused_only_when_nothing_has_changed(
     make_checkpoint, tmp_path, monkeypatch
 ):
@@ -92,6 +93,6 @@ def test_a_fine_tuned_score_is_reused_only_when_nothing_has_changed(
     setups = [fine_tuning.setup_of(other, model, 0, [])]
     monkeypatch.setenv("ALKIT_PRECISION", "bf16")
     setups.append(fine_tuning.setup_of(other, model, 0, []))
-    monkeypatch.setattr(checkpoints, "revision", lambda _: "other weights")
+    monkeypatch.setattr(checkpoints, "fingerprint", lambda _: "other weights")
     setups.append(fine_tuning.setup_of(other, model, 0, []))
     assert setups[0] != setups[1] != setups[2]

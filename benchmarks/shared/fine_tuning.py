@@ -31,7 +31,7 @@ def setup_of(data: Split, model: str, seed: int, rows: list[int]) -> dict[str, A
         "seed": seed,
         "model": str(complete("model", model)),
         "model_version": plugin_version("model", model),
-        "weights": checkpoints.revision(alkit.make("model", model).checkpoint),
+        "weights": checkpoints.fingerprint(alkit.make("model", model).checkpoint),
         "versions": machine["versions"],
         "processor": machine["hardware"]["processor"],
         "threads": machine["hardware"]["threads"],

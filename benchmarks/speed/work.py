@@ -60,8 +60,11 @@ def matrix_product_rate():
     a, b, out = torch.randn(3, size, size, dtype=dtype, device=hardware.device())
     products = [lambda: torch.mm(a, b, out=out)]
     if hardware.onednn_type():
-        packed = torch.ops.mkldnn._reorder_linear_weight(b, size)
-        products.append(lambda: torch.ops.mkldnn._linear_pointwise(a, packed, None, "none", [], ""))
+        # torch offers oneDNN's product under no public name.
+        reorder = torch.ops.mkldnn._reorder_linear_weight  # noqa: SLF001
+        linear = torch.ops.mkldnn._linear_pointwise  # noqa: SLF001
+        packed = reorder(b, size)
+        products.append(lambda: linear(a, packed, None, "none", [], ""))
     return 2 * size**3 / min(map(_median_seconds, products))
 
 
