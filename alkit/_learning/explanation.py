@@ -68,7 +68,7 @@ def _as_html(highlights: list[TextSpans], *, whole_page: bool = False) -> str:
     from jinja2 import Template
 
     source = Path(__file__).with_name("highlights.html").read_text(encoding="utf-8")
-    template = Template(source, autoescape=True, trim_blocks=True)
+    template: Template = Template(source, autoescape=True, trim_blocks=True)
     return template.render(highlights=highlights, whole_page=whole_page)
 
 

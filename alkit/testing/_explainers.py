@@ -66,11 +66,8 @@ def no_state(subject: Subject) -> None:
 
 
 def global_generators(subject: Subject) -> None:
-    if touched := _generators.touched_by(lambda: _ordinary_spans(subject)):
-        raise subject.fault(
-            f"changed the global random generator of {touched}",
-            "Use a generator of your own, with a fixed seed.",
-        )
+    fix = "Use a generator of your own, with a fixed seed."
+    subject.leaves_generators_alone(lambda: _ordinary_spans(subject), fix)
 
 
 CHECKS = (

@@ -146,13 +146,12 @@ def no_state(subject: Subject) -> None:
 
 
 def global_generators(subject: Subject) -> None:
-    with subject.facing(_ORDINARY):
-        touched = _generators.touched_by(lambda: rows_of(access_to(train(subject)), dropout=True))
-    if touched:
-        raise subject.fault(
-            f"changed the global random generator of {touched}",
-            "Seed a generator of your own from data.seed. With torch, use torch.random.fork_rng.",
-        )
+    def work() -> None:
+        with subject.facing(_ORDINARY):
+            rows_of(access_to(train(subject)), dropout=True)
+
+    fix = "Seed a generator of your own from data.seed. With torch, use torch.random.fork_rng."
+    subject.leaves_generators_alone(work, fix)
 
 
 def saves_and_loads(subject: Subject) -> None:

@@ -91,11 +91,8 @@ def no_state(subject: Subject) -> None:
 
 
 def global_generators(subject: Subject) -> None:
-    if touched := _generators.touched_by(lambda: _ordinary_picks(subject)):
-        raise subject.fault(
-            f"changed the global random generator of {touched}",
-            "Draw from pool.rng, or seed a generator of your own from it.",
-        )
+    fix = "Draw from pool.rng, or seed a generator of your own from it."
+    subject.leaves_generators_alone(lambda: _ordinary_picks(subject), fix)
 
 
 CHECKS = (

@@ -2,7 +2,7 @@
 
 import copy
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -42,6 +42,10 @@ class Subject:
 
     def fault(self, problem: str, fix: str) -> PluginError:
         return PluginError(f"{self.name} {problem}. {fix}")
+
+    def leaves_generators_alone(self, work: Callable[[], object], fix: str) -> None:
+        if touched := _generators.touched_by(work):
+            raise self.fault(f"changed the global random generator of {touched}", fix)
 
     @contextmanager
     def facing(self, situation: str, fix: str = "Fix that line.") -> Iterator[None]:
