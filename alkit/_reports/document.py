@@ -36,7 +36,9 @@ Block = Heading | Table | Figure | str
 
 def as_html(title: str, blocks: Iterable[Block]) -> str:
     page = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
-    template = Template(page, autoescape=True, trim_blocks=True, keep_trailing_newline=True)
+    template: Template = Template(
+        page, autoescape=True, trim_blocks=True, keep_trailing_newline=True
+    )
     return template.render(title=title, blocks=blocks, b64encode=b64encode)
 
 

@@ -96,6 +96,16 @@ def test_a_zip_of_one_table_is_read_and_one_of_two_is_refused(tmp_path):
         read(path)
 
 
+def test_a_zip_may_hold_parquet_but_no_other_archive(tmp_path):
+    for name in ("a.parquet", "a.xlsx"):
+        write(tmp_path / name, [{"text": "hi", "label": "a"}])
+        with zipfile.ZipFile(tmp_path / f"{name}.zip", "w") as archive:
+            archive.write(tmp_path / name, name)
+    assert answers(tmp_path / "a.parquet.zip") == [(None, "a", None)]
+    with pytest.raises(InputError, match="archive inside another"):
+        read(tmp_path / "a.xlsx.zip")
+
+
 def test_prodigy_gives_a_label_only_where_it_was_accepted(tmp_path, saved):
     first, second = batch(tmp_path, "prodigy")
     assert first["options"] == [{"id": "food", "text": "food"}, {"id": "parcel", "text": "parcel"}]

@@ -63,7 +63,7 @@ def _values(source: Source) -> Iterator[json_shapes.Placed]:
 def _with_floats(value: Any) -> Any:
     """ijson's own floats would come at the price of refusing integers over 63 bits."""
     if isinstance(value, dict):
-        return {k: v if type(v) is str else _with_floats(v) for k, v in value.items()}
+        return {k: v if v is None or type(v) is str else _with_floats(v) for k, v in value.items()}
     if isinstance(value, list):
         return [_with_floats(item) for item in value]
     return plain(float(value)) if isinstance(value, Decimal) else value

@@ -12,10 +12,9 @@ from alkit._io.source import CHUNK
 from alkit._io.values import plain, to_json
 
 # The last string may be cut short.
-_STRING = re.compile(r'("(?:[^"\\]++|\\.?)*+"?)', re.DOTALL)
+_STRING = re.compile(r'("[^"\\]*+(?:\\.?[^"\\]*+)*+"?)', re.DOTALL)
 _HALF_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _HALF = re.compile("[\ud800-\udfff]")
-_CONTROL = re.compile("[\x00-\x1f]")
 _LONG_NUMBER = re.compile(r"\d{4301}|[eE][-+]?\d{18}")
 _REPAIRS = {"NaN|-?Infinity": "null", r"\ufeff|,(?=\s*[,\]}])": "", r"}(?=\s*{)": "},"}
 _DECODER = json.JSONDecoder(
@@ -75,7 +74,7 @@ def as_strict_array(file: IO[str], is_array: bool) -> Iterator[str]:
 
 
 def _is_lax(string: str) -> bool:
-    return bool(_CONTROL.search(string) or _HALF_ESCAPE.search(string))
+    return not string.isprintable() or bool(_HALF_ESCAPE.search(string))
 
 
 def _depth_after(syntax: str, depth: int, place: str) -> int:
