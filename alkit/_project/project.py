@@ -156,6 +156,9 @@ class Project(AbstractContextManager["Project"]):
 
         Returns:
             Its item's id, or None if there is nothing to undo.
+
+        Raises:
+            AlkitError: If the project is closed.
         """
         return self._desk.undo(annotator)
 
@@ -164,6 +167,9 @@ class Project(AbstractContextManager["Project"]):
 
         Returns:
             The label of every labelled item by id, with copies and audit texts.
+
+        Raises:
+            AlkitError: If the project is closed.
         """
         return self._desk.labels()
 

@@ -20,11 +20,11 @@ from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
+from alkit._project.classes import Classes
 from scipy.stats import binomtest, entropy
 
 import alkit
 from alkit._project import answers, audit, importing, migrations, queue, settings
-from alkit._project.classes import Classes
 
 Rows = list[tuple[str, Any]]
 Run = dict[str, float]

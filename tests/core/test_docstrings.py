@@ -8,12 +8,12 @@ import pytest
 import alkit
 from alkit._plugins.registry import Registrar
 
-UNCHECKED = {"Project", "Item"}
 # All others must say what they raise. A protocol's methods are the plugin author's to write.
 RAISE_NOTHING = {
     "cache_folder",
     "chosen_hardware",
     "progress",
+    "Project.close",
     "Snapshot.interval",
     "Snapshot.agreement",
 }
@@ -21,7 +21,7 @@ RAISE_NOTHING = {
 
 def public():
     for module in (alkit, alkit.bench, alkit.testing):
-        for name in sorted(set(module.__all__) - UNCHECKED):
+        for name in module.__all__:
             yield getattr(module, name)
     yield Registrar
 

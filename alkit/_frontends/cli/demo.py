@@ -1,6 +1,7 @@
 """The `alkit demo` command."""
 
 from pathlib import Path
+from typing import cast
 
 import click
 
@@ -37,13 +38,14 @@ def demo(out: Path, serve: bool, model: str | None, port: int) -> None:
 
 def _suite(model: str | None) -> dict[str, object]:
     """The demo's suite. With no network and no model named, it falls back on n-grams."""
+    from alkit._contracts.capabilities import Features
     from alkit._plugins.registry import make
     from alkit.bench._suite import load_suite
 
     suite = load_suite("demo")
     if model is None:
         try:
-            make("model", suite.models[0]).features(["Is the encoder at hand?"])
+            cast(Features, make("model", suite.models[0])).features(["Is the encoder at hand?"])
         except AlkitError as error:
             note(f"{error}\nGoing on with {_OFFLINE_MODEL}, which scores far lower here.")
             model = _OFFLINE_MODEL
