@@ -17,6 +17,11 @@ def wilson(correct: float, size: float) -> tuple[float, float]:
     return center - reach if correct else 0.0, center + reach if correct < size else 1.0
 
 
+def wilson_with_unknown(correct: float, size: float, unknown: float) -> tuple[float, float]:
+    """The lower end counts the unknown as wrong, and the upper end as right."""
+    return wilson(correct, size + unknown)[0], wilson(correct + unknown, size + unknown)[1]
+
+
 def worth(size: int, population: int) -> float:
     """What each text of a sample counts for, in predicting a share among `population` other texts.
 

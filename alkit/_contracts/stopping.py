@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from alkit._contracts.capabilities import Label
-from alkit._contracts.estimates import kappa, wilson, worth
+from alkit._contracts.estimates import kappa, wilson_with_unknown, worth
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +17,7 @@ class Snapshot:
         audit_size: How many audit texts the model was tested on.
         audit_correct: How many of those it got right.
         population: How many unlabelled texts the audit speaks of, or 0 for no limit.
+        audit_unknown: How many more audit texts have no answer, and could be right or wrong.
     """
 
     labels: int
@@ -24,11 +25,13 @@ class Snapshot:
     audit_size: int = 0
     audit_correct: int = 0
     population: int = 0
+    audit_unknown: int = 0
 
     def interval(self) -> tuple[float, float]:
         """Returns the 95% Wilson interval of the accuracy; 0 to 1 without an audit."""
         each = worth(self.audit_size, self.population)
-        return wilson(self.audit_correct * each, self.audit_size * each)
+        counts = (self.audit_correct, self.audit_size, self.audit_unknown)
+        return wilson_with_unknown(*(count * each for count in counts))
 
     def agreement(self, other: "Snapshot") -> float | None:
         """Returns Cohen's kappa between two rounds' predictions, or None where it is undefined.

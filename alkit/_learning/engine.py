@@ -62,6 +62,7 @@ class Engine:
         require("strategy", self._strategy, self.model)
         self._classifier: Classifier | None = None
         self._fit_seconds = 0.0
+        self._withheld: Array = np.empty(0, np.int64)
         distinct = np.flatnonzero(corpus.first_copy == np.arange(len(corpus)))
         # Shuffled, because in a file sorted by class a position gives away the label.
         self.order: Array = stream(seed, "order").permutation(distinct)
@@ -87,6 +88,12 @@ class Engine:
         """Replace all labels."""
         if labels != self.labels:
             self.labels, self._classifier = dict(sorted(labels.items())), None
+
+    def withhold(self, positions: Array) -> None:
+        """Keep these texts from the strategy, and from the unlabelled ones that the model sees."""
+        withheld = np.unique(positions)
+        if not np.array_equal(withheld, self._withheld):
+            self._withheld, self._classifier = withheld, None
 
     def train(self, model: GivenModel) -> Classifier:
         """Any model, trained on what the engine's own is trained on."""
@@ -122,7 +129,7 @@ class Engine:
 
     def _available(self, exclude: Iterable[int] = ()) -> Array:
         """One position for each text that could be picked, in the seeded order."""
-        taken = self.corpus.first_copy[[*self.labels, *exclude]]
+        taken = np.append(self.corpus.first_copy[[*self.labels, *exclude]], self._withheld)
         return np.asarray(self.order[~np.isin(self.order, taken)])
 
     def _pool(self, texts: list[str], also_needs: Sequence[type], strategy_name: str) -> Pool:

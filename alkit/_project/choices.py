@@ -12,6 +12,7 @@ from alkit._learning.stopping import DEFAULT_STOPPING
 from alkit._plugins.needs import require
 from alkit._plugins.registry import complete, make
 from alkit._project.labels.classes import Classes
+from alkit._project.serving import audit
 from alkit._project.store import settings
 from alkit._project.store.file import Db
 
@@ -27,6 +28,8 @@ def choose(db: Db, *, classes: Sequence[Label] | None = None, **given: Any) -> N
         if (checked := _checked(name, value)) != settings.get(db, name):
             settings.put(db, name, checked)
             settings.advance(db)
+    if "audit" in chosen:
+        audit.reserve(db)
     if "model" in chosen or "strategy" in chosen:
         strategy, model = (make(kind, settings.get(db, kind)) for kind in ("strategy", "model"))
         require("strategy", strategy, model)

@@ -1,19 +1,22 @@
 """Everything that someone who labels can do. No method trains, or waits for training."""
 
 from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 from typing import Any
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_texts
 from alkit._project.labels import answers, review
-from alkit._project.labels.answers import checked_annotator, checked_seconds
+from alkit._project.labels.answers import checked_seconds
 from alkit._project.labels.classes import MAX_NAME_CHARS, Classes
+from alkit._project.labels.people import enrolled, known_as
 from alkit._project.labels.review import Row
-from alkit._project.serving import queue
+from alkit._project.serving import audit, queue
 from alkit._project.serving.queue import Item
 from alkit._project.status import status
 from alkit._project.store import events, items, leases, settings, texts
+from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.events import Event
 from alkit._project.store.file import Store
 from alkit._project.store.leases import Holder
@@ -21,54 +24,67 @@ from alkit._project.store.leases import Holder
 MAX_KEYWORDS = 1_000
 
 
+class NoLabel(Enum):
+    """The answers that name no class."""
+
+    SKIP = auto()
+    NO_CLASS_FITS = auto()
+
+
 class Desk:
-    """One desk serves any number of threads. Each call is one transaction."""
+    """One desk serves any number of threads. Each call is one transaction.
+
+    A `seat`, such as a browser's id, gives someone with no name their own texts and undo.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def take(self, annotator: str | None, n: int = 1) -> list[Item]:
+    def take(self, annotator: str | None, n: int = 1, *, seat: str = "") -> list[Item]:
         """The annotator's next texts, which stay theirs until answered. Empty when none is left."""
         with self._store.write() as db:
-            return queue.take(db, Holder(checked_annotator(annotator)), queue.checked_count(n))
+            return queue.take(db, Holder(*enrolled(db, annotator, seat)), queue.checked_count(n))
 
-    def release(self, annotator: str | None) -> None:
+    def release(self, annotator: str | None, *, seat: str = "") -> None:
         """Let others have the texts that the annotator took and did not answer."""
         with self._store.write() as db:
-            leases.release(db, Holder(checked_annotator(annotator)))
+            leases.release(db, Holder(*known_as(db, annotator, seat)))
 
-    def label(
+    def answer(
         self,
         item_id: int,
-        label: Label,
+        answer: Label | NoLabel,
         annotator: str | None,
         *,
         seconds: float | None = None,
         settle: bool = False,
+        seat: str = "",
     ) -> None:
         """With `settle`, it is a review: it overrules all others and leaves the review lists."""
         with self._store.write() as db:
             classes, text_id = Classes(db), answers.text_id_of(db, item_id)
-            kind, class_id = "settle" if settle else "label", classes.admit(label)
-            name, spent = checked_annotator(annotator), checked_seconds(seconds)
-            answers.record(db, classes, Event(text_id, name, kind, class_id, seconds=spent))
+            name, seat = enrolled(db, annotator, seat)
+            event = Event(text_id, name, "skip", seat=seat, seconds=checked_seconds(seconds))
+            if answer is not NoLabel.SKIP:
+                class_id = NO_CLASS if isinstance(answer, NoLabel) else classes.admit(answer)
+                usual = answers.source_for(answers.standing_of(db, classes, text_id), name)
+                event = event._replace(
+                    kind="settle" if settle else "label",
+                    class_id=class_id,
+                    source="decision" if settle else usual,
+                )
+            answers.record(db, classes, event)
+            audit.catch_up(db)
             settings.advance(db)
 
-    def skip(self, item_id: int, annotator: str | None, *, seconds: float | None = None) -> None:
-        name, spent = checked_annotator(annotator), checked_seconds(seconds)
-        with self._store.write() as db:
-            event = Event(answers.text_id_of(db, item_id), name, "skip", seconds=spent)
-            answers.record(db, Classes(db), event)
-            settings.advance(db)
-
-    def undo(self, annotator: str | None) -> int | None:
+    def undo(self, annotator: str | None, *, seat: str = "") -> int | None:
         """Take back the annotator's latest answer, and return its item's id. `take` shows it."""
-        name = checked_annotator(annotator)
         with self._store.write() as db:
-            if (text_id := answers.undo(db, Classes(db), name)) is None:
+            person = known_as(db, annotator, seat)
+            if (text_id := answers.undo(db, Classes(db), person)) is None:
                 return None
             settings.advance(db)
-            queue.show_again(db, text_id, Holder(name))
+            queue.show_again(db, text_id, Holder(*person))
             return texts.get(db, text_id).item_id
 
     def text(self, item_id: int) -> str:
@@ -80,10 +96,10 @@ class Desk:
             names = Classes(db).names
             return {item_id: names[class_id] for item_id, class_id in items.labeled(db)}
 
-    def history(self, annotator: str | None, *, limit: int = 50) -> list[Row]:
+    def history(self, annotator: str | None, *, limit: int = 50, seat: str = "") -> list[Row]:
         """The annotator's answers, newest first, each with its time `at`. A skip has no label."""
         with self._store.read() as db:
-            return review.history(db, checked_annotator(annotator), limit)
+            return review.history(db, known_as(db, annotator, seat), limit)
 
     def search(self, words: str, *, limit: int = 50) -> list[Row]:
         """Texts that hold all of the words, in any case."""
@@ -110,7 +126,7 @@ class Desk:
         with self._store.read() as db:
             return {
                 "texts": texts.count(db),
-                "labeled": texts.count_labeled(db),
+                "labeled": texts.count_answered(db),
                 "shared": bool(settings.get(db, "overlap") or events.any_named(db)),
                 "notice": settings.get(db, "notice"),
             }

@@ -1,38 +1,55 @@
-"""A project's items as rows for the writer."""
+"""A project's items, and its answers, as rows for the writer."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
 from typing import Any
 
 from alkit._io.columns import ANNOTATOR, ITEM_ID
-from alkit._project.importing import AUDIT_COLUMN
+from alkit._project.importing import AUDIT_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN
 from alkit._project.labels.classes import Classes
-from alkit._project.serving import audit
-from alkit._project.store import items, settings, texts
+from alkit._project.labels.from_files import revision
+from alkit._project.store import events, items, settings, texts
+from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.file import Db
+
+ANSWER_COLUMNS = ["item", "text", ANNOTATOR, "answer", "label", "source", "at", "seconds", "undone"]
 
 
 def columns(db: Db) -> list[str]:
-    return list(beside(dict.fromkeys(_own_columns(db)), dict.fromkeys(_field_names(db))))
+    names = beside(dict.fromkeys(_own_columns(db)), dict.fromkeys(_field_names(db)))
+    return [*names, REVISION_COLUMN]
 
 
 def rows(db: Db) -> Iterator[dict[str, Any]]:
     """Every item, in import order, with its other columns."""
-    classes, own = Classes(db), _own_columns(db)
-    renamed = dict(zip(_field_names(db), columns(db)[len(own) :], strict=True))
+    classes, own, written_at = Classes(db), _own_columns(db), revision(db)
+    renamed = dict(zip(_field_names(db), columns(db)[len(own) : -1], strict=True))
     for item_id, text, class_id, annotator, role, fields in items.stream(db):
         values = {
             ITEM_ID: item_id,
             "text": text,
             "label": classes.name(class_id),
             ANNOTATOR: annotator or None,
-            AUDIT_COLUMN: role if role in audit.ROLES else None,
+            AUDIT_COLUMN: role if role == "audit" else None,
+            NO_CLASS_COLUMN: "yes" if class_id == NO_CLASS else None,
         }
         row = {name: values[name] for name in own}
         if fields:
             for name, value in json.loads(fields).items():
                 row[renamed[name]] = value
+        row[REVISION_COLUMN] = written_at
         yield row
+
+
+def answer_rows(db: Db) -> Iterator[dict[str, Any]]:
+    """Every answer that was ever given, oldest first."""
+    classes, kinds = Classes(db), {None: "skip", NO_CLASS: "no class fits"}
+    for item_id, text, at, undone, event in events.stream(db):
+        said = kinds.get(event.class_id, "label"), classes.name(event.class_id), event.source
+        when = datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds")
+        values = (item_id, text, event.annotator or None, *said, when, event.seconds, undone)
+        yield dict(zip(ANSWER_COLUMNS, values, strict=True))
 
 
 def beside(own: Mapping[str, Any], others: Mapping[str, Any]) -> dict[str, Any]:
@@ -55,6 +72,9 @@ def _field_names(db: Db) -> list[str]:
 
 
 def _own_columns(db: Db) -> list[str]:
-    audited = any(texts.count_in(db, role) for role in audit.ROLES)
-    optional = {ANNOTATOR: texts.any_credited(db), AUDIT_COLUMN: audited}
+    optional = {
+        ANNOTATOR: texts.any_credited(db),
+        AUDIT_COLUMN: texts.count_in(db, "audit"),
+        NO_CLASS_COLUMN: texts.any_without_class(db),
+    }
     return [ITEM_ID, "text", "label", *(name for name, used in optional.items() if used)]

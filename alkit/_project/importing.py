@@ -1,10 +1,11 @@
 """Adding rows to a project: new texts, and labels for texts that it has."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError
@@ -12,15 +13,16 @@ from alkit._contracts.inputs import as_texts, copy_key, encodable
 from alkit._io.limits import MAX_TEXT_CHARS, too_long
 from alkit._io.records import Record
 from alkit._io.values import to_json
-from alkit._project.labels import answers
-from alkit._project.labels.answers import UNNAMED
+from alkit._project.labels import people
 from alkit._project.labels.classes import Classes
+from alkit._project.labels.from_files import Cell, FileLabels, Outcome
 from alkit._project.serving import audit
 from alkit._project.store import events, imports, items, leases, settings, texts
-from alkit._project.store.events import Event
+from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.file import Db, bulk
 
-AUDIT_COLUMN = "alkit_audit"
+AUDIT_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN = "alkit_audit", "alkit_no_class", "alkit_revision"
+NO_CLASS_FITS = "no class fits"  # As a label, in a file that alkit wrote.
 
 
 @dataclass
@@ -32,21 +34,33 @@ class Added:
         copies: New rows whose text the project already had.
         known: Rows that the project already had.
         blanks: Rows that were left out for having no text.
-        labels: New or changed labels.
-        contradictions: Labels that a later copy of their text overruled.
         classes: The classes that came with the labels.
+        outcome: What came of the labels.
     """
 
     items: int = 0
     copies: int = 0
     known: int = 0
     blanks: int = 0
-    labels: int = 0
-    contradictions: int = 0
     classes: list[Label] = field(default_factory=list)
+    outcome: Outcome = field(default_factory=Outcome)
 
 
-def add(db: Db, rows: Iterable[Record | str], annotator: str = UNNAMED) -> Added:
+class Comparison(NamedTuple):
+    """A file's rows, set against the project.
+
+    Attributes:
+        own: How many came from this project.
+        foreign: How many did not, or have gained a column.
+        new_labels: How many of its own have a label that the project lacks.
+    """
+
+    own: int
+    foreign: int
+    new_labels: int
+
+
+def add(db: Db, rows: Iterable[Record | str], annotator: str | None = None) -> Added:
     """Stream one file's rows in. `annotator` stands for rows that name none."""
     single = isinstance(rows, str | bytes | PathLike | Mapping)
     if single or not isinstance(rows, Iterable) or len(getattr(rows, "shape", (0,))) != 1:
@@ -64,19 +78,38 @@ def add(db: Db, rows: Iterable[Record | str], annotator: str = UNNAMED) -> Added
         return importer.finish()
 
 
-def lacks_label(db: Db, classes: Classes, record: Record) -> bool:
-    """Whether the row has a label that its item was never given."""
-    if record.label is None or record.item_id is None:
-        return False
-    given = events.standing(db, items.text_id(db, record.item_id) or 0)
-    known = {classes.current(event.class_id) for event in given if event.class_id}
-    return classes.find(record.label) not in known
+def compare(db: Db, records: Iterable[Record], columns: Collection[str]) -> Comparison:
+    """`columns` are those that the project's own files may have."""
+    classes, counts = Classes(db), Counter[str]()
+    labels = FileLabels(db, classes, people.UNNAMED)
+    for record in records:
+        text_id = items.text_id(db, record.item_id or 0)
+        own = text_id and copy_key(items.words(db, [text_id])[0]) == copy_key(record.text)
+        counts.update(
+            own=bool(own), foreign=not own or any(c not in columns for c in record.fields)
+        )
+        if text_id and own and (record.label is not None or _fits_no_class(classes, record)):
+            fits_none = _fits_no_class(classes, record)
+            class_id = NO_CLASS if fits_none else classes.find(str(record.label))
+            name = people.known_as(db, record.annotator).name
+            cell = Cell(class_id or NO_CLASS, name, revision=record.fields.get(REVISION_COLUMN))
+            is_new = class_id is None or labels.news(text_id, cell, events.standing(db, text_id))
+            counts.update(new_labels=bool(is_new))
+    return Comparison(*(counts[name] for name in Comparison._fields))
+
+
+def _fits_no_class(classes: Classes, record: Record) -> bool:
+    if record.label is None:
+        return bool(record.fields.get(NO_CLASS_COLUMN))
+    said_so = record.item_id is not None and str(record.label).casefold() == NO_CLASS_FITS
+    return said_so and classes.find(record.label) is None
 
 
 class _Importer:
-    def __init__(self, db: Db, annotator: str) -> None:
-        self.db, self.annotator, self.added = db, annotator, Added()
-        self.classes = Classes(db)
+    def __init__(self, db: Db, annotator: str | None) -> None:
+        self.db, self.added, self.classes = db, Added(), Classes(db)
+        self.annotator = people.enrolled(db, annotator).name
+        self.labels = FileLabels(db, self.classes, self.annotator)
         self.class_count = len(self.classes.names)
         self.salt = blake2b(str(settings.get(db, "seed")).encode(), digest_size=16).digest()
         self.old_items = items.count(db)
@@ -84,8 +117,8 @@ class _Importer:
         self.columns = dict.fromkeys(settings.get(db, "columns", []))
         self.occurrences: dict[int, int] = {}
         self.equal_items: dict[int, int] = {}
-        self.labels: dict[tuple[int, str], int] = {}
-        self.singled_out: set[int] = set()
+        self.marked_audit: set[int] = set()
+        self.batch_holders: set[str | None] = set()
         self.digest = blake2b(digest_size=16)
 
     def add(self, record: Record) -> None:
@@ -95,31 +128,55 @@ class _Importer:
         if not record.text.strip():
             self.added.blanks += 1
             return
-        annotator = answers.checked_annotator(record.annotator) or self.annotator
-        only_a_label = record.label is not None and record.fields.keys() <= {"suggestion"}
-        if text_id is not None and (returning or (only_a_label and text_id <= self.old_texts)):
+        named = people.enrolled(self.db, record.annotator).name if record.annotator else ""
+        annotator, fields = named or self.annotator, dict(record.fields)
+        marked, revision = fields.pop(AUDIT_COLUMN, None), fields.pop(REVISION_COLUMN, None)
+        fields.pop(NO_CLASS_COLUMN, None)
+        stored = encodable(to_json(fields)) if fields else None
+        fingerprint = _number(record.text, stored)
+        # The nth equal row of a file is the nth equal item. Tools repeat a row for each annotator.
+        occurrence = _number(str(fingerprint), annotator) if annotator else fingerprint
+        nth = self.occurrences[occurrence] = self.occurrences.get(occurrence, 0) + 1
+
+        is_old = text_id is not None and text_id <= self.old_texts
+        only_a_label = is_old and record.label is not None and fields.keys() <= {"suggestion"}
+        if text_id and (returning or only_a_label or self._has(text_id, fingerprint, nth)):
             self.added.known += 1
         else:
-            text_id = self._add_item(record, key, text_id, annotator)
-        if record.label is not None:
-            class_id = self.classes.admit(record.label, former=True)
-            self.added.contradictions += self.labels.get((text_id, annotator), class_id) != class_id
-            self.labels[text_id, annotator] = class_id
+            text_id = self._add_item(record.text, key, text_id, fingerprint, stored)
+            if not self.columns.keys() >= fields.keys():
+                self.columns |= dict.fromkeys(as_texts(list(fields)))
+        if marked:
+            self.marked_audit.add(text_id)
+        if (class_id := self._class_of(record)) is not None:
+            holder = leases.batch_holder(self.db, text_id) if returning or only_a_label else None
+            self.batch_holders.add(holder)
+            ours = returning or (holder is not None and "suggestion" in fields)
+            vote = None if ours else fingerprint ^ nth
+            self.labels.add(text_id, Cell(class_id, named, vote, revision if returning else None))
             self.digest.update(repr((text_id, annotator, str(record.label))).encode())
-            if not returning and text_id <= self.old_texts:
-                self.singled_out.add(text_id)
+            self.digest.update(repr(revision).encode() if revision else b"")
 
     def finish(self) -> Added:
         db, digest = self.db, self.digest.digest()
         # Adding a file again must not undo the corrections that were made since.
         if not imports.has(db, digest):
-            for (text_id, annotator), class_id in self.labels.items():
-                self._add_label(text_id, annotator, class_id)
-        if self.added.items or self.added.labels:
+            self.added.outcome = self.labels.record()
+        for holder in self.batch_holders - {None}:
+            leases.lapse_audit_texts(db, str(holder))
+        if self.last_text > self.old_texts:
+            audit.take_in(db, self.old_texts, self.marked_audit)
+        if self.added.items or self.added.outcome.labels:
             imports.add(db, self.last_text, digest)
             settings.put(db, "columns", list(self.columns))
             settings.advance(db)
+            audit.catch_up(db)
         return replace(self.added, classes=list(self.classes.names.values())[self.class_count :])
+
+    def _class_of(self, record: Record) -> int | None:
+        if _fits_no_class(self.classes, record):
+            return NO_CLASS
+        return None if record.label is None else self.classes.admit(record.label)
 
     def _is_returning(self, record: Record, text_id: int | None) -> bool:
         """Whether the row's id is one of this project's. Another's may have the same number."""
@@ -133,27 +190,17 @@ class _Importer:
             )
         return own is not None and own == text_id
 
-    def _add_item(self, record: Record, key: bytes, text_id: int | None, annotator: str) -> int:
-        fields = dict(record.fields)
-        role = fields.pop(AUDIT_COLUMN, None)
-        stored = encodable(to_json(fields)) if fields else None
-        fingerprint = _number(record.text, stored)
-        # The nth equal row of a file is the nth equal item. Tools repeat a row for each annotator.
-        occurrence = _number(str(fingerprint), annotator) if annotator else fingerprint
-        nth = self.occurrences[occurrence] = self.occurrences.get(occurrence, 0) + 1
-        item_id = self.old_items + self.added.items + 1
+    def _add_item(
+        self, text: str, key: bytes, text_id: int | None, fingerprint: int, fields: str | None
+    ) -> int:
+        self.added.items += 1
+        item_id = self.old_items + self.added.items
         if text_id is None:
             text_id = self.last_text = self.last_text + 1
-            texts.add(self.db, text_id, key, item_id, role if role in audit.ROLES else "free")
-        elif self._has(text_id, fingerprint, nth):
-            self.added.known += 1
-            return text_id
+            texts.add(self.db, text_id, key, item_id)
         else:
             self.added.copies += 1
-        items.add(self.db, item_id, text_id, fingerprint, record.text, stored)
-        self.added.items += 1
-        if not self.columns.keys() >= fields.keys():
-            self.columns |= dict.fromkeys(as_texts(list(fields)))
+        items.add(self.db, item_id, text_id, fingerprint, text, fields)
         return text_id
 
     def _has(self, text_id: int, fingerprint: int, occurrence: int) -> bool:
@@ -162,26 +209,6 @@ class _Importer:
             count = items.count_equal(self.db, text_id, fingerprint)
         self.equal_items[fingerprint] = max(count, occurrence)
         return count >= occurrence
-
-    def _add_label(self, text_id: int, annotator: str, class_id: int) -> None:
-        db = self.db
-        if text_id <= self.old_texts:
-            annotator = annotator or leases.batch_holder(db, text_id) or UNNAMED
-            label = texts.get(db, text_id).class_id
-            if text_id in self.singled_out and label is not None:
-                audit.retire(db, text_id)
-            if self._is_known(text_id, annotator, class_id, label):
-                return
-        answers.record(db, self.classes, Event(text_id, annotator, "import", class_id))
-        self.added.labels += 1
-
-    def _is_known(self, text_id: int, annotator: str, class_id: int, label: int | None) -> bool:
-        if annotator == UNNAMED and class_id == label:
-            return True
-        own = [e for e in events.standing(self.db, text_id) if e.annotator == annotator]
-        imported, given = [e for e in own if e.kind == "import"], [e for e in own if e.class_id]
-        latest = imported[-1:] + given[-1:]
-        return any(self.classes.current(event.class_id or 0) == class_id for event in latest)
 
 
 def _as_record(row: Any) -> Record:

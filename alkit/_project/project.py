@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from alkit._contracts.capabilities import Label
 from alkit._io.records import Record
+from alkit._project.desk import NoLabel
 from alkit._project.serving.queue import Item
 from alkit._project.workspace import Workspace
 
@@ -128,13 +129,13 @@ class Project(AbstractContextManager["Project"]):
         Args:
             id: The item's.
             label: Its class.
-            annotator: Named annotators' labels are votes. One with no name overrules earlier ones.
+            annotator: Whose vote it is. A label with no name settles a conflict, if there is one.
             seconds: How long the answer took.
 
         Raises:
             AlkitError: If there is no such item, or the label is not a declared class.
         """
-        self._desk.label(id, label, annotator, seconds=seconds)
+        self._desk.answer(id, label, annotator, seconds=seconds)
 
     def skip(self, id: int, *, annotator: str | None = None) -> None:
         """Never give this annotator the item again.
@@ -146,10 +147,22 @@ class Project(AbstractContextManager["Project"]):
         Raises:
             AlkitError: If there is no such item.
         """
-        self._desk.skip(id, annotator)
+        self._desk.answer(id, NoLabel.SKIP, annotator)
+
+    def no_class_fits(self, id: int, *, annotator: str | None = None) -> None:
+        """Answer that an item is junk or off the topic. It neither trains nor counts as an error.
+
+        Args:
+            id: The item's.
+            annotator: Who says so.
+
+        Raises:
+            AlkitError: If there is no such item.
+        """
+        self._desk.answer(id, NoLabel.NO_CLASS_FITS, annotator)
 
     def undo(self, *, annotator: str | None = None) -> int | None:
-        """Take back the latest label or skip.
+        """Take back the latest answer.
 
         Args:
             annotator: Whose.
@@ -185,7 +198,7 @@ class Project(AbstractContextManager["Project"]):
         self._desk.add_class(name)
 
     def rename_class(self, old: Label, new: Label) -> None:
-        """Rename a class in every label. Imported files may still use the old name.
+        """Rename a class in every label. Labels may still use the old name.
 
         Args:
             old: Its name now.
@@ -215,6 +228,6 @@ class Project(AbstractContextManager["Project"]):
             Counts, accuracy and advice, as `alkit status --json` prints them.
 
         Raises:
-            AlkitError: If the model or a stopping rule fails.
+            AlkitError: If the model fails. A missing plugin gives only a warning.
         """
         return self._workspace.status()

@@ -1,35 +1,35 @@
 """Where a project stands, as one JSON-able structure. Nothing here trains."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from alkit._learning.stopping import verdict_of
+from alkit._project import advice
 from alkit._project.labels import review
 from alkit._project.labels.classes import Classes
 from alkit._project.serving import audit
 from alkit._project.store import answers, events, items, rounds, settings, suspects, texts
+from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.file import Db
-
-_WIDE_INTERVAL = 0.2
 
 
 def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
     """`stopping` takes the place of the project's own rules."""
-    classes, per_class = Classes(db), texts.count_by_class(db)
-    size, labeled = texts.count(db), sum(per_class.values())
-    audited = sum(len(texts.labels(db, role)) for role in audit.ROLES)
+    classes, per_class, size = Classes(db), texts.count_by_class(db), texts.count(db)
+    no_class, labeled = per_class.pop(NO_CLASS, 0), sum(per_class.values())
+    held_out = Counter(c for role in audit.HELD_OUT for c in texts.labels(db, role).values())
+    training = {name: per_class.get(i, 0) - held_out[i] for i, name in classes.names.items()}
+    held = advice.obstacles(training, unmeasured := audit.count_unmeasured(db))
     history, accuracy = rounds.snapshots(db, classes.name), rounds.latest_accuracy(db)
-    verdicts = [
-        {"rule": rule} | vars(verdict_of(rule, history))
-        for rule in stopping or settings.get(db, "stopping")
-    ]
-    return {
+    figures = {
         "items": items.count(db),
         "texts": size,
         "labeled": labeled,
-        "unlabeled": size - labeled,
-        "training_labels": labeled - audited,
-        "audit_labels": audited,
+        "unlabeled": size - labeled - no_class,
+        "no_class": no_class,
+        "training_labels": labeled - held_out.total(),
+        "audit_labels": held_out.total(),
+        "unmeasured": unmeasured,
         "skipped": answers.count_skipped(db),
         "classes": [
             {"name": name, "count": per_class.get(i, 0)} for i, name in classes.names.items()
@@ -38,9 +38,9 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "strategy": settings.get(db, "strategy"),
         "current": rounds.is_current(db),
         "accuracy": accuracy,
+        "accuracy_in_words": advice.accuracy_in_words(accuracy),
         "history": rounds.accuracy_over_time(db),
-        "stopping": verdicts,
-        "advice": _advice(size, labeled, len(per_class), accuracy, verdicts),
+        "stopping": advice.verdicts(stopping or settings.get(db, "stopping"), history, held),
         "annotators": [
             {"name": name, "labels": labels, "mean_seconds": seconds}
             for name, labels, seconds in events.by_annotator(db)
@@ -49,21 +49,4 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "conflicts": texts.count_disputed(db),
         "likely_errors": suspects.count(db),
     }
-
-
-def _advice(
-    size: int,
-    labeled: int,
-    classes_seen: int,
-    accuracy: dict[str, Any] | None,
-    verdicts: list[dict[str, Any]],
-) -> str:
-    if labeled == size:
-        return "Every text has a label." if size else "Add some texts."
-    if not (reasons := [verdict["reason"] for verdict in verdicts if verdict["stop"]]):
-        if classes_seen < 2:
-            return "Keep labelling. A model needs labels from two classes."
-        return " ".join(["Keep labelling.", *(verdict["reason"] for verdict in verdicts)])
-    if accuracy is None or accuracy["high"] - accuracy["low"] > _WIDE_INTERVAL:
-        reasons.append("More audit labels would show better how accurate the model is.")
-    return " ".join(["You can stop.", *reasons])
+    return figures | {"advice": advice.advice(figures, held)}

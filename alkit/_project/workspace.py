@@ -1,21 +1,24 @@
 """An open project, as `Project`, the commands and the page share it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from os import PathLike
 from typing import Any
 
 from alkit._contracts.capabilities import Label
+from alkit._contracts.errors import AlkitWarning
 from alkit._io.records import Record
+from alkit._plugins.registry import make
 from alkit._project import exporting, importing
 from alkit._project.choices import choose
 from alkit._project.desk import Desk
-from alkit._project.labels.answers import checked_annotator
 from alkit._project.labels.classes import Classes
+from alkit._project.labels.people import enrolled
 from alkit._project.serving import queue
 from alkit._project.store import leases, settings
 from alkit._project.store.file import Db, Store, created
-from alkit._project.training.trainer import Trainer
+from alkit._project.training.trainer import MissingPluginError, Trainer
 
 
 class Additions:
@@ -31,7 +34,7 @@ class Additions:
         Classes(self._db).declare(classes)
 
     def add(self, rows: Iterable[Record | str], annotator: str | None = None) -> importing.Added:
-        return importing.add(self._db, rows, checked_annotator(annotator))
+        return importing.add(self._db, rows, annotator)
 
     def set_notice(self, notice: str) -> None:
         """A line that the page shows to everyone."""
@@ -64,9 +67,12 @@ class Workspace(AbstractContextManager["Workspace"]):
             choose(db, **choices)
             yield Additions(db)
 
-    def choose(self, **choices: Any) -> None:
+    def choose(self, **choices: Any) -> dict[str, Any]:
+        """Change the choices that are given, and return them all."""
         with self.store.write() as db:
             choose(db, **choices)
+            names = ("model", "strategy", "stopping", "audit", "overlap", "seed")
+            return {name: settings.get(db, name) for name in names}
 
     @contextmanager
     def adding(self) -> Iterator[Additions]:
@@ -77,18 +83,25 @@ class Workspace(AbstractContextManager["Workspace"]):
         self, n: int, annotator: str | None, *, batch: bool = False, audit_only: bool = False
     ) -> list[queue.Item]:
         """The annotator's next texts, picked in the light of every label so far."""
-        n, holder = queue.checked_count(n), leases.Holder(checked_annotator(annotator), batch)
+        n = queue.checked_count(n)
         with self.store.write() as db:
+            holder = leases.Holder(*enrolled(db, annotator), batch)
             leases.release(db, holder, before=None if audit_only else settings.revision(db))
             wanted = n - leases.renew(db, holder)
         if wanted > 0 and not audit_only and self.trainer.is_due(wanted):
-            self.trainer.refill(wanted, spare=True)
+            self.trainer.refill(wanted)
         with self.store.write() as db:
             return queue.take(db, holder, n, audit_only=audit_only)
 
     def status(self, stopping: Sequence[str] = ()) -> dict[str, Any]:
-        """With the accuracy of a model that knows every label so far."""
-        self.trainer.evaluate()
+        """With the accuracy of a model that knows every label so far, if its plugin is at hand."""
+        for spec in stopping:
+            make("stopping", spec)  # Unlike a stored rule, one that was just typed is refused.
+        try:
+            self.trainer.evaluate()
+        except MissingPluginError as error:
+            message = f"the accuracy may be out of date, because {error}"
+            warnings.warn(message, AlkitWarning, stacklevel=3)
         return self.desk.status(stopping=stopping)
 
     @contextmanager
@@ -97,9 +110,14 @@ class Workspace(AbstractContextManager["Workspace"]):
         with self.store.read() as db:
             yield exporting.columns(db), exporting.rows(db)
 
-    def count_missing_labels(self, records: Iterable[Record]) -> int | None:
-        """How many of the rows' labels the project lacks. None if no row came from a project."""
+    @contextmanager
+    def answers(self) -> Iterator[tuple[list[str], Iterator[dict[str, Any]]]]:
+        """The same for every answer that was ever given."""
         with self.store.read() as db:
-            classes, ours = Classes(db), (row for row in records if row.item_id is not None)
-            missing = [importing.lacks_label(db, classes, record) for record in ours]
-        return sum(missing) if missing else None
+            yield exporting.ANSWER_COLUMNS, exporting.answer_rows(db)
+
+    def compare(self, records: Iterable[Record], also: Collection[str]) -> importing.Comparison:
+        """Set a file against the project. `also` names columns that a command adds."""
+        with self.store.read() as db:
+            own = (importing.AUDIT_COLUMN, importing.NO_CLASS_COLUMN, *exporting.columns(db))
+            return importing.compare(db, records, {*own, *also})

@@ -18,6 +18,7 @@ class Budget:
     labels: Count = 1000
 
     version = 1
+    is_budget = True  # It makes no claim about the model, so nothing holds its verdict back.
 
     def check(self, history: Sequence[Snapshot]) -> Verdict:
         spent = history[-1].labels if history else 0

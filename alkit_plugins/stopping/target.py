@@ -3,13 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from scipy import special
+
 from alkit import Snapshot, Verdict
+from alkit_plugins._numeric.arrays import Array
 from alkit_plugins.options import Share
+
+RISK = 0.05
 
 
 @dataclass
 class Target:
-    """Stop when the whole 95% interval of the accuracy reaches a target.
+    """Stop when the audit shows that the accuracy meets a target, however often it is asked.
+
+    A rule that looks after every round has many chances to be lucky: as the audit grows, and as the
+    model changes. So it must pass a test for each, and an unanswered audit text counts as wrong.
 
     Attributes:
         accuracy: The accuracy that is good enough.
@@ -17,15 +26,36 @@ class Target:
 
     accuracy: Share = 0.9
 
-    version = 1
+    version = 2
 
     def check(self, history: Sequence[Snapshot]) -> Verdict:
         if not history or not history[-1].audit_size:
             return Verdict(False, "There are no audit labels to measure the accuracy with.")
-        low, high = history[-1].interval()
-        goal = f"the target of {self.accuracy:.1%}"
-        if low >= self.accuracy:
-            return Verdict(True, f"The accuracy is at least {low:.1%}, which meets {goal}.")
+        right, size = history[-1].audit_correct, _size(history[-1])
+        goal, high = f"the target of {self.accuracy:.1%}", history[-1].interval()[1]
         if high < self.accuracy:
             return Verdict(False, f"The accuracy is at most {high:.1%}, short of {goal}.")
+        if self._holds_as_the_audit_grows(right, size):
+            # A look counts from when even a flawless audit could have passed.
+            sizes = np.array([_size(each) for each in history])
+            looks = max(1, int(self._holds_as_the_audit_grows(sizes, sizes).sum()))
+            allowance = RISK * (looks**-0.5 - (looks + 1) ** -0.5)  # These add up to the risk.
+            if not self.accuracy or special.bdtrc(right - 1, size, self.accuracy) <= allowance:
+                return Verdict(True, f"The audit shows that the accuracy meets {goal}.")
         return Verdict(False, f"The audit cannot tell yet whether the accuracy meets {goal}.")
+
+    def _holds_as_the_audit_grows(self, right: Array | int, size: Array | int) -> Array:
+        """The likelihood ratio, averaged over accuracies above the target, reaches 1 / risk.
+
+        By Ville's inequality, a model below the target ever gets there with at most that risk.
+        """
+        wrong, target = size - right, self.accuracy
+        with np.errstate(divide="ignore", invalid="ignore"):
+            above = special.betaln(right + 1, wrong + 1) - np.log1p(-target)
+            above += np.log(special.betainc(wrong + 1, right + 1, 1 - target))
+            at_target = special.xlogy(right, target) + special.xlog1py(wrong, -target)
+            return np.asarray(above - at_target >= -np.log(RISK))
+
+
+def _size(snapshot: Snapshot) -> int:
+    return snapshot.audit_size + snapshot.audit_unknown

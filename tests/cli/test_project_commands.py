@@ -144,7 +144,8 @@ def test_export_then_import_loses_nothing(suffix):
     run(f"init q.alkit all.{suffix} {TFIDF}")
     for name in "pq":
         run(f"export {name}.alkit --out {name}.jsonl")
-    assert lines("q.jsonl") == lines("p.jsonl")
+    first, second = ([row | {"alkit_revision": ""} for row in lines(f"{n}.jsonl")] for n in "pq")
+    assert first == second
     assert [row["text"] for row in lines("p.jsonl")] == [*TRUTH, "=1+1", "=1+1"]
     if suffix == "csv":
         with Path("all.csv").open(encoding="utf-8-sig") as file:

@@ -40,7 +40,7 @@ def test_stable_is_not_fooled_by_a_constant_model_or_by_tiny_rounds():
     assert not check("stable", rounds(*[SETTLED] * 30, step=1))
 
 
-@pytest.mark.parametrize(("right", "size", "stop"), [(10, 10, False), (97, 100, True)])
+@pytest.mark.parametrize(("right", "size", "stop"), [(10, 10, False), (99, 100, True)])
 def test_target_goes_by_the_intervals_lower_end(right, size, stop):
     history = [alkit.Snapshot(labels=500, audit_size=size, audit_correct=right)]
     assert check("target(accuracy=0.9)", history).stop is stop

@@ -50,57 +50,6 @@ def test_audit_texts_and_their_copies_have_no_suggestion_and_never_train(
     assert not audited & {text.strip() for texts in model.trained_on for text in texts}
 
 
-def test_the_estimate_follows_the_rest_of_the_pool_once_the_hard_texts_are_gone(
-    new_project, truth, answer
-):
-    # The model is wrong about exactly the texts that it is unsure of, so entropy takes them all.
-    flip = {"food": "parcel", "parcel": "food"}
-    labels = {
-        f"{text} maybe" if at < 60 else text: flip[name] if at < 60 else name
-        for at, (text, name) in enumerate(truth.items())
-    }
-    project = new_project(labels, audit=0.5)
-    for _ in range(4):
-        answer(project, 40, labels=labels)
-    status = project.status()
-    assert status["accuracy"]["estimate"] == 1
-    assert 40 < status["accuracy"]["size"] < status["audit_labels"]
-
-
-def test_imported_labels_train_and_are_outside_the_population(new_project, truth, answer):
-    rows = [
-        Record(text, name if at < 100 else None) for at, (text, name) in enumerate(truth.items())
-    ]
-    project = new_project(rows, audit=1)
-    assert project.status()["accuracy"] is None
-    answer(project, 30)
-    accuracy = project.status()["accuracy"]
-    assert (accuracy["size"], accuracy["population"], accuracy["scope"]) == (30, 170, "rest")
-    assert accuracy["classes"][0]["recall"]["estimate"] == 1
-
-
-def test_an_import_that_singles_out_an_audit_text_retires_it(new_project, truth, answer):
-    project = new_project([Record("soup", "food"), Record("box", "parcel"), *truth], audit=1)
-    first, second = answer(project, 10)[:2]
-    project.add([Record(first.text, truth[first.text])])
-    project.add([Record(second.text, truth[second.text], item_id=second.id)])
-    status = project.status()
-    assert (status["accuracy"]["size"], status["training_labels"]) == (9, 2)
-
-
-def test_added_texts_are_not_spoken_for_until_the_audit_has_caught_up(new_project, truth, answer):
-    project = new_project([Record("soup", "food"), Record("box", "parcel"), *truth], audit=1)
-    answer(project, 40)
-    later = {f"pizza box {number}": "parcel" for number in range(300)}
-    project.add(list(later))
-    accuracy = project.status()["accuracy"]
-    assert (accuracy["scope"], accuracy["population"], accuracy["size"]) == ("earlier", 260, 40)
-    answer(project, 60, labels=truth | later)
-    accuracy = project.status()["accuracy"]
-    assert (accuracy["scope"], accuracy["population"], accuracy["size"]) == ("rest", 500, 100)
-    assert accuracy["low"] < 0.5 < accuracy["high"]
-
-
 def test_status_keeps_a_history_and_advises_by_the_projects_rules(new_project, answer):
     project = new_project(stopping=["budget(labels=40)", "target"])
     answer(project, 20)

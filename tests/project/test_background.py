@@ -76,7 +76,7 @@ def test_labelling_goes_on_while_another_process_trains_and_fails(gated, tmp_pat
     with Background(gated.path) as background:
         wait_for(lambda: (tmp_path / "pid").exists() and background.training)
         [item] = gated.desk.take("ann")
-        gated.desk.label(item.id, "food", "ann")
+        gated.desk.answer(item.id, "food", "ann")
         assert gated.desk.status()["labeled"] == 3
         (tmp_path / "go").touch()
         wait_for(lambda: background.error)
@@ -100,7 +100,7 @@ def test_a_wrong_label_is_sent_for_review_and_not_changed(new_project, truth):
     assert project.desk.likely_errors() == [
         {"id": 1, "text": "pizza slip", "label": "parcel", "suggestion": "food"}
     ]
-    project.desk.label(1, "parcel", "ann", settle=True)
+    project.desk.answer(1, "parcel", "ann", settle=True)
     assert project.desk.likely_errors() == []
 
 

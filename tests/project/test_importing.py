@@ -7,7 +7,9 @@ from alkit._project import exporting
 
 def exported(project):
     with project.store.read() as db:
-        return list(exporting.rows(db))
+        rows = list(exporting.rows(db))
+    assert len({row.pop("alkit_revision") for row in rows}) == 1
+    return rows
 
 
 def test_copies_share_a_label_and_blanks_are_left_out(new_project):

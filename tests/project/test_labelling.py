@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 import alkit
-from alkit._project import Workspace
+from alkit._project import NoLabel, Workspace
 from alkit._project.store import leases
 
 
@@ -53,7 +53,7 @@ def test_every_text_is_handed_out_once(new_project, truth, answer):
     project = new_project(list(truth)[:60])
     seen = [item.id for _ in range(4) for item in answer(project, 25)]
     assert sorted(seen) == list(range(1, 61))
-    assert project.status()["accuracy"]["scope"] == "held_out"
+    assert project.status()["audit_labels"] == 12
 
 
 def test_a_skipped_text_goes_only_to_others(new_project):
@@ -128,7 +128,7 @@ def test_annotators_on_many_threads_get_different_texts(project, truth):
         desk, done = desks[number % 2], []
         for _ in range(15):
             [item] = desk.take(f"annotator {number}")
-            desk.label(item.id, truth[item.text], f"annotator {number}")
+            desk.answer(item.id, truth[item.text], f"annotator {number}")
             done.append(item.id)
         return done
 
@@ -163,12 +163,12 @@ def test_overlap_gives_agreement_and_conflicts(new_project, truth, answer):
     disputed = {i for i in second if second[i] != first[i]}
     assert {row["id"] for row in project.desk.conflicts()} == disputed != set()
     for item_id in disputed:
-        project.desk.label(item_id, "parcel", "ann", settle=True)
+        project.desk.answer(item_id, "parcel", "ann", settle=True)
     assert project.desk.conflicts() == []
     assert project.status()["agreement"] == [pair]
 
 
-def test_the_majority_wins_until_an_unnamed_label_overrules_it(project):
+def test_the_majority_wins_until_an_unnamed_label_settles_the_conflict(project):
     for name, label in [("ann", "food"), ("bob", "food"), ("cy", "parcel")]:
         project.label(1, label, annotator=name)
     assert project.labels() == {1: "food"}
@@ -181,8 +181,8 @@ def test_search_history_and_keywords(new_project):
     assert [row["id"] for row in desk.search("box GROSSE")] == [1]
     assert [row["id"] for row in desk.search("пицца")] == [2]
     assert [row["id"] for row in desk.search("%")] == [1]
-    desk.label(2, "food", "ann")
-    desk.skip(3, "ann")
+    desk.answer(2, "food", "ann")
+    desk.answer(3, NoLabel.SKIP, "ann")
     assert [(row["id"], row["label"]) for row in desk.history("ann")] == [(3, None), (2, "food")]
     desk.set_keywords([" box ", "", "box", "go"])
     assert desk.keywords() == ["box", "go"]

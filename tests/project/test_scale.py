@@ -10,7 +10,7 @@ from click.testing import CliRunner
 import alkit
 from alkit._frontends.cli.main import main
 from alkit._io import Record
-from alkit._project import exporting
+from alkit._project import NoLabel, exporting
 from alkit._project.training.corpus import StoredCorpus
 
 SMALL, LARGE = 2_500, 10_000  # Both hold more texts than a round looks at.
@@ -56,12 +56,15 @@ def steps_of_a_sitting(project, work):
 
     def label(items):
         for item in items:
-            desk.label(item.id, "food" if "pizza" in item.text else "parcel", "ann")
+            desk.answer(item.id, "food" if "pizza" in item.text else "parcel", "ann")
 
     items = count("take with no queue", lambda: desk.take("ann", 30))
     count("label", lambda: label(items))
+    project.trainer.evaluate()  # A trainer reads the ids of the reserve once.
     items = count("round", lambda: project.query(20, annotator="ann"))
-    count("skip and undo", lambda: (desk.skip(items[0].id, "ann"), desk.undo("ann")))
+    count(
+        "skip and undo", lambda: (desk.answer(items[0].id, NoLabel.SKIP, "ann"), desk.undo("ann"))
+    )
     count("second opinions", lambda: desk.take("bob", 20))
     count("status", project.status)
     count("page", lambda: (desk.overview(), desk.history("ann"), desk.keywords()))
@@ -130,8 +133,8 @@ def test_import_export_and_predict_stream(tmp_path, model, monkeypatch):
         project = f"{size}.alkit"
         return [
             peak("init", project, "pool.csv", "--model", "test_keyword", "--strategy", "entropy"),
-            peak("export", project, "--out", "out.jsonl"),
-            peak("predict", project, "--out", "out.jsonl"),
+            peak("export", project, "--out", f"{size}.jsonl"),
+            peak("predict", project, "--out", f"{size}p.jsonl"),
         ]
 
     peaks(5)  # Loads the libraries.

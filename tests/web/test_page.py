@@ -94,8 +94,8 @@ def test_many_classes_are_found_by_typing_on_a_phone(new_app, visit):
 
 def test_searching_reviewing_and_merging(new_app, visit):
     app, workspace = new_app()
-    workspace.desk.label(1, "food", "script a")
-    workspace.desk.label(1, "parcel", "script b")
+    workspace.desk.answer(1, "food", "script a")
+    workspace.desk.answer(1, "parcel", "script b")
     page = visit(app)
     page.get_by_role("textbox", name="What is your name?").fill("script c")
     page.keyboard.press("Enter")

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from alkit._contracts.errors import InputError
 from alkit._frontends.cli.console import plugin_option, say
-from alkit._frontends.cli.status import accuracy_in_words
-
-if TYPE_CHECKING:
-    from alkit._project import Workspace
+from alkit._frontends.cli.overwriting import check_apart, check_spent, keeping_work
+from alkit._frontends.cli.status import accuracy_in_brief
 
 _PATH = click.Path(path_type=Path)
 
@@ -28,10 +26,11 @@ def next_(project: Path, n: int, out: Path, tool: str, annotator: str | None, au
     """Write the next texts of PROJECT to a file, to label elsewhere."""
     from alkit._io import write_batch
     from alkit._project import Workspace
+    from alkit._project.importing import NO_CLASS_FITS
 
     check_apart(out, project)
     with Workspace(project) as workspace:
-        _check_spent(out, workspace)
+        check_spent(out, workspace)
 
         def items() -> Iterator[tuple[int, str, Any]]:
             # Lazy, so that a file name that will not do is refused before any training.
@@ -39,7 +38,7 @@ def next_(project: Path, n: int, out: Path, tool: str, annotator: str | None, au
                 raise InputError("no text is left to hand out. Add more with alkit add.")
             yield from ((item.id, item.text, item.suggestion) for item in batch)
 
-        count = write_batch(out, items(), workspace.desk.classes(), tool)
+        count = write_batch(out, items(), [*workspace.desk.classes(), NO_CLASS_FITS], tool)
     say(f"Wrote {count:,} texts to {out}. Label them, and bring the file back with alkit add.")
 
 
@@ -51,40 +50,21 @@ def next_(project: Path, n: int, out: Path, tool: str, annotator: str | None, au
     "--train", metavar="SPEC", help="Save this model instead, trained on the same labels."
 )
 @plugin_option
-def export(project: Path, out: Path | None, folder: Path | None, train: str | None) -> None:
+@click.option("--answers", is_flag=True, help="Write every answer to --out, with who and when.")
+def export(
+    project: Path, out: Path | None, folder: Path | None, train: str | None, answers: bool
+) -> None:
     """Write PROJECT's texts and labels to a file, or its classifier to a folder."""
     if train is not None and folder is None:
         raise click.UsageError("--train needs a folder for the model. Add --model DIR.")
+    if answers and out is None:
+        raise click.UsageError("--answers needs a file. Add --out FILE.")
     if out is None and folder is None:
         raise click.UsageError("give --out FILE for the labels, or --model DIR for the classifier.")
     if out is not None:
-        _export_items(project, out)
+        _export_items(project, out, answers)
     if folder is not None:
         _export_model(project, folder, train)
-
-
-def check_apart(out: Path, source: Path, what: str = "the project itself") -> None:
-    if out.exists() and source.exists() and out.samefile(source):
-        raise InputError(f"{out} is {what}. Choose another name for --out.")
-
-
-def _check_spent(out: Path, workspace: "Workspace") -> None:
-    """A batch may replace only an earlier one, and only once the project has its labels."""
-    from alkit._io import scan
-
-    if not out.is_file() or not out.stat().st_size:
-        return
-    try:
-        waiting = workspace.count_missing_labels(scan(out))
-    except InputError:
-        waiting = None
-    if waiting is None:
-        raise InputError(f"{out} already holds something else. Choose another name for --out.")
-    if waiting:
-        raise InputError(
-            f"{out} holds labels that the project does not have ({waiting:,}). "
-            "Bring them in with alkit add, or choose another name for --out."
-        )
 
 
 def needs_columns(out: Path) -> bool:
@@ -94,14 +74,17 @@ def needs_columns(out: Path) -> bool:
     return format_suffix(out.name) not in (".json", ".jsonl")
 
 
-def _export_items(project: Path, out: Path) -> None:
+def _export_items(project: Path, out: Path, answers: bool) -> None:
     from alkit._io import write
     from alkit._project import Workspace
 
     check_apart(out, project)
-    with Workspace(project) as workspace, workspace.exported() as (columns, rows):
-        count = write(out, rows, columns=columns if needs_columns(out) else None)
-    say(f"Wrote {count:,} items to {out}.")
+    with Workspace(project) as workspace:
+        table = workspace.answers if answers else workspace.exported
+        own_marks = {"answer", "source", "undone"} if answers else None
+        with keeping_work(out, workspace, own_marks), table() as (columns, rows):
+            count = write(out, rows, columns=columns if needs_columns(out) else None)
+    say(f"Wrote {count:,} {'answers' if answers else 'items'} to {out}.")
 
 
 def _export_model(project: Path, folder: Path, train: str | None) -> None:
@@ -115,5 +98,6 @@ def _export_model(project: Path, folder: Path, train: str | None) -> None:
             trained.append(workspace.trainer.classifier(other))
     trained[-1][0].save(folder)
     for classifier, accuracy in trained:
-        say(f"{classifier.model}\n  {accuracy_in_words(accuracy)}")
+        figures = list(accuracy_in_brief(accuracy)) or ["Accuracy: unknown without audit answers."]
+        say("\n  ".join([str(classifier.model), *figures]))
     say(f"Saved {'the second' if other else 'the classifier'} to {folder}.")

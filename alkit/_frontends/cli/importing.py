@@ -8,6 +8,7 @@ import click
 
 from alkit._contracts.errors import InputError
 from alkit._frontends.cli.console import note, plugin_option, say
+from alkit._frontends.cli.settings import choice_options
 
 if TYPE_CHECKING:
     from alkit._project.importing import Added
@@ -30,11 +31,7 @@ def _file_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @_file_options
 @click.option("--classes", metavar="A,B,C", help="Every class. Without it, new ones may appear.")
-@click.option("--model", metavar="SPEC", help="The model that learns from the labels.")
-@click.option("--strategy", metavar="SPEC", help="How texts are picked.")
-@click.option("--stopping", metavar="SPEC", multiple=True, help="A stopping rule. May be repeated.")
-@click.option("--audit", type=float, help="The share of labels that measure accuracy (0.2).")
-@click.option("--overlap", type=float, help="The share of texts that two annotators label (0).")
+@choice_options
 @click.option("--seed", type=int, help="The source of all randomness (0).")
 @plugin_option
 def init(
@@ -119,9 +116,12 @@ def _report(added: "Added") -> str:
         "Copies, which share one label": added.copies,
         "Blank texts, left out": added.blanks,
         "Rows already in the project": added.known,
-        "Labels overruled by a later copy of their text": added.contradictions,
+        "Texts whose labels differ, to review in the page": added.outcome.conflicts,
+        "Labels that differ from a person's answer, which stands": added.outcome.overruled,
     }
-    lines = [f"added {_counted(added.items, 'text')} and {_counted(added.labels, 'label')}."]
+    lines = [
+        f"added {_counted(added.items, 'text')} and {_counted(added.outcome.labels, 'label')}."
+    ]
     lines += [f"  {what}: {count:,}" for what, count in counts.items() if count]
     if added.classes:
         lines.append(f"  New classes: {_listed(added.classes)}")

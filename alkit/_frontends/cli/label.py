@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 _KEYS = (
     "Type {}. Enter takes the suggestion.\n"
-    "/s skips, /u undoes, /q quits, /? lists the classes, and +name adds one."
+    "/s skips, /n says that no class fits, /u undoes, /q quits, /? lists the classes,\n"
+    "and +name adds one."
 )
 _MATCHES_SHOWN = 10
 
@@ -45,6 +46,8 @@ def label(project: Path, annotator: str | None) -> None:
 
 def _ask(desk: "Desk", item: "Item", annotator: str | None) -> bool:
     """Show a text until it is dealt with. False to quit."""
+    from alkit._project import NoLabel
+
     click.echo(f"\n{_highlighted(item)}")
     shown = time.monotonic()
     while True:
@@ -58,8 +61,9 @@ def _ask(desk: "Desk", item: "Item", annotator: str | None) -> bool:
         try:
             if command == "q":
                 return False
-            if command == "s":
-                desk.skip(item.id, annotator, seconds=seconds)
+            if command == "s" or (command and answer == "/n"):  # A bare n may begin a class.
+                reply = NoLabel.SKIP if command == "s" else NoLabel.NO_CLASS_FITS
+                desk.answer(item.id, reply, annotator, seconds=seconds)
             elif command == "u":
                 if desk.undo(annotator) is None:
                     raise InputError("There is nothing to undo.")
@@ -68,10 +72,10 @@ def _ask(desk: "Desk", item: "Item", annotator: str | None) -> bool:
                 continue
             elif command is not None and answer.startswith("+"):
                 desk.add_class(name := answer[1:].strip())
-                desk.label(item.id, name, annotator, seconds=seconds)
+                desk.answer(item.id, name, annotator, seconds=seconds)
             else:
                 chosen = _chosen(answer, classes, item.suggestion)
-                desk.label(item.id, chosen, annotator, seconds=seconds)
+                desk.answer(item.id, chosen, annotator, seconds=seconds)
             return True
         except InputError as error:
             note(error)

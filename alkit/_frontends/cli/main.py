@@ -13,6 +13,7 @@ from alkit._frontends.cli.label import label
 from alkit._frontends.cli.plugins import plugins
 from alkit._frontends.cli.predict import predict
 from alkit._frontends.cli.serve import serve
+from alkit._frontends.cli.settings import set_
 from alkit._frontends.cli.status import status
 from alkit._frontends.cli.study import study
 
@@ -27,6 +28,7 @@ for command in (
     demo,
     init,
     add,
+    set_,
     encode,
     serve,
     label,

@@ -1,7 +1,7 @@
 """`alkit predict`."""
 
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from alkit._frontends.cli.console import note, plugin_option, say
-from alkit._frontends.cli.exporting import check_apart, needs_columns
+from alkit._frontends.cli.exporting import needs_columns
+from alkit._frontends.cli.overwriting import check_apart, keeping_work
 from alkit._frontends.cli.workers import worker_options
 
 if TYPE_CHECKING:
@@ -41,22 +42,22 @@ def predict(
 
     predicted = partial(_predicted, source, workers, scheduler)
     check_apart(out, source)
-    if file is not None:
-        check_apart(out, Path(file), "the file to classify")
-        if not source.is_dir():
-            Workspace(source).close()  # If the two are swapped, this says so.
-        records = scan(file, text, labels=False)
-        note(f"{file}: {' '.join(records.notes)}")
-        rows = (exporting.beside({"text": record.text}, record.fields) for record in records)
-        with closing(predicted(rows)) as results:
-            count = write(out, results)
-    elif source.is_dir():
+    if file is None and source.is_dir():
         raise click.UsageError("a saved model has no texts of its own. Give a FILE after it.")
-    else:
-        with Workspace(source) as workspace, workspace.exported() as (columns, items):
+    with ExitStack() as stack:
+        # Opened first: if the project and the file are swapped, this says so.
+        workspace = None if source.is_dir() else stack.enter_context(Workspace(source))
+        if file is not None:
+            check_apart(out, Path(file), "the file to classify")
+            records = scan(file, text, labels=False)
+            note(f"{file}: {' '.join(records.notes)}")
+            rows = (exporting.beside({"text": record.text}, record.fields) for record in records)
+        elif workspace is not None:
+            columns, items = stack.enter_context(workspace.exported())
             names = dict.fromkeys(columns if needs_columns(out) else ())
-            with closing(predicted(names | row for row in items)) as results:
-                count = write(out, results)
+            rows = (names | row for row in items)
+        stack.enter_context(keeping_work(out, workspace, {"prediction", "confidence"}))
+        count = write(out, stack.enter_context(closing(predicted(rows))))
     say(f"Wrote {count:,} predictions to {out}.")
 
 

@@ -11,11 +11,6 @@ from alkit._frontends.cli.console import plugin_option, say
 
 _Figures = dict[str, Any]
 _CONFLICTS_SHOWN = 10
-_SCOPES = {
-    "rest": "It speaks of the rest of the pool: {population:,} unlabelled texts.",
-    "earlier": "It speaks of {population:,} earlier texts. Label on to cover the added ones.",
-    "held_out": "No unseen text is left to speak of, and new texts may be harder.",
-}
 
 
 @click.command()
@@ -33,39 +28,50 @@ def status(project: Path, as_json: bool, stopping: tuple[str, ...]) -> None:
     if as_json:
         say(json.dumps(figures, indent=2))
         return
-    for lines in (_progress(figures), _classes(figures), _people(figures, conflicts)):
+    parts = (_progress, _classes, _confusions)
+    for lines in (*(part(figures) for part in parts), _people(figures, conflicts)):
         if block := "\n".join(lines):
             say(f"{block}\n")
     say(figures["advice"])
 
 
-def accuracy_in_words(accuracy: _Figures | None) -> str:
-    if accuracy is None:
-        return (
-            "Accuracy: unknown. It needs a model, and labels for audit texts that the strategy has "
-            "not picked since. alkit next --audit gives some."
-        )
-    return (
-        f"Accuracy: {accuracy['estimate']:.1%} (95% interval {accuracy['low']:.1%} to "
-        f"{accuracy['high']:.1%}), from an audit of {accuracy['size']:,}."
-    )
+def accuracy_in_brief(accuracy: _Figures | None) -> Iterator[str]:
+    if accuracy is not None:
+        estimated = accuracy["answered_enough"]
+        yield f"Accuracy: {_share(accuracy, estimated)}"
+        f1 = accuracy["macro_f1"]
+        unseen = f1["unseen_classes"]
+        lacking = f"; {unseen:,} of the classes never came up in the audit" if unseen else ""
+        yield f"Macro-F1: {_share(f1, estimated and not unseen)}{lacking}"
+
+
+def _share(share: _Figures, estimated: bool) -> str:
+    interval = f"{share['low']:.1%} to {share['high']:.1%}"
+    return f"{share['estimate']:.1%} (95% interval {interval})" if estimated else interval
 
 
 def _progress(figures: _Figures) -> Iterator[str]:
     yield (
         "Labelled: {labeled:,} of {texts:,} distinct texts ({training_labels:,} for training, "
-        "{audit_labels:,} held out). Skipped: {skipped:,}."
+        "{audit_labels:,} held out). Skipped: {skipped:,}. No class fits: {no_class:,}."
     ).format(**figures)
-    yield accuracy_in_words(accuracy := figures["accuracy"])
-    if accuracy:
-        yield _SCOPES[accuracy["scope"]].format(**accuracy)
+    yield from accuracy_in_brief(figures["accuracy"])
+    yield figures["accuracy_in_words"]
+
+
+def _confusions(figures: _Figures) -> Iterator[str]:
+    if confusions := (figures["accuracy"] or {}).get("confusions", []):
+        yield "The commonest mistakes in the audit:"
+    for row in confusions:
+        mistake = f"{_line(row['label'])} taken for {_line(row['prediction'])}"
+        yield f"{row['count']:>7,}  {mistake}, as in: {_line(row['text'])[:80]}"
 
 
 def _classes(figures: _Figures) -> Iterator[str]:
     scored = {row["name"]: row for row in (figures["accuracy"] or {}).get("classes", [])}
     for entry in figures["classes"]:
         shares = [
-            f"{measure} {share['estimate']:.0%} ({share['low']:.0%} to {share['high']:.0%})"
+            f"{measure} {_share(share, share['answered_enough']).replace('95% interval ', '')}"
             for measure in ("recall", "precision")
             if (share := scored.get(entry["name"], {}).get(measure))
         ]
@@ -80,7 +86,10 @@ def _people(figures: _Figures, conflicts: list[_Figures]) -> Iterator[str]:
     if conflicts:
         yield f"Conflicts: {figures['conflicts']:,}"
     for row in conflicts:
-        said = ", ".join(f"{a['annotator'] or 'unnamed'}: {a['label']}" for a in row["answers"])
+        said = ", ".join(
+            f"{a['annotator'] or 'unnamed'}: {'no class' if a['label'] is None else a['label']}"
+            for a in row["answers"]
+        )
         yield f"{row['id']:>7}  {_line(row['text'])[:60]}  ({_line(said)})"
 
 

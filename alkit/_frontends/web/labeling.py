@@ -9,7 +9,7 @@ from flask import Flask
 from alkit._contracts.errors import InputError
 from alkit._frontends.web.fields import field
 from alkit._frontends.web.guards import guarded_app
-from alkit._project import Background, Desk, Item
+from alkit._project import Background, Desk, Item, NoLabel
 
 _Reply = dict[str, Any]
 _HISTORY_ROWS = 30
@@ -61,10 +61,10 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
         item_id, label = field("id", int), field("label", str, optional=True)
         seconds = field("seconds", int, float, optional=True)
         if label is None:
-            desk.skip(item_id, annotator(), seconds=seconds)
+            desk.answer(item_id, NoLabel.SKIP, annotator(), seconds=seconds)
         else:
             settle = bool(field("settle", bool, optional=True))
-            desk.label(item_id, label, annotator(), seconds=seconds, settle=settle)
+            desk.answer(item_id, label, annotator(), seconds=seconds, settle=settle)
         return turn()
 
     @app.post("/api/undo")

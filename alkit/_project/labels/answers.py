@@ -1,25 +1,16 @@
-"""Recording answers, and working out each text's label from them."""
+"""Recording answers, and keeping each text's label in step with them."""
 
 import math
 from numbers import Real
 
 from alkit._contracts.errors import InputError
-from alkit._contracts.inputs import as_texts, is_whole
-from alkit._contracts.task import ONE_OF
-from alkit._project.labels.classes import MAX_NAME_CHARS, Classes
+from alkit._contracts.inputs import is_whole
+from alkit._project.labels.classes import Classes
+from alkit._project.labels.people import UNNAMED, Person
+from alkit._project.labels.standing import Standing, standing
 from alkit._project.store import answers, events, items, leases, texts
-from alkit._project.store.events import Event
+from alkit._project.store.events import Event, Source
 from alkit._project.store.file import Db
-
-UNNAMED = ""
-
-
-def checked_annotator(name: object) -> str:
-    if name is None:
-        return UNNAMED
-    if not isinstance(name, str) or len(name) > MAX_NAME_CHARS:
-        raise InputError(f"an annotator's name is a string of up to {MAX_NAME_CHARS:,} characters.")
-    return as_texts([name])[0].strip()
 
 
 def text_id_of(db: Db, item_id: int) -> int:
@@ -38,35 +29,35 @@ def checked_seconds(seconds: float | None) -> float | None:
     return None if seconds is None else float(seconds)
 
 
-def record(db: Db, classes: Classes, event: Event) -> None:
-    events.add(db, event)
-    leases.end(db, event.text_id, event.annotator if event.class_id is None else None)
-    recount(db, classes, event.text_id)
+def standing_of(db: Db, classes: Classes, text_id: int) -> Standing:
+    return standing(events.standing(db, text_id), classes.current)
 
 
-def recount(db: Db, classes: Classes, text_id: int) -> None:
-    """The annotators vote. A label that settles, or names nobody, overrules all before it."""
-    own: dict[str, int | None] = {}
-    votes: dict[str, int] = {}
-    for event in events.standing(db, text_id):
-        if event.class_id is None:
-            own.setdefault(event.annotator, None)
-            continue
-        if event.kind == "settle" or event.annotator == UNNAMED:
-            votes.clear()
-        votes.pop(event.annotator, None)
-        votes[event.annotator] = classes.current(event.class_id)
-        if event.kind != "settle":  # It is done knowing the others' answers, so is no agreement.
-            own[event.annotator] = votes[event.annotator]
-    label = ONE_OF.vote(list(votes.values())) if votes else None
-    credited = next((name for name in reversed(votes) if votes[name] == label), None)
-    answers.replace(db, text_id, own)
-    texts.set_label(db, text_id, label, credited, len(set(votes.values())) > 1)
+def source_for(now: Standing, annotator: str) -> Source:
+    """A label with no name settles a conflict, and whoever settled one may think again."""
+    own_decision = now.source == "decision" and now.annotator == annotator
+    return "decision" if own_decision or (now.disputed and annotator == UNNAMED) else "person"
 
 
-def undo(db: Db, classes: Classes, annotator: str) -> int | None:
-    """Take back the annotator's latest label or skip, and return its text's id."""
-    for event_id, text_id, *_ in events.history(db, annotator, 1):
-        record(db, classes, Event(text_id, annotator, "undo", undoes=event_id))
-        return text_id
+def record(db: Db, classes: Classes, *given: Event) -> Standing:
+    """Add events of one text."""
+    for event in given:
+        events.add(db, event)
+        leases.end(db, event.text_id, event.annotator if event.class_id is None else None)
+    return recount(db, classes, given[0].text_id)
+
+
+def recount(db: Db, classes: Classes, text_id: int) -> Standing:
+    now = standing_of(db, classes, text_id)
+    answers.replace(db, text_id, now.own)
+    texts.set_label(db, text_id, now.class_id, now.annotator, now.disputed)
+    return now
+
+
+def undo(db: Db, classes: Classes, person: Person) -> int | None:
+    """Take back the person's latest answer, and return its text's id."""
+    for past in events.history(db, *person, 1):
+        undoing = Event(past.text_id, person.name, "undo", seat=person.seat, undoes=past.id)
+        record(db, classes, undoing)
+        return past.text_id
     return None

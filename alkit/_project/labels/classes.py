@@ -32,7 +32,8 @@ class Classes:
         return self._merged_into.get(class_id, class_id)
 
     def name(self, class_id: int | None) -> Label | None:
-        return None if class_id is None else self.names[self.current(class_id)]
+        """None for a skip, and where no class fits."""
+        return self.names[self.current(class_id)] if class_id else None
 
     def id_of(self, name: Label) -> int:
         if (class_id := self._ids.get(str(_checked(name)))) is None:
@@ -45,14 +46,11 @@ class Classes:
         class_id = self._ids.get(str(name), self._former_ids.get(str(name)))
         return None if class_id is None else self.current(class_id)
 
-    def admit(self, name: Label, *, former: bool = False) -> int:
-        """The id for a label. Where no classes were declared, a new name adds one."""
-        spelling = str(_checked(name))
-        if former and spelling in self._former_ids:
-            return self.current(self._former_ids[spelling])
-        if spelling in self._ids or settings.get(self._db, "declared", False):
-            return self.id_of(name)
-        return self.add(name)
+    def admit(self, name: Label) -> int:
+        """The id for a label, which may be a former name. An open list gains a new one."""
+        if (class_id := self.find(_checked(name))) is not None:
+            return class_id
+        return self.id_of(name) if settings.get(self._db, "declared", False) else self.add(name)
 
     def declare(self, names: Iterable[Label]) -> None:
         """Add those that the project never had. Declaring the first ones closes the list."""

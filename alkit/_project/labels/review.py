@@ -6,18 +6,21 @@ from typing import Any
 
 from alkit._contracts.estimates import kappa
 from alkit._contracts.inputs import as_texts
+from alkit._project.labels.answers import standing_of
 from alkit._project.labels.classes import Classes
+from alkit._project.labels.people import Person
 from alkit._project.store import answers, events, items, suspects, texts
+from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.file import Db
 
 Row = dict[str, Any]
 
 
-def history(db: Db, annotator: str, limit: int) -> list[Row]:
+def history(db: Db, person: Person, limit: int) -> list[Row]:
     classes = Classes(db)
     return [
-        _row(classes, item_id, text, class_id) | {"at": at}
-        for _, _, item_id, text, class_id, at in events.history(db, annotator, limit)
+        _row(classes, past.item_id, past.text, past.class_id) | {"at": past.at}
+        for past in events.history(db, *person, limit)
     ]
 
 
@@ -32,8 +35,8 @@ def conflicts(db: Db, limit: int) -> list[Row]:
     classes = Classes(db)
 
     def given(text_id: int) -> list[Row]:
-        latest = {e.annotator: e.class_id for e in events.standing(db, text_id) if e.class_id}
-        return [{"annotator": name, "label": classes.name(latest[name])} for name in sorted(latest)]
+        views = sorted(standing_of(db, classes, text_id).views)
+        return [{"annotator": name} | _answer(classes, class_id) for name, class_id in views]
 
     return [
         _row(classes, row.item_id, row.text, row.class_id) | {"answers": given(row.id)}
@@ -68,4 +71,8 @@ def agreement(db: Db) -> list[Row]:
 
 
 def _row(classes: Classes, item_id: int, text: str, class_id: int | None) -> Row:
-    return {"id": item_id, "text": text, "label": classes.name(class_id)}
+    return {"id": item_id, "text": text} | _answer(classes, class_id)
+
+
+def _answer(classes: Classes, class_id: int | None) -> Row:
+    return {"label": classes.name(class_id)} | ({"no_class": True} if class_id == NO_CLASS else {})

@@ -1,100 +1,104 @@
-"""The audit sample: uniform over the texts that nothing has singled out, and never trained on.
+"""The audit: a random sample of the pool, which stands for new texts like the pool's.
 
-A text has one of four roles:
+Every text has a random key. The `audit` share with the lowest keys is reserved, and no strategy
+sees it. After m audit turns, the first m keys count, however their labels came. A text's role is:
 
 - free: nobody has been shown it.
-- picked: the strategy, a search or an imported label singled it out. Its label trains the model.
-- audit: drawn from the free texts in the order of their keys, which is a random one.
-- retired: drawn, and later singled out. Its label is neither trained on nor counted.
-
-Strategies pick hard texts, so the rest of the pool gets easier, and a sample that was shielded from
-them would not. So the strategy is not told which texts are drawn, and one that it picks is retired.
-Whatever it picks, the audit texts that remain are then a uniform sample of the texts that remain.
+- picked: it was shown or labelled, and its label trains the model.
+- audit: it counts, and never trains. Without an answer it is unknown.
+- earlier: it counted until added texts took its place, and stays out until those are measured.
 """
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import compress
-from typing import Any
+import math
+from itertools import takewhile
+from typing import NamedTuple
 
-from alkit._contracts.capabilities import Label
-from alkit._contracts.estimates import wilson, worth
-from alkit._contracts.task import Task
-from alkit._project.labels.classes import Classes
-from alkit._project.store import imports, texts
+from alkit._project.store import answers, settings, texts
 from alkit._project.store.file import Db
 
-ROLES = ("audit", "retired")
-ENOUGH_PER_CLASS = 10
+HELD_OUT = ("audit", "earlier")
+_LARGE_ADDITION = 0.05  # A smaller share of the pool may well have no text in the audit.
 
 
-@dataclass(frozen=True)
-class Sample:
-    """The audit texts that count, and what they stand for.
+class Sample(NamedTuple):
+    """The texts that count, and those of the pool as it was while added texts are unmeasured."""
 
-    Attributes:
-        scope: "rest" of the pool; its "earlier" texts, while the audit catches up with added ones;
-            or, once no free text is left, only the "held_out" texts themselves.
-        population: How many distinct texts that is, besides these.
+    counted: list[texts.Row]
+    earlier: list[texts.Row] | None
+
+
+def reserve(db: Db) -> None:
+    """Note where the reserve ends, after the pool or the share has changed."""
+    size = reserve_size(db)
+    settings.put(db, "reserve", texts.nth_key(db, size).hex() if size else "")
+
+
+def reserve_size(db: Db) -> int:
+    return math.ceil(round(float(settings.get(db, "audit")) * texts.count(db), 6))
+
+
+def last_reserved(db: Db) -> bytes:
+    if settings.get(db, "reserve") is None:  # The project was migrated.
+        reserve(db)
+    return bytes.fromhex(settings.get(db, "reserve"))
+
+
+def turn(db: Db, annotator: str, *, persist: bool = False, beyond: int = 0) -> int | None:
+    """A text for an audit turn: an unknown one, or else that of the next key.
+
+    The next text may have a label already, and then counts at no cost. To `persist` is to go on
+    to the first that has none. `beyond` is how many more steps may leave the reserve.
     """
-
-    texts: list[str]
-    labels: list[Label]
-    scope: str
-    population: int
-
-
-def next_text(db: Db, annotator: str) -> int | None:
-    """One that still lacks a label, or else a new one."""
-    text_id = texts.unlabeled(db, "audit", annotator) or texts.unlabeled(db, "free", annotator)
-    if text_id is not None:
-        texts.change_role(db, text_id, "free", "audit")
-    return text_id
-
-
-def retire(db: Db, text_id: int) -> None:
-    texts.change_role(db, text_id, "audit", "retired")
+    if (unknown := texts.unlabeled(db, "audit", annotator)) is not None:
+        return unknown
+    end, reached = last_reserved(db), []
+    for text in texts.after_audit(db):
+        beyond -= text.key > end
+        if beyond < 0:
+            return None
+        reached.append(text.id)
+        is_open = text.class_id is None and texts.is_open_to(db, text.id, annotator)
+        if is_open or not persist:
+            texts.set_role(db, reached, "audit")
+            return text.id if is_open else None
+    return None
 
 
-def sample(db: Db, classes: Classes) -> Sample:
-    def of(rows: list[texts.Labeled], scope: str, population: int) -> Sample:
-        labels = [classes.names[row.class_id] for row in rows]
-        return Sample([row.text for row in rows], labels, scope, population)
-
-    drawn = texts.labeled(db, "audit")
-    if (next_free := texts.unlabeled(db, "free", "")) is None:
-        return of(drawn + texts.labeled(db, "retired"), "held_out", 0)
-    # Added texts leave gaps in the drawn order. Only the stretch before the first gap is uniform.
-    frontier, earlier_last = texts.get(db, next_free).key, imports.end_before_audit_gap(db) or 0
-    scope, rows, last = "rest", [row for row in drawn if row.key < frontier], texts.count(db)
-    earlier = [row for row in drawn if row.id <= earlier_last]
-    if len(earlier) > 2 * len(rows):
-        scope, rows, last = "earlier", earlier, earlier_last
-    singled_out = texts.count_in(db, "picked", last) + texts.count_in(db, "retired", last)
-    return of(rows, scope, last - singled_out - len(rows))
+def take_in(db: Db, old_count: int, marked: set[int]) -> None:
+    """Keep the audit the lowest keys once texts are added. `marked` were audit texts elsewhere."""
+    reserve(db)
+    counted = texts.ids_in(db, "audit")
+    if not old_count:
+        # Under the seed that they were drawn with, they are the lowest keys here too.
+        lowest = texts.lowest(db, len(marked))
+        texts.set_role(db, list(takewhile(marked.__contains__, lowest)), "audit")
+    elif counted:
+        texts.set_role(db, counted, "earlier")
+        texts.set_role(db, texts.lowest(db, len(counted)), "audit")
+        settings.put(db, "audited_up_to", settings.get(db, "audited_up_to") or old_count)
 
 
-def accuracy(task: Task, audit: Sample, predicted: Sequence[Label]) -> dict[str, Any] | None:
-    """The figures for one model's predictions, or None without audit labels."""
-    if not audit.labels:
-        return None
-    right = Counter(compress(audit.labels, task.hits(audit.labels, predicted)))
-    given, said = Counter(audit.labels), Counter(predicted)
-    each = worth(len(audit.labels), audit.population)
-
-    def if_enough(name: Label, counts: Counter[Label]) -> dict[str, Any] | None:
-        return share(right[name], counts[name], each) if counts[name] >= ENOUGH_PER_CLASS else None
-
-    per_class = [
-        {"name": name, "recall": if_enough(name, given), "precision": if_enough(name, said)}
-        for name, count in (given | said).most_common()
-        if count >= ENOUGH_PER_CLASS
-    ]
-    about = {"scope": audit.scope, "population": audit.population, "classes": per_class}
-    return share(right.total(), given.total(), each) | about
+def catch_up(db: Db) -> None:
+    """Once the added texts are measured, those that they displaced may train."""
+    if not (last := settings.get(db, "audited_up_to")):
+        return
+    added = [text for text in texts.in_role(db, "audit") if text.id > last]
+    answered = sum(text.class_id is not None for text in added)
+    large = last < (1 - _LARGE_ADDITION) * texts.count(db)
+    seen = all(text.class_id is not None or answers.has_any(db, text.id) for text in added)
+    if seen and answered >= max(len(added) / 2, large):
+        texts.set_role(db, texts.ids_in(db, "earlier"), "picked")
+        settings.put(db, "audited_up_to", None)
 
 
-def share(correct: int, size: int, each: float) -> dict[str, Any]:
-    low, high = wilson(correct * each, size * each)
-    return {"estimate": correct / size, "low": low, "high": high, "correct": correct, "size": size}
+def count_unmeasured(db: Db) -> int:
+    """How many texts were added since the audit last spoke for the whole pool."""
+    last = settings.get(db, "audited_up_to")
+    return texts.count(db) - last if last else 0
+
+
+def sample(db: Db) -> Sample:
+    counted, last = texts.rows(db, "audit"), settings.get(db, "audited_up_to")
+    if not last:
+        return Sample(counted, None)
+    return Sample(counted, [row for row in counted + texts.rows(db, "earlier") if row.id <= last])

@@ -6,8 +6,8 @@ from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import is_whole
 from alkit._learning.explanation import Span
-from alkit._project.labels.answers import UNNAMED
 from alkit._project.labels.classes import Classes
+from alkit._project.labels.people import UNNAMED
 from alkit._project.serving import audit
 from alkit._project.store import leases, queue, settings, texts
 from alkit._project.store.file import Db
@@ -42,7 +42,7 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
     name, turn = holder.annotator, settings.get(db, "turn", 0)
     for _ in range(n - leases.renew(db, holder)):
         again = None if audit_only or name == UNNAMED else texts.for_second_opinion(db, name)
-        if (text_id := again or _first_showing(db, name, audit_only)) is None:
+        if (text_id := again or _first_showing(db, name, n if audit_only else 0)) is None:
             break
         _lease(db, text_id, holder, turn := turn + 1)
     settings.put(db, "turn", turn)
@@ -59,12 +59,14 @@ def show_again(db: Db, text_id: int, holder: Holder) -> None:
         _lease(db, text_id, holder, leases.first_turn(db) - 1)
 
 
-def _first_showing(db: Db, annotator: str, audit_only: bool) -> int | None:
+def _first_showing(db: Db, annotator: str, audit_batch: int) -> int | None:
+    """A batch of audit texts may go past the reserve."""
     shown, share = settings.get(db, "first_showings", 0), settings.get(db, "audit")
-    audits_turn = audit_only or int((shown + 1) * share) > int(shown * share)
-    text_id = audit.next_text(db, annotator) if audits_turn else None
-    if text_id is None and not audit_only:
-        text_id = _picked_text(db) or _any_text(db, annotator)
+    if audit_batch:
+        text_id = audit.turn(db, annotator, persist=True, beyond=audit_batch)
+    else:
+        audits_turn = int((shown + 1) * share) > int(shown * share)
+        text_id = (audits_turn and audit.turn(db, annotator)) or _other_text(db, annotator)
     if text_id is not None:
         settings.put(db, "first_showings", shown + 1)
         chance = int.from_bytes(texts.get(db, text_id).key[-4:]) / 2**32
@@ -72,19 +74,17 @@ def _first_showing(db: Db, annotator: str, audit_only: bool) -> int | None:
     return text_id
 
 
-def _picked_text(db: Db) -> int | None:
-    while (text_id := queue.first_waiting(db)) and texts.get(db, text_id).role == "audit":
-        audit.retire(db, text_id)
-    return text_id
-
-
-def _any_text(db: Db, annotator: str) -> int | None:
+def _other_text(db: Db, annotator: str) -> int | None:
+    if picked := queue.first_waiting(db):
+        return picked
     # The audit draws from the start of the keys' random order, and this from the end.
+    free = texts.unlabeled(db, "free", annotator, last=True)
+    if free and texts.get(db, free).key > audit.last_reserved(db):
+        return free
     return (
-        texts.unlabeled(db, "free", annotator, last=True)
-        or texts.unlabeled(db, "picked", annotator)
-        or texts.unlabeled(db, "audit", annotator)
-        or texts.unlabeled(db, "retired", annotator)
+        texts.unlabeled(db, "picked", annotator)
+        or audit.turn(db, annotator, persist=True)
+        or texts.unlabeled(db, "earlier", annotator)
     )
 
 

@@ -18,6 +18,10 @@ def named(db: Db) -> Iterator[tuple[int, str, int]]:
     )
 
 
+def has_any(db: Db, text_id: int) -> bool:
+    return bool(one(db, "SELECT 1 FROM answers WHERE text_id = ?", text_id))
+
+
 def count_skipped(db: Db) -> int:
     """Texts that someone skipped and nobody labelled."""
     skips = "SELECT text_id FROM answers WHERE class_id IS NULL"

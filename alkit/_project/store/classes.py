@@ -5,6 +5,8 @@ import json
 from alkit._contracts.capabilities import Label
 from alkit._project.store.file import Db
 
+NO_CLASS = 0  # The class id of the answer that no class fits.
+
 
 def rows(db: Db) -> list[tuple[int, Label | None, int | None]]:
     """Each id, its name, and the id that it was merged into."""

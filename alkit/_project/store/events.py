@@ -2,39 +2,90 @@
 
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from alkit._project.store.file import Db, one
 from alkit._project.store.items import WORDS
 
+Source = Literal["decision", "person", "import"]
+
+_FIELDS = "text_id, annotator, kind, class_id, source, seat, vote, overrules, undoes, seconds"
+
 
 class Event(NamedTuple):
+    """The kind is how it came: label, settle, import (in a file), skip or undo."""
+
     text_id: int
     annotator: str
     kind: str
     class_id: int | None = None
+    source: Source = "person"
+    seat: str = ""
+    vote: int | None = None
+    overrules: bool = False
     undoes: int | None = None
     seconds: float | None = None
 
 
+class Past(NamedTuple):
+    id: int
+    text_id: int
+    item_id: int
+    text: str
+    class_id: int | None
+    at: float
+
+
 def add(db: Db, event: Event) -> None:
-    db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (*event, time.time()))
+    marks = ", ".join("?" * len(event))
+    db.execute(f"INSERT INTO events ({_FIELDS}, at) VALUES ({marks}, ?)", (*event, time.time()))
 
 
-def standing(db: Db, text_id: int) -> list[Event]:
-    """Those that were not undone, oldest first."""
-    sql = "SELECT text_id, annotator, kind, class_id FROM standing WHERE text_id = ? ORDER BY id"
-    return [Event(*row) for row in db.execute(sql, (text_id,))]
+def last_id(db: Db) -> int:
+    return int(one(db, "SELECT coalesce(max(id), 0) FROM events"))
 
 
-def history(db: Db, annotator: str, limit: int) -> list[tuple[int, int, int, str, int, float]]:
-    """The ids of the event, the text and the item; the words, class and time. Newest first."""
-    return db.execute(
+def time_of(db: Db, event_id: int) -> float | None:
+    at: float | None = one(db, "SELECT at FROM events WHERE id = ?", event_id)
+    return at
+
+
+def standing(db: Db, text_id: int, up_to: int = 2**62) -> list[Event]:
+    """Those that were not undone, oldest first, now or as of an earlier event."""
+    rows = db.execute(
+        f"SELECT id, {_FIELDS} FROM events WHERE text_id = ? AND +id <= ? ORDER BY +id",
+        (text_id, up_to),
+    )
+    found = {event_id: Event(*fields) for event_id, *fields in rows}
+    undone = {event.undoes for event in found.values()}
+    return [event for at, event in found.items() if at not in undone and event.kind != "undo"]
+
+
+def since(db: Db, text_id: int, event_id: int) -> list[Event]:
+    sql = f"SELECT {_FIELDS} FROM events WHERE text_id = ? AND +id > ?"
+    return [Event(*row) for row in db.execute(sql, (text_id, event_id))]
+
+
+def history(db: Db, annotator: str, seat: str, limit: int) -> list[Past]:
+    """What the person answered one by one, newest first."""
+    rows = db.execute(
         "SELECT e.id, t.id, i.id, text, e.class_id, at FROM standing e"
         f" CROSS JOIN texts t ON t.id = e.text_id {WORDS}"
-        " WHERE e.annotator = ? AND kind != 'import' ORDER BY e.id DESC LIMIT ?",
-        (annotator, limit),
-    ).fetchall()
+        " WHERE e.annotator = ? AND seat = ? AND kind != 'import' ORDER BY e.id DESC LIMIT ?",
+        (annotator, seat, limit),
+    )
+    return [Past(*row) for row in rows]
+
+
+def stream(db: Db) -> Iterator[tuple[int, str, float, bool, Event]]:
+    """Every answer, oldest first: its item's id and words, its time, and if it was undone."""
+    for item_id, text, at, undone, *fields in db.execute(
+        "SELECT i.id, text, at,"
+        " EXISTS (SELECT 1 FROM events u WHERE u.text_id = e.text_id AND u.undoes = e.id),"
+        f" e.{_FIELDS.replace(', ', ', e.')} FROM events e"
+        f" CROSS JOIN texts t ON t.id = e.text_id {WORDS} WHERE kind != 'undo' ORDER BY e.id"
+    ):
+        yield item_id, text, at, bool(undone), Event(*fields)
 
 
 def any_named(db: Db) -> bool:

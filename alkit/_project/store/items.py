@@ -42,7 +42,7 @@ def labeled(db: Db) -> Iterator[tuple[int, int]]:
     """The id and class of each item that has a label."""
     return db.execute(
         "SELECT i.id, class_id FROM texts t CROSS JOIN items i ON i.text_id = t.id"
-        " WHERE class_id IS NOT NULL ORDER BY +i.id"
+        " WHERE class_id > 0 ORDER BY +i.id"
     )
 
 

@@ -12,13 +12,14 @@ from alkit._project.store.items import WORDS
 
 LEASE_SECONDS = 30 * 60
 BATCH_LEASE_SECONDS = 7 * 24 * 60 * 60
-_HELD_BY = "leases.annotator = ? AND batch = ?"
+_HELD_BY = "leases.annotator = ? AND seat = ? AND batch = ?"
 
 
 class Holder(NamedTuple):
     """Whose lease it is. A batch that is labelled elsewhere is held apart, and for longer."""
 
     annotator: str
+    seat: str = ""
     batch: bool = False
 
     @property
@@ -31,8 +32,18 @@ def add(db: Db, text_id: int, holder: Holder, turn: int, *, with_help: bool) -> 
     sql = "SELECT suggestion, highlights FROM queue WHERE text_id = ? AND ?"
     shown = db.execute(sql, (text_id, with_help)).fetchone() or (None, None)
     db.execute(
-        "INSERT INTO leases VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO leases (text_id, annotator, seat, batch, turn, revision, expires,"
+        " suggestion, highlights) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (text_id, *holder, turn, settings.revision(db), holder.expires, *shown),
+    )
+
+
+def lapse_audit_texts(db: Db, annotator: str) -> None:
+    """Let others have the audit texts of a batch. An answer that still comes keeps its credit."""
+    db.execute(
+        "UPDATE leases SET lapsed = 1 WHERE batch AND annotator = ?"
+        " AND (SELECT role FROM texts WHERE id = text_id) = 'audit'",
+        (annotator,),
     )
 
 
@@ -58,12 +69,14 @@ def end(db: Db, text_id: int, annotator: str | None) -> None:
 
 def held(db: Db, holder: Holder, limit: int) -> Iterator[tuple[int, str, int | None, list[Span]]]:
     """The item's id, the words, the suggestion and the highlights, in turn."""
-    for item_id, text, suggestion, spans in db.execute(
-        "SELECT i.id, text, suggestion, highlights FROM leases"
+    for item_id, text, suggestion, spans, role in db.execute(
+        "SELECT i.id, text, suggestion, highlights, role FROM leases"
         f" CROSS JOIN texts t ON t.id = leases.text_id {WORDS}"
         f" WHERE {_HELD_BY} ORDER BY turn LIMIT ?",
         (*holder, limit),
     ):
+        if role != "picked":  # It became an audit text while it was out.
+            suggestion = spans = None
         yield item_id, text, suggestion, [Span(*span) for span in json.loads(spans or "[]")]
 
 

@@ -1,12 +1,15 @@
 """The schema, as a list that only grows: entry n takes a file from version n to n + 1.
 
-Statements end in a semicolon, which nothing else here may hold.
+A step is a function, or SQL whose statements end in a semicolon, which nothing else here may hold.
 """
 
 import sqlite3
+from collections.abc import Callable, Sequence
+from itertools import chain
 
-MIGRATIONS = [
-    """
+from alkit._project.store import migration_2
+
+_VERSION_1 = """
     CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 
     -- A name is JSON, so that integers stay integers. A row that is merged_into another keeps an
@@ -105,7 +108,11 @@ MIGRATIONS = [
         suggestion INTEGER NOT NULL,
         score REAL NOT NULL
     );
-    """,
+"""
+
+MIGRATIONS: list[Sequence[str | Callable[[sqlite3.Connection], None]]] = [
+    [_VERSION_1],
+    [migration_2.SCHEMA, migration_2.SOURCES, migration_2.AUDIT, migration_2.unite_spellings],
 ]
 
 
@@ -115,7 +122,10 @@ def version(db: sqlite3.Connection) -> int:
 
 def migrate(db: sqlite3.Connection) -> None:
     """Bring the file up to date, inside the caller's transaction."""
-    for script in MIGRATIONS[version(db) :]:
-        for statement in script.split(";"):  # executescript would commit halfway.
-            db.execute(statement)
+    for step in chain(*MIGRATIONS[version(db) :]):
+        if callable(step):
+            step(db)
+        else:
+            for statement in step.split(";"):  # executescript would commit halfway.
+                db.execute(statement)
     db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -8,11 +8,9 @@ from alkit._learning.explanation import Span
 from alkit._project.store.file import Db, one
 from alkit._project.store.texts import ANSWERS, UNLEASED
 
-# An audit text waits whether it has a label or not, because its turn is what retires it.
 _WAITING = (
-    "FROM queue q CROSS JOIN texts t ON t.id = q.text_id WHERE (role = 'audit' OR"
-    f" role != 'retired' AND t.class_id IS NULL AND {UNLEASED}"
-    f" AND NOT EXISTS (SELECT 1 {ANSWERS}))"
+    "FROM queue q CROSS JOIN texts t ON t.id = q.text_id WHERE role IN ('free', 'picked')"
+    f" AND t.class_id IS NULL AND {UNLEASED} AND NOT EXISTS (SELECT 1 {ANSWERS})"
 )
 
 

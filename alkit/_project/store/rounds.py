@@ -7,9 +7,11 @@ from typing import Any
 
 from alkit._contracts.stopping import Snapshot
 from alkit._project.store import settings
+from alkit._project.store import texts as texts_table
 from alkit._project.store.file import Db, one
 
 _ROUNDS_WITH_PREDICTIONS = 200
+_OF_NEW_TEXTS = "json_extract(accuracy, '$.scope') = 'new'"
 
 
 def record(
@@ -19,6 +21,7 @@ def record(
     trained_on: str,
     texts: int,
     labels: int,
+    audited: int,
     accuracy: dict[str, Any] | None,
     predictions: Sequence[int],
 ) -> None:
@@ -33,6 +36,7 @@ def record(
         "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (revision, trained_on, texts, labels, *counts, time.time(), *details),
     )
+    settings.put(db, "round_audit", audited)
     # Added texts change the fixed sample, and old predictions are not worth their room.
     db.execute(
         "UPDATE rounds SET predictions = '[]' WHERE predictions != '[]' AND (texts != ? OR id < ?)",
@@ -41,18 +45,26 @@ def record(
 
 
 def is_current(db: Db) -> bool:
-    return bool(one(db, "SELECT max(revision) FROM rounds") == settings.revision(db))
+    """An audit turn changes the figures too, though not the revision."""
+    recorded = one(db, "SELECT max(revision) FROM rounds"), settings.get(db, "round_audit")
+    return bool(recorded == (settings.revision(db), texts_table.count_in(db, "audit")))
 
 
 def latest_accuracy(db: Db) -> dict[str, Any] | None:
-    stored = one(db, "SELECT accuracy FROM rounds ORDER BY id DESC LIMIT 1")
+    """None too if it speaks of a smaller pool, or is from version 1's audit."""
+    stored = one(
+        db,
+        f"SELECT accuracy FROM rounds WHERE id = (SELECT max(id) FROM rounds) AND {_OF_NEW_TEXTS}"
+        " AND texts = ?",
+        texts_table.count(db),
+    )
     accuracy: dict[str, Any] | None = json.loads(stored or "null")
     return accuracy
 
 
 def accuracy_over_time(db: Db) -> list[dict[str, Any]]:
     rows = db.execute(
-        "SELECT labels, at, json_remove(accuracy, '$.classes') FROM rounds"
+        "SELECT labels, at, json_remove(accuracy, '$.classes', '$.confusions') FROM rounds"
         " WHERE audit_size ORDER BY id"
     )
     return [{"labels": labels, "at": at} | json.loads(accuracy) for labels, at, accuracy in rows]
@@ -63,12 +75,12 @@ def snapshots(db: Db, name_of: Callable[[int], Any]) -> list[Snapshot]:
         Snapshot(
             labels=labels,
             predictions=tuple(map(name_of, json.loads(predictions))),
-            audit_size=size,
-            audit_correct=correct,
-            population=population or 0,
+            audit_size=size if valid else 0,
+            audit_correct=correct if valid else 0,
+            audit_unknown=unknown or 0,
         )
-        for labels, predictions, size, correct, population in db.execute(
-            "SELECT labels, predictions, audit_size, audit_correct,"
-            " json_extract(accuracy, '$.population') FROM rounds ORDER BY id"
+        for labels, predictions, size, correct, valid, unknown in db.execute(
+            f"SELECT labels, predictions, audit_size, audit_correct, {_OF_NEW_TEXTS},"
+            " json_extract(accuracy, '$.unanswered') FROM rounds ORDER BY id"
         )
     ]

@@ -7,7 +7,8 @@ from alkit._project.store.items import WORDS
 
 _OPEN = (
     f"FROM suspects s CROSS JOIN texts t ON t.id = s.text_id AND t.class_id = s.class_id {WORDS}"
-    " WHERE NOT EXISTS (SELECT 1 FROM standing WHERE text_id = t.id AND kind = 'settle')"
+    " WHERE role = 'picked' AND NOT EXISTS (SELECT 1 FROM standing"
+    "  WHERE text_id = t.id AND (kind = 'settle' OR source = 'decision'))"
 )
 
 

@@ -1,14 +1,18 @@
 """Distinct texts, each with its role and the label that stands. Ids have no gaps."""
 
+import json
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from alkit._project.store.file import Db, one
 from alkit._project.store.items import WORDS
 
 # Conditions on `texts t`. The second takes an annotator.
-UNLEASED = "NOT EXISTS (SELECT 1 FROM leases l WHERE l.text_id = t.id)"
+UNLEASED = "NOT EXISTS (SELECT 1 FROM leases l WHERE l.text_id = t.id AND NOT l.lapsed)"
 ANSWERS = "FROM answers a WHERE a.text_id = t.id"
 _OPEN_TO = f"{UNLEASED} AND NOT EXISTS (SELECT 1 {ANSWERS} AND a.annotator = ?)"
+_TEXTS = "SELECT id, key, item_id, role, class_id FROM texts"
+_ROWS = f"SELECT t.id, i.id, text, class_id FROM texts t {WORDS}"
 _NOW_PICKED = "role = CASE role WHEN 'free' THEN 'picked' ELSE role END"
 
 
@@ -20,17 +24,15 @@ class Text(NamedTuple):
     class_id: int | None
 
 
-class Labeled(NamedTuple):
+class Row(NamedTuple):
     id: int
-    key: bytes
     item_id: int
     text: str
-    class_id: int
+    class_id: int | None
 
 
-def add(db: Db, text_id: int, key: bytes, item_id: int, role: str) -> None:
-    row = (text_id, key, item_id, role)
-    db.execute("INSERT INTO texts (id, key, item_id, role) VALUES (?, ?, ?, ?)", row)
+def add(db: Db, text_id: int, key: bytes, item_id: int) -> None:
+    db.execute("INSERT INTO texts (id, key, item_id) VALUES (?, ?, ?)", (text_id, key, item_id))
 
 
 def set_label(
@@ -40,8 +42,9 @@ def set_label(
     db.execute(sql, (class_id, annotator, disputed, text_id))
 
 
-def change_role(db: Db, text_id: int, old: str, new: str) -> None:
-    db.execute("UPDATE texts SET role = ? WHERE id = ? AND role = ?", (new, text_id, old))
+def set_role(db: Db, text_ids: Sequence[int], role: str) -> None:
+    sql = "UPDATE texts SET role = ? WHERE id IN (SELECT value FROM json_each(?))"
+    db.execute(sql, (role, json.dumps(text_ids)))
 
 
 def mark_shown(db: Db, text_id: int, overlap: bool) -> None:
@@ -49,8 +52,32 @@ def mark_shown(db: Db, text_id: int, overlap: bool) -> None:
 
 
 def get(db: Db, text_id: int) -> Text:
-    sql = "SELECT id, key, item_id, role, class_id FROM texts WHERE id = ?"
-    return Text(*db.execute(sql, (text_id,)).fetchone())
+    return Text(*db.execute(f"{_TEXTS} WHERE id = ?", (text_id,)).fetchone())
+
+
+def in_role(db: Db, role: str) -> list[Text]:
+    return [Text(*row) for row in db.execute(f"{_TEXTS} WHERE role = ?", (role,))]
+
+
+def ids_in(db: Db, role: str) -> list[int]:
+    return [text.id for text in in_role(db, role)]
+
+
+def lowest(db: Db, size: int) -> list[int]:
+    """The ids of the lowest keys, in order."""
+    return [i for (i,) in db.execute("SELECT id FROM texts ORDER BY key LIMIT ?", (size,))]
+
+
+def nth_key(db: Db, n: int) -> bytes:
+    return bytes(one(db, "SELECT key FROM texts ORDER BY key LIMIT 1 OFFSET ?", n - 1))
+
+
+def after_audit(db: Db) -> Iterator[Text]:
+    """Those that the audit has not reached, by key."""
+    key = one(db, "SELECT coalesce(max(+key), x'') FROM texts WHERE role = 'audit'")
+    while row := db.execute(f"{_TEXTS} WHERE key > ? ORDER BY key LIMIT 1", (key,)).fetchone():
+        yield (text := Text(*row))
+        key = text.key
 
 
 def with_key(db: Db, key: bytes) -> int | None:
@@ -62,12 +89,16 @@ def count(db: Db) -> int:
     return int(one(db, "SELECT coalesce(max(id), 0) FROM texts"))
 
 
-def count_in(db: Db, role: str, last_id: int = 2**62) -> int:
-    return int(one(db, "SELECT count(*) FROM texts WHERE role = ? AND +id <= ?", role, last_id))
+def count_in(db: Db, role: str) -> int:
+    return int(one(db, "SELECT count(*) FROM texts WHERE role = ?", role))
+
+
+def count_answered(db: Db) -> int:
+    return int(one(db, "SELECT count(*) FROM texts WHERE class_id IS NOT NULL"))
 
 
 def count_labeled(db: Db) -> int:
-    return int(one(db, "SELECT count(*) FROM texts WHERE class_id IS NOT NULL"))
+    return int(one(db, "SELECT count(*) FROM texts WHERE class_id > 0"))
 
 
 def count_by_class(db: Db) -> dict[int, int]:
@@ -84,23 +115,26 @@ def any_credited(db: Db) -> bool:
 
 
 def labels(db: Db, role: str) -> dict[int, int]:
-    sql = "SELECT id, class_id FROM texts WHERE role = ? AND class_id IS NOT NULL"
+    sql = "SELECT id, class_id FROM texts WHERE role = ? AND class_id > 0"
     return dict(db.execute(sql, (role,)))
 
 
-def labeled(db: Db, role: str, limit: int = -1) -> list[Labeled]:
+def any_without_class(db: Db) -> bool:
+    return bool(one(db, "SELECT 1 FROM texts WHERE class_id = 0"))
+
+
+def rows(db: Db, role: str) -> list[Row]:
     """With their words, in the keys' random order."""
-    rows = db.execute(
-        f"SELECT t.id, key, i.id, text, class_id FROM texts t {WORDS}"
-        " WHERE role = ? AND class_id IS NOT NULL ORDER BY key LIMIT ?",
-        (role, limit),
-    )
-    return [Labeled(*row) for row in rows]
+    return [Row(*row) for row in db.execute(f"{_ROWS} WHERE role = ? ORDER BY +key", (role,))]
 
 
-def disputed(db: Db, limit: int) -> list[Labeled]:
-    sql = f"SELECT t.id, key, i.id, text, class_id FROM texts t {WORDS} WHERE disputed LIMIT ?"
-    return [Labeled(*row) for row in db.execute(sql, (limit,))]
+def training_rows(db: Db, limit: int) -> list[Row]:
+    sql = f"{_ROWS} WHERE role = 'picked' AND class_id > 0 ORDER BY +key LIMIT ?"
+    return [Row(*row) for row in db.execute(sql, (limit,))]
+
+
+def disputed(db: Db, limit: int) -> list[Row]:
+    return [Row(*row) for row in db.execute(f"{_ROWS} WHERE disputed LIMIT ?", (limit,))]
 
 
 def touched_by_merge(db: Db, gone: int) -> list[int]:
@@ -113,15 +147,16 @@ def touched_by_merge(db: Db, gone: int) -> list[int]:
     return [text_id for (text_id,) in rows]
 
 
-def withheld(db: Db) -> list[int]:
-    """Those that are retired, out with someone, or skipped."""
-    rows = db.execute(
-        "SELECT id FROM texts WHERE role = 'retired' UNION"
-        " SELECT id FROM (SELECT text_id FROM leases"
-        "  UNION SELECT text_id FROM answers WHERE class_id IS NULL)"
-        " CROSS JOIN texts ON id = text_id WHERE role = 'picked'"
-    )
-    return [text_id for (text_id,) in rows]
+def busy(db: Db) -> list[int]:
+    """Those that are out with someone, or skipped."""
+    sql = "SELECT text_id FROM leases UNION SELECT text_id FROM answers WHERE class_id IS NULL"
+    return [text_id for (text_id,) in db.execute(sql)]
+
+
+def set_aside(db: Db) -> list[int]:
+    """Those that are held out, or fit no class."""
+    sql = "SELECT id FROM texts WHERE role IN ('audit', 'earlier') OR class_id = 0"
+    return [text_id for (text_id,) in db.execute(sql)]
 
 
 def is_open_to(db: Db, text_id: int, annotator: str) -> bool:

@@ -23,8 +23,8 @@ def search(store: Store) -> Iterator[None]:
     """Store the suspects among the labels, pausing after each fold for other work."""
     with store.read() as db:
         model, seed = settings.get(db, "model"), settings.get(db, "seed")
-        rows = texts.labeled(db, "picked", MOST_LABELS)
-    class_ids, y = np.unique([row.class_id for row in rows], return_inverse=True)
+        rows = texts.training_rows(db, MOST_LABELS)
+    class_ids, y = np.unique([row.class_id or 0 for row in rows], return_inverse=True)
     if len(rows) < FEWEST_LABELS or (np.bincount(y) >= _FEWEST_PER_CLASS).sum() < 2:
         return
     words = np.array([row.text for row in rows], dtype=object)
@@ -37,7 +37,7 @@ def search(store: Store) -> Iterator[None]:
         probabilities[out] = classifier.fit(words[~out], y[~out]).predict_proba(words[out])
         yield
     found = [
-        (rows[at].id, rows[at].class_id, int(class_ids[other]), score)
+        (rows[at].id, int(class_ids[y[at]]), int(class_ids[other]), score)
         for at, other, score in doubtful(probabilities, y)
     ]
     with store.write() as db:

@@ -4,21 +4,24 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from alkit._contracts.capabilities import Array, Explanations, Features, Label, offers
-from alkit._contracts.errors import InputError
+from alkit._contracts.errors import AlkitError, InputError
 from alkit._learning.candidates import LARGEST_CAP, default_cap
 from alkit._learning.explanation import Span
+from alkit._plugins.registry import complete
 from alkit._project.labels.classes import Classes
 from alkit._project.serving import audit
 from alkit._project.store import queue, rounds, settings, texts
 from alkit._project.store.file import Db, Store
 from alkit._project.store.queue import Pick
 from alkit._project.training.corpus import StoredCorpus
+from alkit._project.training.scores import scores
 from alkit._workers import Workers, encoding
 
 if TYPE_CHECKING:
@@ -28,10 +31,13 @@ if TYPE_CHECKING:
 # Someone is waiting for the first rounds, and a cold encoder takes 20 s for 1,000 texts.
 FIRST_CANDIDATES, EARLY_CANDIDATES_PER_LABEL = 200, 50
 CANDIDATES_PER_PICK = 4
-_SPARE_PICKS = 10  # To stand in for picks that turn out to be audit texts.
 _TEXTS_PER_ENCODING = 64
 
 Accuracy = dict[str, Any] | None
+
+
+class MissingPluginError(InputError):
+    """The project's model or strategy cannot be built here."""
 
 
 @dataclass(frozen=True)
@@ -40,14 +46,23 @@ class _Round:
 
     engine: "Engine"
     revision: int
-    class_ids: dict[Label, int]
-    labeled: int
+    names: dict[int, Label]
+    answered: int
     audit: audit.Sample
-    withheld: list[int]
+    busy: list[int]
+
+    def ids_of(self, labels: list[Label]) -> list[int]:
+        ids = {name: class_id for class_id, name in self.names.items()}
+        return [ids[label] for label in labels]
 
     def accuracy(self, classifier: "Classifier") -> Accuracy:
-        predicted = classifier.predict(self.audit.texts).tolist()
-        return audit.accuracy(self.engine.task, self.audit, predicted)
+        counted, earlier = self.audit
+        if not (words := {row.id: row.text for row in counted + (earlier or []) if row.class_id}):
+            return None
+        predicted = dict(zip(words, classifier.predict(words.values()).tolist(), strict=True))
+        score = partial(scores, self.engine.task, predicted=predicted, names=self.names)
+        has_earlier = any(row.class_id for row in earlier or ())
+        return score(counted) | {"earlier": score(earlier) if earlier and has_earlier else None}
 
 
 class Trainer:
@@ -60,6 +75,7 @@ class Trainer:
         self._built_from: tuple[Any, ...] = ()
         self._candidates = FIRST_CANDIDATES
         self._encoded = 0
+        self._reserved: list[int] = []
 
     def is_due(self, wanted: int, changes: int = 1) -> bool:
         """Whether fewer than `wanted` picks wait, or they are that many changes old."""
@@ -68,15 +84,13 @@ class Trainer:
             stale = filled is None or settings.revision(db) - filled >= changes
             return stale or queue.count_waiting(db) < wanted
 
-    def refill(self, size: int, *, spare: bool = False, hurry: bool = False) -> None:
+    def refill(self, size: int, *, hurry: bool = False) -> None:
         """Replace the queue with a new round's picks. In a `hurry`, from the fewest candidates."""
         with self._round() as now:
-            with self._store.read() as db:
-                size += min(texts.count_in(db, "audit"), _SPARE_PICKS) if spare else 0
             count = len(now.engine.labels)
             ramp = FIRST_CANDIDATES + (0 if hurry else EARLY_CANDIDATES_PER_LABEL * count)
             self._candidates = max(CANDIDATES_PER_PICK * size, min(ramp, default_cap(count)))
-            picks = _with_suggestions(now, now.engine.pick(size, now.withheld).positions)
+            picks = _with_suggestions(now, now.engine.pick(size, now.busy).positions)
             with self._store.write() as db:
                 if now.revision >= settings.get(db, "queue_revision", 0):  # Or another was quicker.
                     queue.replace(db, picks)
@@ -86,7 +100,7 @@ class Trainer:
     def evaluate(self) -> None:
         """Record a round for the present labels, if there is none, and leave the queue alone."""
         with self._store.read() as db:
-            begun = texts.count_labeled(db) or rounds.latest_accuracy(db)
+            begun = texts.count_answered(db) or rounds.latest_accuracy(db)
             if not begun or rounds.is_current(db):
                 return
         with self._round() as now:
@@ -122,7 +136,9 @@ class Trainer:
         """Cache every text's vectors, and count the new ones. None if the model caches none."""
         with self._turn, self._store.read() as db:
             engine = self._engine_for(db, Classes(db))
-            labeled = [i - 1 for role in ("picked", *audit.ROLES) for i in texts.labels(db, role)]
+            labeled = [
+                i - 1 for role in ("picked", *audit.HELD_OUT) for i in texts.labels(db, role)
+            ]
         if not encoding.caches_vectors(engine.model):
             return None
         # Labelled texts come first: every round trains on them or is audited by them.
@@ -136,13 +152,14 @@ class Trainer:
                 classes = Classes(db)
                 engine, labels = self._engine_for(db, classes), texts.labels(db, "picked")
                 engine.set_labels({i - 1: classes.names[label] for i, label in labels.items()})
+                engine.withhold(np.array(self._reserved + texts.set_aside(db), dtype=np.int64) - 1)
                 now = _Round(
                     engine,
                     settings.revision(db),
-                    {name: class_id for class_id, name in classes.names.items()},
-                    texts.count_labeled(db),
-                    audit.sample(db, classes),
-                    [text_id - 1 for text_id in texts.withheld(db)],
+                    classes.names,
+                    texts.count_answered(db),
+                    audit.sample(db),
+                    [text_id - 1 for text_id in texts.busy(db)],
                 )
             yield now
 
@@ -151,14 +168,21 @@ class Trainer:
 
         choices = {name: settings.get(db, name) for name in ("model", "strategy", "seed")}
         size, names = texts.count(db), list(classes.names.values())
-        if self._engine is None or (size, names, choices) != self._built_from:
+        built_from = (size, names, choices, reserved := audit.reserve_size(db))
+        if self._engine is None or built_from != self._built_from:
+            try:
+                for kind in ("model", "strategy"):
+                    complete(kind, choices[kind])
+            except AlkitError as error:
+                raise MissingPluginError(f"{error}\nTo use another, run alkit set.") from error
             self._engine = Engine(
                 StoredCorpus(self._store, size),
                 classes=names if len(names) > 1 else None,
                 candidates=self._first_candidates,
                 **choices,
             )
-            self._built_from, self._encoded = (size, names, choices), 0
+            self._built_from, self._encoded = built_from, 0
+            self._reserved = texts.lowest(db, reserved)
         return self._engine
 
     def _first_candidates(self, positions: Array, *_: object) -> Array:
@@ -167,7 +191,7 @@ class Trainer:
     def _record(self, now: _Round) -> Accuracy:
         engine = now.engine
         accuracy = None if engine.exploring else now.accuracy(engine.classifier)
-        predictions = [now.class_ids[name] for name in engine.fixed_predictions()]
+        predictions = now.ids_of(engine.fixed_predictions())
         inputs = repr((self._built_from, engine.labels)).encode()
         with self._store.write() as db:
             rounds.record(
@@ -175,7 +199,8 @@ class Trainer:
                 revision=now.revision,
                 trained_on=blake2b(inputs, digest_size=16).hexdigest(),
                 texts=len(engine.corpus),
-                labels=now.labeled,
+                labels=now.answered,
+                audited=len(now.audit.counted),
                 accuracy=accuracy,
                 predictions=predictions,
             )
@@ -192,8 +217,8 @@ def _with_suggestions(now: _Round, positions: list[int]) -> list[Pick]:
         classifier.explain(words) if explains else [[] for _ in words]
     )
     return [
-        Pick(position + 1, now.class_ids[name], [span for span in spans if span.salient])
-        for position, name, spans in zip(
-            positions, classifier.predict(words).tolist(), sentences, strict=True
+        Pick(position + 1, class_id, [span for span in spans if span.salient])
+        for position, class_id, spans in zip(
+            positions, now.ids_of(classifier.predict(words).tolist()), sentences, strict=True
         )
     ]

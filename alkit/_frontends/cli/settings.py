@@ -1,0 +1,39 @@
+"""`alkit set`, and the options that it shares with `alkit init`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from alkit._frontends.cli.console import plugin_option, say
+
+
+def choice_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option("--overlap", type=float, help="The share of texts that two people label (0)."),
+        click.option(
+            "--audit", type=float, help="The share of labels that measure accuracy (0.2)."
+        ),
+        click.option(
+            "--stopping", metavar="SPEC", multiple=True, help="A stopping rule. May repeat."
+        ),
+        click.option("--strategy", metavar="SPEC", help="How texts are picked."),
+        click.option("--model", metavar="SPEC", help="The model that learns from the labels."),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command("set")
+@click.argument("project", type=click.Path(path_type=Path))
+@choice_options
+@plugin_option
+def set_(project: Path, stopping: tuple[str, ...], **choices: Any) -> None:
+    """Change PROJECT's settings, and show them all. No label is touched."""
+    from alkit._project import Workspace
+
+    with Workspace(project) as workspace:
+        chosen = workspace.choose(stopping=stopping or None, **choices)
+    for name, value in chosen.items():
+        say(f"{name:<10}{', '.join(value) if name == 'stopping' else value}")

@@ -1,0 +1,103 @@
+"""What a project tells people in words: what the accuracy covers, and whether they can stop."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from alkit._contracts.capabilities import Label
+from alkit._contracts.errors import AlkitError
+from alkit._contracts.stopping import Snapshot
+from alkit._learning.stopping import verdict_of
+from alkit._plugins.registry import make
+
+Figures = dict[str, Any]
+
+ENOUGH_TO_JUDGE = 15
+_WIDE_INTERVAL = 0.2
+_CLASSES_NAMED = 5
+
+
+def obstacles(training: Mapping[Label, int], unmeasured: int) -> list[str]:
+    """Why no figure can show yet that the work is done. `training` counts each class's labels."""
+    found = []
+    scarce = sorted((n, str(name)) for name, n in training.items() if n < ENOUGH_TO_JUDGE)
+    if scarce:
+        named = ", ".join(f'"{name}" has {count}' for count, name in scarce[:_CLASSES_NAMED])
+        more = len(scarce) - _CLASSES_NAMED
+        found.append(
+            f"A class needs {ENOUGH_TO_JUDGE} training labels to be judged, and {named}"
+            f"{f', and {more:,} more are short too' if more > 0 else ''}. "
+            "To find more, search for its words in the page's Search view. "
+            "If you do not need a class, merge it into another in the Progress view."
+        )
+    if unmeasured:
+        found.append(
+            f"The {unmeasured:,} added texts are not measured yet. "
+            "Label on, or answer a batch from alkit next --audit."
+        )
+    return found
+
+
+def verdicts(rules: Sequence[str], history: Sequence[Snapshot], held: list[str]) -> list[Figures]:
+    """No rule says to stop while there are obstacles, unless it only limits the effort."""
+    found = []
+    for spec in rules:
+        try:
+            verdict = verdict_of(rule := make("stopping", spec), history)
+            stop, reason = verdict.stop, verdict.reason
+            if stop and held and not getattr(rule, "is_budget", False):
+                stop, reason = False, " ".join(held)
+        except AlkitError as error:
+            stop, reason = False, f"A stopping rule cannot run: {' '.join(str(error).split())}"
+        found.append({"rule": spec, "stop": stop, "reason": reason})
+    return found
+
+
+def advice(figures: Figures, held: list[str]) -> str:
+    if not figures["unlabeled"]:
+        return "Every text has a label." if figures["texts"] else "Add some texts."
+    rules, accuracy = figures["stopping"], figures["accuracy"]
+    if not (reasons := [verdict["reason"] for verdict in rules if verdict["stop"]]):
+        if sum(bool(entry["count"]) for entry in figures["classes"]) < 2:
+            return "Keep labelling. A model needs labels from two classes."
+        others = [rule["reason"] for rule in rules if rule["reason"] != " ".join(held)]
+        return " ".join(["Keep labelling.", *held, *others])
+    if accuracy is None or accuracy["high"] - accuracy["low"] > _WIDE_INTERVAL:
+        reasons.append("More audit labels would show better how accurate the model is.")
+    return " ".join(["You can stop.", *reasons, *held])
+
+
+def accuracy_in_words(accuracy: Figures | None) -> str:
+    """The figure, what it covers, and what would narrow it."""
+    if accuracy is None:
+        return (
+            "The accuracy is unknown. It needs a model, and answers to audit texts. "
+            "They come as you label, or all at once from alkit next --audit."
+        )
+    said = [f"On new texts like this project's, the model {_is_right(accuracy)}."]
+    if unknown := accuracy["unanswered"]:
+        said.append(
+            f"{unknown:,} of {unknown + accuracy['size']:,} audit texts "
+            f"{'is' if unknown == 1 else 'are'} unanswered and could go either way. "
+            "To narrow the range, answer them: skipped ones are in the page's Search view, and "
+            "alkit next --audit gives the others."
+        )
+    else:
+        said.append("To narrow that, answer more audit texts: alkit next --audit gives some.")
+    if junk := accuracy["no_class"]:
+        share = junk / (junk + accuracy["size"])
+        said.append(
+            f"That leaves out texts that fit no class, which were {share:.0%} of the audit."
+        )
+    if earlier := accuracy["earlier"]:
+        said.append(f"On texts like those from before the addition, it {_is_right(earlier)}.")
+    return " ".join(said)
+
+
+def _is_right(share: Figures) -> str:
+    interval = f"{share['low']:.1%} to {share['high']:.1%}"
+    if not share["answered_enough"]:
+        return f"is right {interval} of the time (95% interval)"
+    return (
+        f"is right about {share['estimate']:.1%} of the time "
+        f"(95% interval {interval}, from {share['size']:,} audit texts)"
+    )

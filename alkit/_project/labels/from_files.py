@@ -1,0 +1,128 @@
+"""Labels that arrive in a file. In one that alkit wrote, only changed cells are answers."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import NamedTuple
+
+from alkit._project.labels import answers
+from alkit._project.labels.classes import Classes
+from alkit._project.labels.people import UNNAMED
+from alkit._project.labels.standing import standing
+from alkit._project.store import events, leases
+from alkit._project.store.events import Event
+from alkit._project.store.file import Db
+
+# With a letter in front, so that a spreadsheet takes it for neither a number nor a date.
+_REVISION = re.compile(r"r([0-9]{1,18})x[0-9a-f]+")
+
+
+class Cell(NamedTuple):
+    """A row's label.
+
+    Attributes:
+        annotator: Whom the row names.
+        vote: Which row of an imported file it is. None in a file that this project wrote.
+        revision: What that file says it was written at.
+    """
+
+    class_id: int
+    annotator: str
+    vote: int | None = None
+    revision: object = None
+
+
+@dataclass
+class Outcome:
+    """Counts of texts.
+
+    Attributes:
+        labels: New or changed answers.
+        conflicts: Those whose answers now differ.
+        overruled: Those that keep another label, from a stronger source.
+    """
+
+    labels: int = 0
+    conflicts: int = 0
+    overruled: int = 0
+
+
+def revision(db: Db, event_id: int | None = None) -> str:
+    """Names an event, by default the latest. Another project's event of that number differs."""
+    event_id = events.last_id(db) if event_id is None else event_id
+    check = blake2b(repr(events.time_of(db, event_id)).encode(), digest_size=3).hexdigest()
+    return f"r{event_id}x{check}"
+
+
+class FileLabels:
+    """One file's labels. `annotator` stands for rows that name none."""
+
+    def __init__(self, db: Db, classes: Classes, annotator: str) -> None:
+        self._db, self._classes, self._annotator = db, classes, annotator
+        self._cells: dict[int, list[Cell]] = defaultdict(list)
+
+    def add(self, text_id: int, cell: Cell) -> None:
+        self._cells[text_id].append(cell)
+
+    def record(self) -> Outcome:
+        outcome = Outcome()
+        for text_id, cells in self._cells.items():
+            past = events.standing(self._db, text_id)
+            # Of one person's differing cells for the copies of a text, the last one counts.
+            news = {(e.annotator, e.vote): e for c in cells if (e := self.news(text_id, c, past))}
+            if news:
+                now = answers.record(self._db, self._classes, *news.values())
+                weaker = {event.source for event in news.values()} == {"import"}
+                outcome.labels += len({name for name, _ in news})
+                outcome.conflicts += now.disputed
+                kept = now.class_id not in {event.class_id for event in news.values()}
+                outcome.overruled += kept and weaker and not now.disputed
+        return outcome
+
+    def news(self, text_id: int, cell: Cell, past: list[Event]) -> Event | None:
+        """The answer that a cell holds, unless the project has it or it is no answer at all."""
+        if cell.vote is not None:
+            return self._imported(text_id, cell, past)
+        if (written_at := self._event_id(cell.revision)) is not None:
+            return self._edited(text_id, cell, past, written_at)
+        return self._returned(text_id, cell, past)
+
+    def _imported(self, text_id: int, cell: Cell, past: list[Event]) -> Event | None:
+        name = cell.annotator or self._annotator
+        earlier = [
+            e for e in past if (e.annotator, e.vote, e.source) == (name, cell.vote, "import")
+        ]
+        if self._any_says(earlier[-1:], cell):
+            return None
+        return Event(text_id, name, "import", cell.class_id, "import", vote=cell.vote)
+
+    def _edited(self, text_id: int, cell: Cell, past: list[Event], written_at: int) -> Event | None:
+        """A cell of an export."""
+        then = standing(events.standing(self._db, text_id, written_at), self._classes.current)
+        taken = [e for e in events.since(self._db, text_id, written_at) if e.kind == "import"]
+        if then.class_id == cell.class_id or self._any_says(taken, cell):
+            return None
+        # The name that the export gave is of whoever chose the old label.
+        name = (UNNAMED if cell.annotator == then.annotator else cell.annotator) or self._annotator
+        now = standing(past, self._classes.current)
+        # The editor could not see a conflict or a decision that came after the export.
+        source = answers.source_for(now, name) if now.views == then.views else "person"
+        return Event(text_id, name, "import", cell.class_id, source)
+
+    def _returned(self, text_id: int, cell: Cell, past: list[Event]) -> Event | None:
+        """A cell of a batch, or of an export that does not say when it was written."""
+        holder = leases.batch_holder(self._db, text_id)
+        name = cell.annotator or self._annotator or holder or UNNAMED
+        known = [event for event in past if name in (UNNAMED, event.annotator)]
+        if holder is None and self._any_says(known, cell):
+            return None
+        return Event(text_id, name, "import", cell.class_id)
+
+    def _any_says(self, given: list[Event], cell: Cell) -> bool:
+        said = (event.class_id for event in given if event.class_id is not None)
+        return cell.class_id in map(self._classes.current, said)
+
+    def _event_id(self, written_at: object) -> int | None:
+        match = _REVISION.fullmatch(str(written_at))
+        return int(match[1]) if match and revision(self._db, int(match[1])) == match[0] else None

@@ -1,0 +1,78 @@
+"""Which of a text's answers is its label.
+
+From the strongest source: a decision on a conflict, people's answers, imported labels. A weaker
+source never overrules a stronger one, whenever it arrives. Within a source, the answers vote.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from alkit._contracts.task import ONE_OF
+from alkit._project.store.events import Event, Source
+
+
+class Standing(NamedTuple):
+    """A text's label, and how it came to be that.
+
+    Attributes:
+        source: Where the label came from.
+        annotator: The latest of those who gave it.
+        views: Who says which class, among the answers that count towards a conflict.
+        own: Each annotator's own answer, for their agreement. A skip has no class.
+    """
+
+    class_id: int | None
+    source: Source | None
+    annotator: str | None
+    views: list[tuple[str, int]]
+    own: dict[str, int | None]
+
+    @property
+    def disputed(self) -> bool:
+        return len({class_id for _, class_id in self.views}) > 1
+
+
+def standing(events: Iterable[Event], current: Callable[[int], int]) -> Standing:
+    """`events` are oldest first, and `current` gives a class's id after any merges."""
+    decision: list[tuple[str, int]] = []
+    people: dict[tuple[str, int | None], int] = {}
+    imported: dict[tuple[str, int | None], int] = {}
+    own: dict[str, int | None] = {}
+    for event in events:
+        name = event.annotator
+        if event.class_id is None:
+            own.setdefault(name, None)
+            continue
+        class_id = current(event.class_id)
+        if event.source == "decision" or event.overrules:
+            decision, people, imported = [], {}, {}
+        if event.source == "decision":
+            decision = [(name, class_id)]
+        else:
+            if event.source == "person" and event.vote is None:
+                people = {voter: said for voter, said in people.items() if voter[0] != name}
+            votes = people if event.source == "person" else imported
+            votes.pop((name, event.vote), None)  # So that it counts as the latest.
+            votes[name, event.vote] = class_id
+        # Settling is done knowing the others' answers, so it is no agreement.
+        outranked = event.source == "import" and any(voter == name for voter, _ in people)
+        if event.kind != "settle" and not outranked:
+            own[name] = class_id
+
+    by_people, by_import = ([(v[0], said) for v, said in t.items()] for t in (people, imported))
+    sources: dict[Source, list[tuple[str, int]]]
+    sources = {"decision": decision, "person": by_people, "import": by_import}
+    for source, given in sources.items():
+        if given:
+            label = ONE_OF.vote([said for _, said in given])
+            credited = next(name for name, said in reversed(given) if said == label)
+            return Standing(label, source, credited, _views(decision + by_people, by_import), own)
+    return Standing(None, None, None, [], own)
+
+
+def _views(people: list[tuple[str, int]], imported: list[tuple[str, int]]) -> list[tuple[str, int]]:
+    """A person simply corrects an imported label, unless the file named someone else for it."""
+    if not people:
+        return imported
+    answered = {"", *(name for name, _ in people)}
+    return people + [(name, said) for name, said in imported if name not in answered]
