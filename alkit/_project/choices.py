@@ -10,7 +10,8 @@ from alkit._contracts.inputs import as_classes
 from alkit._learning.seeds import checked_seed
 from alkit._learning.stopping import DEFAULT_STOPPING
 from alkit._plugins.needs import require
-from alkit._plugins.registry import complete, make
+from alkit._plugins.registry import available, complete, make
+from alkit._plugins.spec import Spec
 from alkit._project.labels.classes import Classes
 from alkit._project.serving import audit
 from alkit._project.store import settings
@@ -30,8 +31,11 @@ def choose(db: Db, *, classes: Sequence[Label] | None = None, **given: Any) -> N
             settings.advance(db)
     if "audit" in chosen:
         audit.reserve(db)
-    if "model" in chosen or "strategy" in chosen:
-        strategy, model = (make(kind, settings.get(db, kind)) for kind in ("strategy", "model"))
+    kinds = ("strategy", "model")
+    # Of two missing plugins, one can be replaced at a time.
+    at_hand = all(Spec.parse(settings.get(db, kind)).name in available(kind) for kind in kinds)
+    if chosen.keys() & kinds and at_hand:
+        strategy, model = (make(kind, settings.get(db, kind)) for kind in kinds)
         require("strategy", strategy, model)
     if classes is not None:
         Classes(db).declare(as_classes(classes))

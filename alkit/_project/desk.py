@@ -131,6 +131,10 @@ class Desk:
                 "notice": settings.get(db, "notice"),
             }
 
+    def count_training(self) -> int:
+        with self._store.read() as db:
+            return texts.count_labeled_in(db, "picked")
+
     def classes(self) -> list[Label]:
         with self._store.read() as db:
             return list(Classes(db).names.values())

@@ -35,12 +35,14 @@ class Target:
         goal, high = f"the target of {self.accuracy:.1%}", history[-1].interval()[1]
         if high < self.accuracy:
             return Verdict(False, f"The accuracy is at most {high:.1%}, short of {goal}.")
+        if not self.accuracy:
+            return Verdict(True, f"Any accuracy meets {goal}.")
         if self._holds_as_the_audit_grows(right, size):
             # A look counts from when even a flawless audit could have passed.
             sizes = np.array([_size(each) for each in history])
             looks = max(1, int(self._holds_as_the_audit_grows(sizes, sizes).sum()))
             allowance = RISK * (looks**-0.5 - (looks + 1) ** -0.5)  # These add up to the risk.
-            if not self.accuracy or special.bdtrc(right - 1, size, self.accuracy) <= allowance:
+            if special.bdtrc(right - 1, size, self.accuracy) <= allowance:
                 return Verdict(True, f"The audit shows that the accuracy meets {goal}.")
         return Verdict(False, f"The audit cannot tell yet whether the accuracy meets {goal}.")
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
@@ -40,10 +41,43 @@ def test_stable_is_not_fooled_by_a_constant_model_or_by_tiny_rounds():
     assert not check("stable", rounds(*[SETTLED] * 30, step=1))
 
 
-@pytest.mark.parametrize(("right", "size", "stop"), [(10, 10, False), (99, 100, True)])
-def test_target_goes_by_the_intervals_lower_end(right, size, stop):
-    history = [alkit.Snapshot(labels=500, audit_size=size, audit_correct=right)]
-    assert check("target(accuracy=0.9)", history).stop is stop
+@pytest.mark.parametrize(
+    ("right", "size", "unknown", "stop"),
+    [(10, 10, 0, False), (99, 100, 0, True), (99, 100, 5, False)],
+)
+def test_target_needs_evidence_and_counts_unanswered_texts_as_wrong(right, size, unknown, stop):
+    audit = alkit.Snapshot(labels=500, audit_size=size, audit_correct=right, audit_unknown=unknown)
+    assert check("target(accuracy=0.9)", [audit]).stop is stop
+
+
+def share_stopped(accuracy, changed, runs):
+    """The audit grows to 400 texts. At each look, a new model redraws that share of the results."""
+    rng, rule, stops = np.random.default_rng(0), alkit.make("stopping", "target(accuracy=0.8)"), 0
+    for _ in range(runs):
+        right, history = rng.random(400) < accuracy, []
+        for size in range(4, 401, 4):
+            right = np.where(rng.random(400) < changed, rng.random(400) < accuracy, right)
+            correct = int(right[:size].sum())
+            history.append(alkit.Snapshot(labels=5 * size, audit_size=size, audit_correct=correct))
+            if rule.check(history):
+                stops += 1
+                break
+    return stops / runs
+
+
+@pytest.mark.parametrize("changed", [0, 0.1, 1])
+def test_target_is_seldom_passed_by_luck_however_the_model_changes(changed):
+    assert share_stopped(0.799, changed, runs=200) <= 0.05
+
+
+def test_target_stops_a_model_that_is_well_above_it():
+    assert share_stopped(0.92, 0.1, runs=50) == 1
+
+
+@pytest.mark.parametrize(("target", "stop"), [(0, True), (1, False)])
+def test_target_takes_the_ends_of_its_range(target, stop):
+    audit = alkit.Snapshot(labels=500, audit_size=100, audit_correct=100)
+    assert check(f"target(accuracy={target})", [audit]).stop is stop
 
 
 def test_a_learners_snapshots_feed_the_rules():

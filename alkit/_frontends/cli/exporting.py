@@ -38,8 +38,14 @@ def next_(project: Path, n: int, out: Path, tool: str, annotator: str | None, au
                 raise InputError("no text is left to hand out. Add more with alkit add.")
             yield from ((item.id, item.text, item.suggestion) for item in batch)
 
+        training = workspace.desk.count_training()
         count = write_batch(out, items(), [*workspace.desk.classes(), NO_CLASS_FITS], tool)
+        moved = training - workspace.desk.count_training()
     say(f"Wrote {count:,} texts to {out}. Label them, and bring the file back with alkit add.")
+    if moved > 0:
+        say(
+            f"The audit also reached {moved:,} labelled texts, which now count and no longer train."
+        )
 
 
 @click.command()

@@ -43,19 +43,20 @@ def last_reserved(db: Db) -> bytes:
     return bytes.fromhex(settings.get(db, "reserve"))
 
 
-def turn(db: Db, annotator: str, *, persist: bool = False, beyond: int = 0) -> int | None:
+def turn(db: Db, annotator: str, *, persist: bool = False, spare: int | None = None) -> int | None:
     """A text for an audit turn: an unknown one, or else that of the next key.
 
-    The next text may have a label already, and then counts at no cost. To `persist` is to go on
-    to the first that has none. `beyond` is how many more steps may leave the reserve.
+    The next text may have a label already, and then counts at no cost. To `persist` is to go on to
+    the first that has none. With labels to `spare` from training, it may go past the reserve.
     """
     if (unknown := texts.unlabeled(db, "audit", annotator)) is not None:
         return unknown
-    end, reached = last_reserved(db), []
+    end, reached, taken = last_reserved(db), [], 0
     for text in texts.after_audit(db):
-        beyond -= text.key > end
-        if beyond < 0:
-            return None
+        if text.key > end:
+            taken += text.class_id is not None
+            if spare is None or taken > max(spare, 0):
+                return None
         reached.append(text.id)
         is_open = text.class_id is None and texts.is_open_to(db, text.id, annotator)
         if is_open or not persist:

@@ -40,9 +40,11 @@ def checked_count(n: int) -> int:
 def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[Item]:
     """Up to `n` texts: those that the holder has not answered yet, and then new ones."""
     name, turn = holder.annotator, settings.get(db, "turn", 0)
+    # A batch of audit texts may go past the reserve, but costs training no more than its size.
+    most_labels = texts.count_labeled_in(db, "audit") + n if audit_only else None
     for _ in range(n - leases.renew(db, holder)):
         again = None if audit_only or name == UNNAMED else texts.for_second_opinion(db, name)
-        if (text_id := again or _first_showing(db, name, n if audit_only else 0)) is None:
+        if (text_id := again or _first_showing(db, name, most_labels)) is None:
             break
         _lease(db, text_id, holder, turn := turn + 1)
     settings.put(db, "turn", turn)
@@ -59,11 +61,12 @@ def show_again(db: Db, text_id: int, holder: Holder) -> None:
         _lease(db, text_id, holder, leases.first_turn(db) - 1)
 
 
-def _first_showing(db: Db, annotator: str, audit_batch: int) -> int | None:
-    """A batch of audit texts may go past the reserve."""
+def _first_showing(db: Db, annotator: str, most_labels: int | None) -> int | None:
+    """`most_labels` is given for a batch of audit texts: how many the audit may then hold."""
     shown, share = settings.get(db, "first_showings", 0), settings.get(db, "audit")
-    if audit_batch:
-        text_id = audit.turn(db, annotator, persist=True, beyond=audit_batch)
+    if most_labels is not None:
+        spare = most_labels - texts.count_labeled_in(db, "audit")
+        text_id = audit.turn(db, annotator, persist=True, spare=spare)
     else:
         audits_turn = int((shown + 1) * share) > int(shown * share)
         text_id = (audits_turn and audit.turn(db, annotator)) or _other_text(db, annotator)

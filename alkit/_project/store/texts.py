@@ -93,6 +93,10 @@ def count_in(db: Db, role: str) -> int:
     return int(one(db, "SELECT count(*) FROM texts WHERE role = ?", role))
 
 
+def count_labeled_in(db: Db, role: str) -> int:
+    return int(one(db, "SELECT count(*) FROM texts WHERE role = ? AND class_id > 0", role))
+
+
 def count_answered(db: Db) -> int:
     return int(one(db, "SELECT count(*) FROM texts WHERE class_id IS NOT NULL"))
 
