@@ -19,6 +19,7 @@ from ._contracts.kinds import DataSource as DataSource
 from ._contracts.kinds import Explainer as Explainer
 from ._contracts.kinds import Metric as Metric
 from ._contracts.kinds import Model as Model
+from ._contracts.kinds import Oracle as Oracle
 from ._contracts.kinds import StoppingRule as StoppingRule
 from ._contracts.kinds import Strategy as Strategy
 from ._contracts.progress import progress as progress

@@ -51,6 +51,10 @@ _TARGETS = {
         "label_entropy": "metrics.batch:LabelEntropy",
         "rationales": "metrics.rationales:Rationales",
     },
+    "oracle": {
+        "exact": "oracles.exact:Exact",
+        "noisy": "oracles.noisy:Noisy",
+    },
     "dataset": {
         "demo": "datasets.demo:Demo",
         "file": "datasets.files:File",

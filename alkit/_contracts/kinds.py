@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Any, Protocol, SupportsFloat, SupportsIndex
 
 from numpy.typing import ArrayLike
 
-from alkit._contracts.capabilities import Dataset, TrainingData
+from alkit._contracts.capabilities import Dataset, Label, TrainingData
 from alkit._contracts.stopping import Snapshot, Verdict
 
 if TYPE_CHECKING:
+    from numpy.random import Generator
+
     from alkit import Outputs, Pool
     from alkit.bench import Round
 
@@ -82,6 +84,21 @@ class Metric(Protocol):
 
         Args:
             round: The round once its model is trained, or with `of_batch`, once it is picked.
+        """
+
+
+class Oracle(Protocol):
+    """Stands in for the person who labels, in a benchmark."""
+
+    def answer(
+        self, row: Mapping[str, Any], classes: Sequence[Label], rng: "Generator", /
+    ) -> Label:
+        """Returns the class that the model is taught for this text.
+
+        Args:
+            row: The `text`, its true `label`, and any other fields that the data set has.
+            classes: All classes.
+            rng: Keyed by the text and the seed, so that every strategy gets the same answer.
         """
 
 

@@ -16,7 +16,15 @@ from alkit._contracts.errors import AlkitError, AlkitWarning, InputError, Plugin
 from alkit._plugins.spec import NAME, Spec
 
 if TYPE_CHECKING:  # Or listing plugins would wait for NumPy.
-    from alkit._contracts.kinds import DataSource, Explainer, Metric, Model, StoppingRule, Strategy
+    from alkit._contracts.kinds import (
+        DataSource,
+        Explainer,
+        Metric,
+        Model,
+        Oracle,
+        StoppingRule,
+        Strategy,
+    )
 
 _Strategy = TypeVar("_Strategy", bound="type[Strategy]")
 _Model = TypeVar("_Model", bound="type[Model]")
@@ -24,6 +32,7 @@ _Explainer = TypeVar("_Explainer", bound="type[Explainer]")
 _StoppingRule = TypeVar("_StoppingRule", bound="type[StoppingRule]")
 _DataSource = TypeVar("_DataSource", bound="type[DataSource]")
 _Metric = TypeVar("_Metric", bound="type[Metric]")
+_Oracle = TypeVar("_Oracle", bound="type[Oracle]")
 
 # Each kind of plugin, and the method that it must have.
 KINDS = {
@@ -33,6 +42,7 @@ KINDS = {
     "stopping": "check",
     "dataset": "load",
     "metric": "measure",
+    "oracle": "answer",
 }
 
 FILE_MODULE_PREFIX = "alkit_file_"  # Names the module of a file given with --plugin.
@@ -158,6 +168,8 @@ def register(kind: Literal["dataset"], name: str) -> Callable[[_DataSource], _Da
 @overload
 def register(kind: Literal["metric"], name: str) -> Callable[[_Metric], _Metric]: ...
 @overload
+def register(kind: Literal["oracle"], name: str) -> Callable[[_Oracle], _Oracle]: ...
+@overload
 def register(kind: str, name: str) -> Callable[[Any], Any]: ...
 def register(kind: str, name: str) -> Callable[[Any], Any]:
     """Returns a class decorator that makes a plugin available by name.
@@ -172,7 +184,7 @@ def register(kind: str, name: str) -> Callable[[Any], Any]:
     ```
 
     Args:
-        kind: "strategy", "model", "explainer", "stopping", "dataset" or "metric".
+        kind: "strategy", "model", "explainer", "stopping", "dataset", "metric" or "oracle".
         name: Its name in specs. Using it again from the same module replaces the class.
 
     Raises:
@@ -214,6 +226,8 @@ def make(kind: Literal["stopping"], spec: str) -> "StoppingRule": ...
 def make(kind: Literal["dataset"], spec: str) -> "DataSource": ...
 @overload
 def make(kind: Literal["metric"], spec: str) -> "Metric": ...
+@overload
+def make(kind: Literal["oracle"], spec: str) -> "Oracle": ...
 @overload
 def make(kind: str, spec: str) -> Any: ...
 def make(kind: str, spec: str) -> Any:

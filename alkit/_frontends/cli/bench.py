@@ -55,7 +55,7 @@ def list_() -> None:
     say("suites")
     for name in built_in_suites():
         say(f"  {name:<20}{load_suite(name).title}")
-    for kind in ("dataset", "model", "strategy", "metric"):
+    for kind in ("dataset", "model", "strategy", "oracle", "metric", "stopping"):
         say(f"{kind}\n  {', '.join(available(kind))}")
 
 
