@@ -21,6 +21,8 @@ class TrainingData:
         classes: Every class, labelled yet or not. Outputs need a column for each.
         seed: The source of all of the model's randomness.
         unlabeled: A seeded sample of at most 1,000 unlabelled texts. It may be empty.
+        sample_weight: How much each text counts, from 0, or None if all count once. A model
+            that never reads it is taken to have no use for weights, and the user is warned.
     """
 
     texts: Sequence[str]
@@ -28,6 +30,7 @@ class TrainingData:
     classes: Sequence[Label]
     seed: int
     unlabeled: Sequence[str] = ()
+    sample_weight: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,17 @@ class Probabilities(Protocol):
 
     def probabilities(self, texts: Sequence[str]) -> Array:
         """Returns shape (texts, classes). Each row sums to one.
+
+        Args:
+            texts: At least one text.
+        """
+
+
+class Logits(Protocol):
+    """A model that gives its raw class scores, from before the softmax."""
+
+    def logits(self, texts: Sequence[str]) -> Array:
+        """Returns shape (texts, classes). All are finite, also for a class with no label yet.
 
         Args:
             texts: At least one text.
@@ -136,6 +150,7 @@ class Saving(Protocol):
 
 METHOD_OF: dict[Any, str] = {
     Probabilities: "probabilities",
+    Logits: "logits",
     Embeddings: "embeddings",
     Features: "features",
     DropoutSamples: "dropout_samples",
@@ -145,9 +160,19 @@ METHOD_OF: dict[Any, str] = {
 }
 
 
+def method_of(capability: object) -> str | None:
+    """None for what is no capability. A user's own is any protocol with one public method."""
+    if not (isinstance(capability, type) and Protocol in capability.__bases__):
+        return None
+    if capability in METHOD_OF:
+        return METHOD_OF[capability]
+    methods = [n for n in dir(capability) if n[0] != "_" and callable(getattr(capability, n))]
+    return methods[0] if len(methods) == 1 else None
+
+
 def offers(model: object, capability: object) -> bool:
     # Not isinstance: a runtime protocol also matches a method that was set to None.
-    return callable(getattr(model, METHOD_OF[capability], None))
+    return callable(getattr(model, method_of(capability) or "", None))
 
 
 def lacking(model: object, needs: Iterable[object]) -> list[Any]:

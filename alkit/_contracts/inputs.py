@@ -56,6 +56,21 @@ def as_classes(classes: Any) -> list[Label]:
     return values
 
 
+def as_weights(weights: Any, size: int) -> Array | None:
+    if weights is None:
+        return None
+    values = _as_list(weights, "sample_weight", "a list of numbers")
+    if len(values) != size:
+        raise InputError(f"got {size} texts and {len(values)} weights. Give one weight for each.")
+    for position, value in enumerate(values):
+        if not (isinstance(value, Real | np.bool_) and 0 <= float(value) < np.inf):
+            raise InputError(
+                f"sample_weight holds {value!r} at position {position}. "
+                "A weight is a finite number, 0 or more."
+            )
+    return np.array(values, dtype=np.float64)
+
+
 def check_paired(items: Sized, labels: Sized, what: str) -> None:
     if len(items) != len(labels):
         raise InputError(

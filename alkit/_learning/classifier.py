@@ -1,8 +1,9 @@
 """Any model as a scikit-learn estimator on raw text."""
 
-import copy
 import inspect
+import warnings
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -13,7 +14,7 @@ from sklearn.exceptions import NotFittedError
 
 from alkit._contracts import inputs
 from alkit._contracts.capabilities import Array, Label, Probabilities, TrainingData, offers
-from alkit._contracts.errors import AlkitError, InputError
+from alkit._contracts.errors import AlkitError, AlkitWarning, InputError
 from alkit._contracts.kinds import Explainer, GivenModel, Model
 from alkit._contracts.task import ONE_OF, Task
 from alkit._learning import saved
@@ -21,6 +22,7 @@ from alkit._learning.explanation import Highlights, explain
 from alkit._learning.outputs import ModelAccess, Outputs
 from alkit._learning.pipelines import PipelineModel
 from alkit._learning.seeds import checked_seed, derived_seed
+from alkit._learning.training import trained, unlabeled_sample
 from alkit._plugins.registry import describe, resolve
 
 DEFAULT_MODEL = "fusion"
@@ -81,44 +83,71 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes = classes
 
     def fit(
-        self, texts: Iterable[str], y: Iterable[Label], *, unlabeled: Iterable[str] = ()
+        self,
+        texts: Iterable[str] | None = None,
+        y: Iterable[Label] | None = None,
+        *,
+        unlabeled: Iterable[str] = (),
+        sample_weight: Iterable[float] | None = None,
+        X: Iterable[str] | None = None,
     ) -> Self:
         """Returns this classifier, trained from scratch.
 
         Args:
             texts: The labelled texts.
             y: A string or an integer for each.
-            unlabeled: More texts, which some models also learn from.
+            unlabeled: More texts, which some models also learn from. The model gets a seeded
+                sample of at most 1,000.
+            sample_weight: How much each text counts, from 0. By default, each counts once.
+            X: scikit-learn's name for `texts`.
 
         Raises:
             AlkitError: Fewer than two classes have labels, or an argument cannot be used.
         """
-        fit(self, ONE_OF, inputs.as_texts(texts), y, inputs.as_texts(unlabeled))
+        words = _texts_or_x(texts, X)
+        weights = inputs.as_weights(sample_weight, len(words))
+        sample = unlabeled_sample(inputs.as_texts(unlabeled), checked_seed(self.seed))
+        fit(self, ONE_OF, words, y, sample, weights)
+        classes = self.classes_.tolist()
+        if len(classes) == 2 and classes != (ordered := self.task_.classes_in(classes)):
+            warnings.warn(
+                f"classes={classes} puts predict_proba's columns in that order, but scikit-learn's "
+                "scorers assume sorted classes, so roc_auc comes out inverted. "
+                f"To use them, give classes={ordered}.",
+                AlkitWarning,
+                stacklevel=2,
+            )
         return self
 
-    def predict(self, texts: Iterable[str]) -> Array:
+    def predict(
+        self, texts: Iterable[str] | None = None, *, X: Iterable[str] | None = None
+    ) -> Array:
         """Returns the likeliest class of each text.
 
         Args:
             texts: Any strings.
+            X: scikit-learn's name for `texts`.
 
         Raises:
             AlkitError: The classifier is not trained, or a text is not a string.
         """
-        probabilities = self.predict_proba(texts)
+        probabilities = self.predict_proba(texts, X=X)
         decided = self.task_.decide(probabilities, self.classes_.tolist())
         return np.array(decided, dtype=self.classes_.dtype)
 
-    def predict_proba(self, texts: Iterable[str]) -> Array:
+    def predict_proba(
+        self, texts: Iterable[str] | None = None, *, X: Iterable[str] | None = None
+    ) -> Array:
         """Returns shape (texts, classes), with columns in the order of `classes_`.
 
         Args:
             texts: Any strings.
+            X: scikit-learn's name for `texts`.
 
         Raises:
             AlkitError: The classifier is not trained, or a text is not a string.
         """
-        access, texts = self._access(), inputs.as_texts(texts)
+        access, texts = self._access(), _texts_or_x(texts, X)
         probabilities = np.empty((len(texts), len(access.classes)))
         for start in range(0, len(texts), _TEXTS_PER_PASS):
             part = slice(start, start + _TEXTS_PER_PASS)
@@ -180,7 +209,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def fit(
-    classifier: Classifier, task: Task, texts: list[str], y: Iterable[Label], unlabeled: list[str]
+    classifier: Classifier,
+    task: Task,
+    texts: list[str],
+    y: object,
+    unlabeled: Sequence[str],
+    weights: Array | None = None,
 ) -> None:
     """Train a classifier for any task."""
     declared = None if classifier.classes is None else inputs.as_classes(classifier.classes)
@@ -192,8 +226,19 @@ def fit(
             f"training needs labels from at least two classes, and has {len(seen)}. "
             "Label more texts first."
         )
-    classes, model = declared or seen, copy.deepcopy(resolve_model(classifier.model, task))
-    seed = derived_seed(checked_seed(classifier.seed), "model", len(answers))
-    model.fit(TrainingData(texts, task.targets(answers, classes), tuple(classes), seed, unlabeled))
-    classifier.model_, classifier.task_ = model, task
+    if weights is not None and not task.can_train(compress(answers, weights)):
+        raise InputError("sample_weight leaves fewer than two classes. Give more texts a weight.")
+    classes, seed = (
+        declared or seen,
+        derived_seed(checked_seed(classifier.seed), "model", len(answers)),
+    )
+    targets = task.targets(answers, classes)
+    data = TrainingData(texts, targets, tuple(classes), seed, unlabeled, weights)
+    classifier.model_, classifier.task_ = trained(resolve_model(classifier.model, task), data), task
     classifier.classes_ = inputs.class_array(classes)
+
+
+def _texts_or_x(texts: object, x: object) -> list[str]:
+    if texts is not None and x is not None:
+        raise InputError("texts and X are two names for one argument. Give one of them.")
+    return inputs.as_texts(x if texts is None else texts)

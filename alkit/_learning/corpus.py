@@ -1,11 +1,12 @@
 """Where a learner gets its texts. It asks only for those that a round needs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from alkit._contracts.capabilities import Array
+from alkit._contracts.fields import Fields, as_fields
 from alkit._contracts.inputs import as_texts, copy_key
 
 
@@ -31,16 +32,26 @@ class Corpus(ABC):
     def at(self, positions: Iterable[int]) -> list[str]:
         """The texts, in the order asked for."""
 
+    def fields_at(self, positions: Iterable[int]) -> list[Fields]:
+        """The rows' other fields, likewise."""
+        return [{} for _ in positions]
+
 
 class HeldCorpus(Corpus):
     """Texts in memory."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str], fields: object = None) -> None:
         self._texts = as_texts(texts)
+        self._fields: Sequence[Fields] = (
+            () if fields is None else as_fields(fields, len(self._texts))
+        )
         self.first_copy = _first_copies(self._texts)
 
     def at(self, positions: Iterable[int]) -> list[str]:
         return [self._texts[position] for position in positions]
+
+    def fields_at(self, positions: Iterable[int]) -> list[Fields]:
+        return [self._fields[position] if self._fields else {} for position in positions]
 
 
 def _first_copies(texts: list[str]) -> Array:

@@ -3,10 +3,11 @@
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from alkit._contracts.capabilities import Array, Label
+from alkit._contracts.capabilities import Array, Label, TrainingData
 from alkit._contracts.kinds import GivenModel, Model, Strategy
 from alkit._contracts.task import ONE_OF, Task
 from alkit._learning.candidates import Candidates, choose
@@ -16,10 +17,9 @@ from alkit._learning.outputs import Labeled, ModelAccess
 from alkit._learning.pool import Pool, checked_picks
 from alkit._learning.seeds import derived_seed, stream
 from alkit._learning.stopping import FIXED_SAMPLE
+from alkit._learning.training import UNLABELED_SAMPLE, trained
 from alkit._plugins.needs import cold_needs_of, needs_of, require
 from alkit._plugins.registry import describe, resolve
-
-UNLABELED_SAMPLE = 1_000
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Engine:
         order: The position of each distinct text, in the seeded order.
         model: The model, untrained.
         labels: The answers by position, sorted. Change them with `set_labels`.
+        batches: For each labelled position, a number that is higher for a later batch.
     """
 
     def __init__(
@@ -56,10 +57,11 @@ class Engine:
         self.corpus, self.task = corpus, task
         self.model: Model = resolve_model(model, task)
         self.labels: dict[int, Label] = {}
+        self.batches: dict[int, int] = {}
         self._declared = None if classes is None else list(classes)
         self._model_as_given, self._seed, self._candidates = model, seed, candidates
-        self._strategy: Strategy = resolve("strategy", strategy)
-        require("strategy", self._strategy, self.model)
+        self._strategy = strategy
+        require("strategy", resolve("strategy", strategy), self.model)
         self._classifier: Classifier | None = None
         self._fit_seconds = 0.0
         self._withheld: Array = np.empty(0, np.int64)
@@ -84,8 +86,13 @@ class Engine:
             self._fit_seconds += time.perf_counter() - started
         return self._classifier
 
-    def set_labels(self, labels: Mapping[int, Label]) -> None:
-        """Replace all labels."""
+    def set_labels(
+        self, labels: Mapping[int, Label], batches: Mapping[int, int] | None = None
+    ) -> None:
+        """Replace all labels. Without `batches`, the newly labelled texts make one new batch."""
+        known = self.batches if batches is None else batches
+        newest = max(known.values(), default=-1) + 1
+        self.batches = {position: known.get(position, newest) for position in labels}
         if labels != self.labels:
             self.labels, self._classifier = dict(sorted(labels.items())), None
 
@@ -98,8 +105,8 @@ class Engine:
     def train(self, model: GivenModel) -> Classifier:
         """Any model, trained on what the engine's own is trained on."""
         classifier = Classifier(model=model, seed=self._seed, classes=self._declared)
-        unlabeled = self.corpus.at(self._available()[:UNLABELED_SAMPLE])
-        fit(classifier, self.task, self.corpus.at(self.labels), self.labels.values(), unlabeled)
+        texts = self.corpus.at(self.labels)
+        fit(classifier, self.task, texts, self.labels.values(), self._unlabeled())
         return classifier
 
     def pick(self, n: int, exclude: Iterable[int] = (), also_needs: Sequence[type] = ()) -> Query:
@@ -109,15 +116,17 @@ class Engine:
             return Query([], [])
         sampling = stream(self._seed, "candidates", len(self.labels))
         candidates = choose(self._candidates, available, len(self.labels), n, sampling)
-        name = describe("strategy", self._strategy)
-        pool = self._pool(self.corpus.at(candidates), also_needs, name)
+        # A spec is built anew, as after a restart or on a worker. An instance is the caller's.
+        strategy: Strategy = resolve("strategy", self._strategy)
+        name = describe("strategy", strategy)
+        pool = self._pool(candidates, [*needs_of("strategy", strategy), *also_needs], name)
 
         started, fit_before = time.perf_counter(), self._fit_seconds
-        at_random = self.exploring and not all(map(pool.offers, cold_needs_of(self._strategy)))
+        at_random = self.exploring and not all(map(pool.offers, cold_needs_of(strategy)))
         if at_random:
             indices = pool.top(pool.rng.random(len(pool)), n)
         else:
-            indices = checked_picks(self._strategy.query(pool, n), n, len(pool), name)
+            indices = checked_picks(strategy.query(pool, n), n, len(pool), name)
         seconds = time.perf_counter() - started - (self._fit_seconds - fit_before)
         return Query(candidates[indices].tolist(), indices, pool, seconds, at_random)
 
@@ -132,16 +141,30 @@ class Engine:
         taken = np.append(self.corpus.first_copy[[*self.labels, *exclude]], self._withheld)
         return np.asarray(self.order[~np.isin(self.order, taken)])
 
-    def _pool(self, texts: list[str], also_needs: Sequence[type], strategy_name: str) -> Pool:
+    def _unlabeled(self) -> list[str]:
+        return self.corpus.at(self._available()[:UNLABELED_SAMPLE])
+
+    def _retrain(
+        self, texts: list[str], y: Array, seed: int | None, weights: Array | None
+    ) -> Model:
+        if seed is None:
+            seed = derived_seed(self._seed, "model", len(self.labels))
+        data = TrainingData(texts, y, tuple(self.classes), seed, self._unlabeled(), weights)
+        return trained(resolve_model(self._model_as_given, self.task), data)
+
+    def _pool(self, candidates: Array, needs: Sequence[type], strategy_name: str) -> Pool:
+        texts, known, fields = self.corpus.at(candidates), list(self.labels), self.corpus.fields_at
         access = ModelAccess(
             self.model,
             None if self.exploring else lambda: self.classifier.model_,
             self.classes,
-            needs=[*needs_of("strategy", self._strategy), *also_needs],
+            needs=needs,
             seed=derived_seed(self._seed, "dropout", len(self.labels)),
             any_text=texts[0],
+            retrain=self._retrain,
         )
         y = self.task.targets(self.labels.values(), access.classes)
-        labeled = Labeled(self.corpus.at(self.labels), y, access)
+        _, batches = np.unique([self.batches[position] for position in known], return_inverse=True)
+        labeled = Labeled(self.corpus.at(known), y, access, batches, partial(fields, known))
         rng = stream(self._seed, "strategy", len(self.labels))
-        return Pool(texts, access, labeled, rng, strategy_name)
+        return Pool(texts, access, labeled, rng, strategy_name, partial(fields, candidates))

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from alkit._contracts.errors import AlkitError, InputError, PluginError
 from alkit._contracts.kinds import Explainer
-from alkit._learning.outputs import ModelAccess, Outputs, checked_sentences
+from alkit._learning.outputs import ModelAccess, Outputs
+from alkit._learning.validation import checked_sentences
 from alkit._plugins.needs import require
 from alkit._plugins.registry import describe, resolve
 

@@ -2,7 +2,8 @@
 
 import logging
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from alkit._contracts import inputs
 from alkit._contracts.capabilities import Label
@@ -41,6 +42,8 @@ class Learner:
         candidates: How many unlabelled texts a round scores. "auto" grows from 1,000 to 20,000
             with the labels, a number draws a fresh sample each round, and "all" or None is no cap.
             A function `(positions, label_count, rng)` returns the positions to score.
+        fields: What else a strategy may know of each text, as `pool.fields`: a dict for each
+            text, a dict of columns such as `{"cost": costs}`, or a data frame.
 
     Raises:
         AlkitError: An argument cannot be used, or the model lacks what the strategy needs.
@@ -55,8 +58,9 @@ class Learner:
         strategy: str | Strategy = DEFAULT_STRATEGY,
         seed: int = 0,
         candidates: Candidates = "auto",
+        fields: Iterable[Mapping[str, Any]] | Mapping[str, Iterable[Any]] | None = None,
     ) -> None:
-        corpus = HeldCorpus(texts)
+        corpus = HeldCorpus(texts, fields)
         self._declared = None if classes is None else inputs.as_classes(classes)
         self._engine = Engine(
             corpus,
@@ -114,6 +118,8 @@ class Learner:
 
     def teach(self, positions: Iterable[int], labels: Iterable[Label]) -> None:
         """Record labels, all or nothing. Teaching a position again corrects it.
+
+        The texts that are new to the learner make one batch of `pool.labeled.batches`.
 
         Args:
             positions: Any positions, picked or not.

@@ -1,61 +1,33 @@
 """The one place where models are called, and where what they return is checked."""
 
-import math
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, Self, SupportsIndex
 
 import numpy as np
 
 from alkit._contracts.capabilities import (
-    METHOD_OF,
     Array,
     DropoutSamples,
     Embeddings,
     Explanations,
     Features,
     GradientLengths,
-    Label,
+    Logits,
     Probabilities,
-    offers,
+    Saving,
+    method_of,
 )
 from alkit._contracts.errors import PluginError
-from alkit._plugins.needs import in_words
-from alkit._plugins.registry import describe
+from alkit._contracts.fields import Fields, visible
+from alkit._learning.access import ModelAccess
+from alkit._learning.validation import Sentences, checked_output, checked_sentences
 
-Sentences = list[list[tuple[int, int, float]]]
+__all__ = ["Labeled", "ModelAccess", "Outputs", "ReadFields"]
 
-
-class ModelAccess:
-    """A model as one round sees it: trained at most once, and only if an output needs that."""
-
-    def __init__(
-        self,
-        untrained: object,
-        train: Callable[[], object] | None,
-        classes: Sequence[Label],
-        *,
-        needs: Sequence[type] = (),
-        seed: int = 0,
-        any_text: str = "text",
-    ) -> None:
-        self.untrained, self.train, self.classes = untrained, train, tuple(classes)
-        self.seed, self.name, self.any_text = seed, describe("model", untrained), any_text
-        self.joint = {Probabilities, Embeddings} <= set(needs) and callable(
-            getattr(untrained, "probabilities_and_embeddings", None)
-        )
-
-    def offers(self, capability: type) -> bool:
-        ready = capability is Features or self.train is not None
-        return ready and offers(self.untrained, capability)
-
-    def model_for(self, capability: type) -> Any:
-        if not self.offers(capability):
-            when = " before two classes have labels" if offers(self.untrained, capability) else ""
-            raise PluginError(
-                f"a plugin asked for {in_words([capability])}, which {self.name} cannot give{when}."
-                f" Add alkit.{capability.__name__} to the plugin's needs."
-            )
-        return self.untrained if capability is Features or self.train is None else self.train()
+ReadFields = Callable[[], Sequence[Fields]]
+_Key = tuple[type, Hashable]
 
 
 class Outputs:
@@ -69,11 +41,20 @@ class Outputs:
         classes: The classes, in the order of the probabilities' columns.
     """
 
-    def __init__(self, texts: Sequence[str], access: ModelAccess) -> None:
+    def __init__(
+        self, texts: Sequence[str], access: ModelAccess, fields: ReadFields | None = None
+    ) -> None:
         self.texts = tuple(texts)
         self.classes = access.classes
-        self._access = access
-        self._memo: dict[tuple[Any, ...], Array] = {}
+        self._access, self._read_fields = access, fields
+        self._memo: dict[_Key, Any] = {}
+        self._whole: tuple[Outputs, Array] | None = None
+
+    @cached_property
+    def fields(self) -> tuple[Mapping[str, Any], ...]:
+        """Each text's other fields, such as a cost or a group. A label is never among them."""
+        rows = self._read_fields() if self._read_fields else [{}] * len(self)
+        return tuple(map(visible, rows))
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -89,6 +70,10 @@ class Outputs:
     def probabilities(self) -> Array:
         """Returns shape (texts, classes)."""
         return self._get(Probabilities)
+
+    def logits(self) -> Array:
+        """Returns the raw class scores, from before the softmax, shape (texts, classes)."""
+        return self._get(Logits)
 
     def embeddings(self) -> Array:
         """Returns the trained model's vectors, shape (texts, width)."""
@@ -125,56 +110,63 @@ class Outputs:
         given = model.explanations(list(self.texts), **options) if self.texts else []
         return checked_sentences(given, self.texts, self._access.name)
 
-    def _get(self, capability: type, **options: Any) -> Array:
-        key = (capability, *options.values())
-        if key in self._memo:
-            return self._memo[key]
-        model = self._access.model_for(capability)
-        # Spare models the empty case; any one text shows the width.
-        texts = list(self.texts or [self._access.any_text])
-        if self._access.joint and capability in (Probabilities, Embeddings):
-            both = model.probabilities_and_embeddings(texts)
-            for each, output in zip((Probabilities, Embeddings), both, strict=True):
-                self._memo[(each,)] = self._checked(each, output, options)
-        else:
-            output = getattr(model, METHOD_OF[capability])(texts, **options)
-            self._memo[key] = self._checked(capability, output, options)
-        return self._memo[key]
+    def output(self, capability: type, /, **options: Any) -> Any:
+        """Returns a row for each text: an array if they are numbers of one shape, or else a tuple.
 
-    def _checked(self, capability: type, output: Any, options: dict[str, Any]) -> Array:
-        def fault(problem: str, fix: str = "Fix the model.") -> PluginError:
-            words = in_words([capability])
-            return PluginError(f"{self._access.name} gave {words} {problem}. {fix}")
-
-        rows = max(1, len(self))
-        shapes: dict[Any, tuple[int | None, ...]] = {
-            Probabilities: (rows, len(self.classes)),
-            DropoutSamples: (options.get("passes"), rows, len(self.classes)),
-            GradientLengths: (rows,),
-        }
-        wanted = shapes.get(capability, (rows, None))
-        is_distribution = capability in (Probabilities, DropoutSamples)
-        try:
-            array = np.asarray(output)
-            if array.dtype not in (np.float32, np.float64):
-                array = array.astype(np.float32)
-        except (TypeError, ValueError, RuntimeError):
-            raise fault(f"as {type(output).__name__}, not as a dense array of numbers") from None
-        if array.ndim != len(wanted) or any(
-            size not in (None, actual) for size, actual in zip(wanted, array.shape, strict=True)
-        ):
-            columns = ", and each of data.classes a column" if is_distribution else ""
-            raise fault(
-                f"of shape {array.shape}, not {str(wanted).replace('None', 'width')}",
-                f"Give each text a row{columns}.",
+        Args:
+            capability: Any `Protocol` with one method of texts, which the plugin lists in `needs`.
+            **options: These go to that method of the trained model.
+        """
+        if method_of(capability) is None or capability is Saving:
+            raise PluginError(
+                f"a plugin asked for the output {capability!r}. "
+                "Give a typing.Protocol with exactly one method, which takes texts."
             )
-        if not np.isfinite(array).all():
-            raise fault("with NaN or infinite values")
-        if is_distribution and (array.min() < 0 or np.abs(array.sum(-1) - 1).max() > 1e-2):
-            raise fault("that are negative or do not sum to one")
-        array = array[:, : len(self)] if capability is DropoutSamples else array[: len(self)]
-        array.flags.writeable = False
-        return array
+        if capability in (DropoutSamples, GradientLengths, Explanations):  # These have defaults.
+            return getattr(self, str(method_of(capability)))(**options)
+        return self._get(capability, **options)
+
+    def subset(self, indices: Iterable[SupportsIndex]) -> Self:
+        """Returns the same for some of the texts, so that an output is computed for them alone.
+
+        What is already computed here is reused. Row `i` of the subset is row `indices[i]` here.
+
+        Args:
+            indices: Which texts, in the order wanted, or a mask with a boolean for each text.
+        """
+        rows, part = _as_rows(indices, len(self)), copy(self)
+        part._narrow(self, rows)  # noqa: SLF001
+        return part
+
+    def _narrow(self, whole: Self, rows: Array) -> None:
+        self.texts = tuple(whole.texts[row] for row in rows)
+        self._read_fields = lambda: [whole.fields[row] for row in rows]
+        self._memo, self._whole = {}, (whole, rows)
+        vars(self).pop("fields", None)
+
+    def _known(self, key: _Key) -> Any:
+        if key not in self._memo and self._whole:
+            whole, rows = self._whole
+            if (output := whole._known(key)) is not None:  # noqa: SLF001
+                self._memo[key] = _rows_of(key[0], output, rows)
+        return self._memo.get(key)
+
+    def _get(self, capability: type, /, **options: Any) -> Array:
+        access, key = self._access, (capability, _frozen(options))
+        if self._known(key) is None:
+            model = access.model_for(capability)
+            # Spare models the empty case; any one text shows the width.
+            texts = list(self.texts or [access.any_text])
+            rows, joint = len(texts), (Probabilities, Embeddings)
+            if access.joint and capability in joint:
+                given = dict(zip(joint, model.probabilities_and_embeddings(texts), strict=True))
+            else:
+                given = {capability: getattr(model, str(method_of(capability)))(texts, **options)}
+            for each, raw in given.items():
+                output = checked_output(each, raw, options, rows, len(self.classes), access.name)
+                self._memo[each, key[1]] = _rows_of(each, output, slice(len(self)))
+        known: Array = self._memo[key]
+        return known
 
 
 class Labeled(Outputs):
@@ -182,33 +174,57 @@ class Labeled(Outputs):
 
     Attributes:
         y: Each text's class, as an index into `classes`.
+        batches: Which batch brought each text, from 0.
     """
 
-    def __init__(self, texts: Sequence[str], y: Sequence[int] | Array, access: ModelAccess) -> None:
-        super().__init__(texts, access)
-        self.y = np.array(y, dtype=np.int64)
-        self.y.flags.writeable = False
+    def __init__(
+        self,
+        texts: Sequence[str],
+        y: Sequence[int] | Array,
+        access: ModelAccess,
+        batches: Sequence[int] | Array | None = None,
+        fields: ReadFields | None = None,
+    ) -> None:
+        super().__init__(texts, access, fields)
+        self.y = _read_only(np.array(y, dtype=np.int64))
+        given = np.zeros(len(self)) if batches is None else batches
+        self.batches = _read_only(np.array(given, dtype=np.int64))
+
+    def _narrow(self, whole: Self, rows: Array) -> None:
+        super()._narrow(whole, rows)
+        self.y, self.batches = _read_only(whole.y[rows]), _read_only(whole.batches[rows])
 
 
-def checked_sentences(given: Any, texts: Sequence[str], who: str) -> Sentences:
-    try:
-        scored = [[(int(s[0]), int(s[1]), float(s[2])) for s in spans] for spans in given]
-    except (TypeError, ValueError, IndexError):
-        scored = None
-    if scored is None or len(scored) != len(texts):
-        raise PluginError(f"{who} must give each text a list of (start, end, score). Fix it.")
-    for text, spans in zip(texts, scored, strict=True):
-        previous_end = 0
-        for start, end, score in spans:
-            if 0 <= start < previous_end:
-                raise PluginError(
-                    f"{who} gave the span {(start, end, score)} after one that ends at "
-                    f"{previous_end}. Give spans in the text's order, with no overlap."
-                )
-            if not (0 <= start < end <= len(text) and math.isfinite(score)):
-                raise PluginError(
-                    f"{who} gave the span {(start, end, score)} for a text of {len(text)} "
-                    "characters. Spans must lie inside the text, and have finite scores."
-                )
-            previous_end = end
-    return scored
+def _as_rows(indices: Any, size: int) -> Array:
+    rows = np.array(list(indices) if isinstance(indices, Iterable) else None)
+    if rows.dtype == bool and rows.shape == (size,):
+        return np.flatnonzero(rows)
+    whole = rows.ndim == 1 and (rows.dtype.kind in "iu" or not rows.size)
+    if not (whole and ((rows >= 0) & (rows < size)).all()):
+        raise PluginError(
+            f"a plugin gave subset something other than indices into its {size} texts. "
+            f"Give a flat list of whole numbers from 0 to {size - 1}."
+        )
+    return rows.astype(np.int64)
+
+
+def _rows_of(capability: type, output: Any, rows: Array | slice) -> Any:
+    if isinstance(output, tuple):
+        return tuple(output[row] for row in np.arange(len(output))[rows])
+    return _read_only(output[:, rows] if capability is DropoutSamples else output[rows])
+
+
+def _read_only(array: Array) -> Array:
+    array.flags.writeable = False
+    return array
+
+
+def _frozen(option: Any) -> Hashable:
+    """An option's present value as a key, since the caller may go on to change a list."""
+    if isinstance(option, Mapping):
+        return frozenset((name, _frozen(value)) for name, value in option.items())
+    if isinstance(option, list | tuple):
+        return tuple(map(_frozen, option))
+    if isinstance(option, np.ndarray):
+        return option.shape, option.dtype.str, option.tobytes()
+    return (type(option), option) if isinstance(option, Hashable) else object()

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.random_projection import SparseRandomProjection
+from sklearn.utils.validation import has_fit_parameter
 
 from alkit._contracts.capabilities import Array, TrainingData
 from alkit._contracts.errors import AlkitError, InputError
@@ -37,8 +39,11 @@ class PipelineModel:
         # The real labels, as an option such as class_weight may name them.
         distinct = len({type(name) for name in data.classes}) == 1
         self._targets = names if distinct else np.arange(len(names))
+        weights = {} if data.sample_weight is None else {_weights_of(estimator): data.sample_weight}
         try:
-            self._fitted = estimator.fit(list(data.texts), self._targets[y])
+            # With routing on, a step takes weights only if it has asked for them.
+            with config_context(enable_metadata_routing=False if weights else None):
+                self._fitted = estimator.fit(list(data.texts), self._targets[y], **weights)
         except AlkitError:
             raise
         except (ValueError, TypeError) as error:
@@ -72,3 +77,16 @@ class PipelineModel:
             )
             features = projection.fit_transform(features)
         return np.asarray(features.toarray() if sparse.issparse(features) else features)
+
+
+def _weights_of(estimator: Any) -> str:
+    """The argument of `fit` that takes weights to the last step."""
+    if isinstance(estimator, Pipeline):
+        name, last = estimator.steps[-1]
+        return f"{name}__{_weights_of(last)}"
+    if not has_fit_parameter(estimator, "sample_weight"):
+        raise InputError(
+            f"{type(estimator).__name__} takes no sample_weight. "
+            "End the pipeline with a classifier that does, or leave the weights out."
+        )
+    return "sample_weight"

@@ -1,21 +1,24 @@
 """What a strategy sees."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from alkit._contracts.errors import PluginError
-from alkit._contracts.inputs import is_whole
-from alkit._learning.outputs import Labeled, ModelAccess, Outputs
+from alkit._contracts.capabilities import Array
+from alkit._contracts.errors import InputError, PluginError
+from alkit._contracts.inputs import as_texts, as_weights, check_paired, is_whole
+from alkit._learning.outputs import Labeled, ModelAccess, Outputs, ReadFields
+from alkit._learning.seeds import checked_seed
 
 
 class Pool(Outputs):
     """One round's candidates: distinct, unlabelled and shuffled. Picks are indices into it.
 
     Attributes:
-        labeled: The labelled texts, with their `y` and the same accessors.
+        labeled: The labelled texts, with the same accessors. Its `y` has their classes, and its
+            `batches` says which batch brought each, from 0.
         rng: The only source of randomness that a strategy may use.
     """
 
@@ -26,8 +29,9 @@ class Pool(Outputs):
         labeled: Labeled,
         rng: np.random.Generator,
         strategy_name: str,
+        fields: ReadFields | None = None,
     ) -> None:
-        super().__init__(texts, access)
+        super().__init__(texts, access, fields)
         self.labeled = labeled
         self.rng = rng
         self._strategy_name = strategy_name
@@ -54,6 +58,48 @@ class Pool(Outputs):
                 "Look for a division by zero, or the logarithm of a zero probability."
             )
         return [int(index) for index in np.argsort(-scores, kind="stable")[:n]]
+
+    def refit(
+        self,
+        texts: Iterable[str],
+        y: ArrayLike,
+        seed: int | None = None,
+        *,
+        sample_weight: ArrayLike | None = None,
+    ) -> "Pool":
+        """Returns this pool, and its `labeled`, under a fresh model that is trained on other data.
+
+        The round's own model is left alone. With one class in `y` nothing is trained: that class
+        is certain, and outputs that need training, such as embeddings, are not offered.
+
+        Args:
+            texts: Any texts. They may repeat.
+            y: Each text's class, as an index into `classes`.
+            seed: The new model's. By default, the one that the round's own model has.
+            sample_weight: How much each text counts.
+
+        Raises:
+            AlkitError: The texts, the classes and the weights do not pair up, or one is not valid.
+        """
+        try:
+            words = as_texts(texts)
+            check_paired(words, targets := self._targets(y), "texts")
+            weights = as_weights(sample_weight, len(words))
+            seed = None if seed is None else checked_seed(seed) % 2**31
+        except InputError as error:
+            raise PluginError(f"{self._strategy_name} misused refit: {error}") from None
+        access, old = self._access.refitted(words, targets, seed, weights), self.labeled
+        labeled = Labeled(old.texts, old.y, access, old.batches, lambda: old.fields)
+        return Pool(self.texts, access, labeled, self.rng, self._strategy_name, lambda: self.fields)
+
+    def _targets(self, y: ArrayLike) -> Array:
+        targets, count = np.asarray(y), len(self.classes)
+        numeric = targets.ndim == 1 and targets.dtype.kind in "iuf"
+        if not (numeric and np.isin(targets, range(count)).all()):
+            raise InputError(
+                f"y must be a list of indices into the {count} classes, as pool.labeled.y is."
+            )
+        return targets.astype(np.int64)
 
 
 def checked_picks(picks: Any, n: int, size: int, who: str) -> list[int]:

@@ -3,20 +3,19 @@
 from collections.abc import Iterable
 from typing import Any
 
-from alkit._contracts.capabilities import METHOD_OF, lacking
+from alkit._contracts.capabilities import lacking, method_of
 from alkit._contracts.errors import AlkitError, InputError, PluginError
 from alkit._plugins.registry import describe, make, registry
 
 
 def needs_of(kind: str, plugin: object, attribute: str = "needs") -> tuple[Any, ...]:
     needs = getattr(plugin, attribute, ())
-    known = isinstance(needs, list | tuple | set | frozenset) and all(
-        isinstance(need, type) and need in METHOD_OF for need in needs
-    )
+    known = isinstance(needs, list | tuple | set | frozenset) and all(map(method_of, needs))
     if not known:
         raise PluginError(
             f"{describe(kind, plugin)} has {attribute} = {needs!r}. "
-            "Give a list of capabilities, such as [alkit.Probabilities]."
+            "Give a list of capabilities, such as [alkit.Probabilities]. "
+            "One of your own is a typing.Protocol with exactly one method."
         )
     return tuple(needs)
 
@@ -39,7 +38,7 @@ def require(kind: str, plugin: object, model: object) -> None:
 
 
 def in_words(capabilities: Iterable[Any]) -> str:
-    return " and ".join(METHOD_OF[capability].replace("_", " ") for capability in capabilities)
+    return " and ".join(str(method_of(each)).replace("_", " ") for each in capabilities)
 
 
 def _fits(kind: str, name: str, model: object) -> bool:

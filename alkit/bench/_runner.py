@@ -109,6 +109,10 @@ def _prepare(suite: Suite, planned: Plan, folder: Path) -> list[tuple[_Job, Step
             continue
         header = _header(cell, suite, part)
         job = _Job(part, CellFile.read(_store.cell_path(folder, _file_name(header))), header)
+        if any(
+            line["fields"] != part.fields_digest for line in job.file.rounds if "fields" in line
+        ):
+            job = _Job(part, CellFile(job.file.path), header)  # Fields that it read have changed.
         step = _next_step(cell, suite, job)
         entry |= {"file": job.file.path.name, "last_round": step.last}
         if step.number <= step.last:
@@ -147,7 +151,7 @@ def _next_step(cell: Cell, suite: Suite, job: _Job) -> Step:
         cell=cell,
         number=number,
         last=min(suite.rounds, math.ceil((pool_size - initial_size) / suite.batch_size)),
-        labeled=[row for line in job.file.rounds for row in line["picks"]],
+        labeled=[line["picks"] for line in job.file.rounds],
         batch=None if number else Batch(initial_rows(job.split, initial_size, cell.seed)),
         batch_size=suite.batch_size,
         candidates=suite.candidates,

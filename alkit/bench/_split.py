@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 from alkit._contracts import inputs
 from alkit._contracts.capabilities import Dataset, Label
 from alkit._contracts.errors import InputError, PluginError
+from alkit._contracts.fields import visible
 from alkit._contracts.task import ONE_OF
 from alkit._learning.seeds import stream
 from alkit.bench._suite import Suite
@@ -28,11 +29,17 @@ class Split:
     pool: dict[int, tuple[str, Label]]
     test: list[Row]
     classes: list[Label]
+    fields: dict[int, Row] = field(default_factory=dict)
 
     @cached_property
     def digest(self) -> str:
         content = [list(self.pool.items()), [dict(row) for row in self.test], self.classes]
         return hashlib.sha256(json.dumps(content, default=str).encode()).hexdigest()
+
+    @cached_property
+    def fields_digest(self) -> str:
+        """Apart from `digest`, since the pool's fields matter only to a cell that reads them."""
+        return hashlib.sha256(json.dumps(self.fields, default=str).encode()).hexdigest()[:16]
 
 
 def split(data: Dataset, suite: Suite, seed: int) -> Split:
@@ -59,7 +66,8 @@ def split(data: Dataset, suite: Suite, seed: int) -> Split:
         raise InputError("the pool has only one class. Give data with at least two.")
     classes = ONE_OF.classes_in(row["label"] for row in [*train.values(), *test])
     labeled = {row: (train[row]["text"], train[row]["label"]) for row in sorted(pool)}
-    return Split(labeled, test, classes)
+    fields = {row: dict(others) for row in labeled if (others := visible(train[row]))}
+    return Split(labeled, test, classes, fields)
 
 
 def initial_rows(split: Split, size: int, seed: int) -> list[int]:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,7 +10,9 @@ import numpy as np
 
 from alkit._contracts.capabilities import Array
 from alkit._contracts.errors import PluginError
+from alkit._contracts.fields import Fields
 from alkit._contracts.kinds import Metric
+from alkit._learning.access import Constant
 from alkit._learning.corpus import HeldCorpus
 from alkit._learning.engine import Engine
 from alkit._learning.outputs import Labeled, ModelAccess
@@ -39,7 +41,7 @@ class Step:
     cell: Cell
     number: int
     last: int
-    labeled: list[int]
+    labeled: list[list[int]]  # The rows of each earlier round.
     batch: Batch | None
     batch_size: int
     candidates: int | str | None
@@ -61,22 +63,25 @@ def run_step(step: Step, split: Split) -> Outcome:
         batch = step.batch or run.pick()
         line = run.train(batch)
         if step.number < step.last:
-            labeled, number = step.labeled + batch.rows, step.number + 1
+            labeled, number = [*step.labeled, batch.rows], step.number + 1
             following = replace(step, number=number, labeled=labeled, batch=run.pick())
+    if line and run.corpus.fields_read:
+        line["fields"] = split.fields_digest
     if line and faults.warnings:
         line["warnings"] = list(dict.fromkeys(faults.warnings))
     return Outcome(line, following, faults.error, environment())
 
 
-class _Constant:
-    """What can be predicted from labels of one class or none."""
+class _SplitCorpus(HeldCorpus):
+    """The pool's texts. It notes whether a plugin read their other fields."""
 
-    def __init__(self, y: Array, class_count: int) -> None:
-        counts = np.bincount(y, minlength=class_count) if len(y) else np.ones(class_count)
-        self._shares = counts / counts.sum()
+    def __init__(self, split: Split) -> None:
+        super().__init__([text for text, _ in split.pool.values()])
+        self._rows, self._by_row, self.fields_read = list(split.pool), split.fields, False
 
-    def probabilities(self, texts: Sequence[str]) -> Array:
-        return np.tile(self._shares, (len(texts), 1))
+    def fields_at(self, positions: Iterable[int]) -> list[Fields]:
+        self.fields_read = True
+        return [self._by_row.get(self._rows[position], {}) for position in positions]
 
 
 class _Run:
@@ -85,8 +90,9 @@ class _Run:
         self.rows = list(split.pool)
         self.position_of = {row: position for position, row in enumerate(self.rows)}
         self.metrics = {column: make("metric", spec) for column, spec in cell.metric_specs.items()}
+        self.corpus = _SplitCorpus(split)
         self.engine = Engine(
-            HeldCorpus([text for text, _ in split.pool.values()]),
+            self.corpus,
             classes=split.classes,
             model=cell.model_spec,
             strategy=cell.strategy_spec or _NoStrategy(),
@@ -94,7 +100,8 @@ class _Run:
             candidates=step.candidates,
         )
         self.labeled: list[int] = []
-        self._teach(step.labeled)
+        for rows in step.labeled:
+            self._teach(rows)
 
     def pick(self) -> Batch:
         metrics = self._metrics(of_batch=True)
@@ -141,7 +148,7 @@ class _Run:
     def _round(self, labeled: list[int], batch: list[int]) -> Round:
         classes, test = self.split.classes, self.split.test
         if self.engine.exploring:
-            model: object = _Constant(self._y(self.labeled), len(classes))
+            model: object = Constant(self._y(self.labeled), len(classes))
         else:
             model = self.engine.classifier.model_
         access = ModelAccess(model, lambda: model, classes)

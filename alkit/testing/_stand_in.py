@@ -3,13 +3,14 @@
 import re
 import zlib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from alkit._contracts.capabilities import METHOD_OF, Array
-from alkit._learning.outputs import ModelAccess, Sentences
+from alkit._learning.outputs import ModelAccess
+from alkit._learning.validation import Sentences
 
 _WIDTH = 16
 _SENTENCE = re.compile(r"\S[^.!?]*(?<=\S)[.!?]*")
@@ -40,12 +41,16 @@ class StandIn:
 
     def access(self, *, trained: bool = True) -> ModelAccess:
         classes = [f"class {index}" for index in range(self.class_count)]
-        access = ModelAccess(self, (lambda: self) if trained else None, classes, seed=self.seed)
+        train = (lambda: self) if trained else None
+        access = ModelAccess(self, train, classes, seed=self.seed, retrain=self._retrained)
         access.name = "this model"
         return access
 
     def probabilities(self, texts: Sequence[str]) -> Array:
         return self._distributions(texts, "probabilities")
+
+    def logits(self, texts: Sequence[str]) -> Array:
+        return np.asarray(np.log(self.probabilities(texts).clip(1e-12)))
 
     def embeddings(self, texts: Sequence[str]) -> Array:
         return self._numbers(texts, "embeddings", _WIDTH) - 0.5
@@ -66,6 +71,11 @@ class StandIn:
             return self.sentence_scale * float(self._numbers([sentence], "score", 1)[0, 0])
 
         return [[(*s.span(), score(s[0])) for s in _SENTENCE.finditer(text)] for text in texts]
+
+    def _retrained(self, texts: list[str], y: Array, *rest: object) -> "StandIn":
+        unseen = tuple(sorted(set(range(self.class_count)) - set(y.tolist())))
+        seed = zlib.crc32(repr((self.seed, texts, y.tolist(), rest)).encode())
+        return replace(self, seed=seed, unseen=unseen)
 
     def _distributions(self, texts: Sequence[str], purpose: str) -> Array:
         odds = self._numbers(texts, purpose, self.class_count) ** 2

@@ -61,6 +61,14 @@ def standing(db: Db, text_id: int, up_to: int = 2**62) -> list[Event]:
     return [event for at, event in found.items() if at not in undone and event.kind != "undo"]
 
 
+def first_labels(db: Db) -> Iterator[tuple[int, int]]:
+    """Each text that trains, and the first event that gave it a class and was not undone."""
+    return db.execute(
+        "SELECT t.id, min(e.id) FROM texts t CROSS JOIN standing e ON e.text_id = t.id"
+        " WHERE role = 'picked' AND t.class_id > 0 AND e.class_id > 0 GROUP BY t.id"
+    )
+
+
 def since(db: Db, text_id: int, event_id: int) -> list[Event]:
     sql = f"SELECT {_FIELDS} FROM events WHERE text_id = ? AND +id > ?"
     return [Event(*row) for row in db.execute(sql, (text_id, event_id))]

@@ -38,6 +38,13 @@ def words(db: Db, text_ids: Sequence[int]) -> list[str]:
     return [found[each] for each in text_ids]
 
 
+def fields(db: Db, text_ids: Sequence[int]) -> list[dict[str, Any]]:
+    """Each text's other fields. Of its copies, the first speaks."""
+    sql = f"SELECT t.id, fields FROM texts t {WORDS} WHERE t.id IN (SELECT value FROM json_each(?))"
+    found = dict(db.execute(sql, (json.dumps(text_ids),)))
+    return [json.loads(found[each] or "{}") for each in text_ids]
+
+
 def labeled(db: Db) -> Iterator[tuple[int, int]]:
     """The id and class of each item that has a label."""
     return db.execute(

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from alkit._contracts.fields import Fields
 from alkit._learning.corpus import Corpus
 from alkit._project.store import items
 from alkit._project.store.file import Store
@@ -19,3 +20,7 @@ class StoredCorpus(Corpus):
     def at(self, positions: Iterable[int]) -> list[str]:
         with self._store.read() as db:
             return items.words(db, [int(position) + 1 for position in positions])
+
+    def fields_at(self, positions: Iterable[int]) -> list[Fields]:
+        with self._store.read() as db:
+            return list(items.fields(db, [int(position) + 1 for position in positions]))

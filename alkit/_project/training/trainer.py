@@ -17,9 +17,10 @@ from alkit._learning.explanation import Span
 from alkit._plugins.registry import complete
 from alkit._project.labels.classes import Classes
 from alkit._project.serving import audit
-from alkit._project.store import queue, rounds, settings, texts
+from alkit._project.store import events, queue, rounds, settings, texts
 from alkit._project.store.file import Db, Store
 from alkit._project.store.queue import Pick
+from alkit._project.training import batches
 from alkit._project.training.corpus import StoredCorpus
 from alkit._project.training.scores import scores
 from alkit._workers import Workers, encoding
@@ -50,6 +51,7 @@ class _Round:
     answered: int
     audit: audit.Sample
     busy: list[int]
+    last_event: int
 
     def ids_of(self, labels: list[Label]) -> list[int]:
         ids = {name: class_id for class_id, name in self.names.items()}
@@ -95,6 +97,7 @@ class Trainer:
                 if now.revision >= settings.get(db, "queue_revision", 0):  # Or another was quicker.
                     queue.replace(db, picks)
                     settings.put(db, "queue_revision", now.revision)
+                    batches.close(db, now.last_event)
             self._record(now)
 
     def evaluate(self) -> None:
@@ -151,7 +154,10 @@ class Trainer:
             with self._store.read() as db:
                 classes = Classes(db)
                 engine, labels = self._engine_for(db, classes), texts.labels(db, "picked")
-                engine.set_labels({i - 1: classes.names[label] for i, label in labels.items()})
+                engine.set_labels(
+                    {i - 1: classes.names[label] for i, label in labels.items()},
+                    {i - 1: batch for i, batch in batches.by_text(db).items()},
+                )
                 engine.withhold(np.array(self._reserved + texts.set_aside(db), dtype=np.int64) - 1)
                 now = _Round(
                     engine,
@@ -160,6 +166,7 @@ class Trainer:
                     texts.count_answered(db),
                     audit.sample(db),
                     [text_id - 1 for text_id in texts.busy(db)],
+                    events.last_id(db),
                 )
             yield now
 

@@ -1,0 +1,111 @@
+"""A model as one round sees it."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from alkit._contracts.capabilities import (
+    METHOD_OF,
+    Array,
+    Embeddings,
+    Features,
+    Label,
+    Probabilities,
+    offers,
+)
+from alkit._contracts.errors import PluginError
+from alkit._plugins.needs import in_words
+from alkit._plugins.registry import describe
+
+# Trains a fresh model on texts, their class indices, a seed or None, and weights or None.
+Retrain = Callable[[list[str], Array, int | None, Array | None], object]
+
+_SMALLEST_SHARE = 1e-12  # Keeps the logit of a class with no label finite.
+
+
+class Constant:
+    """What can be predicted from labels of one class or none."""
+
+    def __init__(self, y: Array, class_count: int) -> None:
+        counts = np.bincount(y, minlength=class_count) if len(y) else np.ones(class_count)
+        self._shares = counts / counts.sum()
+
+    def probabilities(self, texts: Sequence[str]) -> Array:
+        return np.tile(self._shares, (len(texts), 1))
+
+    def logits(self, texts: Sequence[str]) -> Array:
+        return np.asarray(np.log(self.probabilities(texts).clip(_SMALLEST_SHARE)))
+
+    def dropout_samples(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
+        return np.tile(self._shares, (passes, len(texts), 1))
+
+
+class ModelAccess:
+    """The model is trained at most once, and only if an output needs that.
+
+    Without `train` there are too few classes to learn from, and a `constant` may answer instead.
+    """
+
+    def __init__(
+        self,
+        untrained: object,
+        train: Callable[[], object] | None,
+        classes: Sequence[Label],
+        *,
+        needs: Sequence[type] = (),
+        seed: int = 0,
+        any_text: str = "text",
+        retrain: Retrain | None = None,
+        constant: Constant | None = None,
+    ) -> None:
+        self.untrained, self.train, self.classes = untrained, train, tuple(classes)
+        self.seed, self.name, self.any_text = seed, describe("model", untrained), any_text
+        self._needs, self._retrain, self._constant = needs, retrain, constant
+        self.joint = (
+            train is not None
+            and {Probabilities, Embeddings} <= set(needs)
+            and callable(getattr(untrained, "probabilities_and_embeddings", None))
+        )
+
+    def offers(self, capability: type) -> bool:
+        ready = capability is Features or self.train or offers(self._constant, capability)
+        return bool(ready) and offers(self.untrained, capability)
+
+    def model_for(self, capability: type) -> Any:
+        if not self.offers(capability):
+            raise self._refusal(capability)
+        if capability is Features:
+            return self.untrained
+        return self.train() if self.train else self._constant
+
+    def refitted(
+        self, texts: list[str], y: Array, seed: int | None, weights: Array | None
+    ) -> "ModelAccess":
+        if self._retrain is None:
+            raise PluginError(f"{self.name} cannot be trained again here. Do without refit.")
+        counted = y if weights is None else y[weights > 0]
+        learnable = len(np.unique(counted)) > 1
+        return ModelAccess(
+            self.untrained,
+            cache(partial(self._retrain, texts, y, seed, weights)) if learnable else None,
+            self.classes,
+            needs=self._needs,
+            seed=self.seed,
+            any_text=self.any_text,
+            retrain=self._retrain,
+            constant=None if learnable else Constant(counted, len(self.classes)),
+        )
+
+    def _refusal(self, capability: type) -> PluginError:
+        name = f"{'alkit.' if capability in METHOD_OF else ''}{capability.__name__}"
+        when, fix = "", f"Add {name} to the plugin's needs."
+        if offers(self.untrained, capability):
+            when = " before two classes have labels"
+            if self._constant:
+                when, fix = " after a refit on one class", f"Ask offers({name}) first."
+        return PluginError(
+            f"a plugin asked for {in_words([capability])}, which {self.name} cannot give{when}."
+            f" {fix}"
+        )

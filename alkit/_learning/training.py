@@ -1,0 +1,52 @@
+"""Training a fresh copy of a model."""
+
+import copy
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from alkit._contracts.capabilities import TrainingData
+from alkit._contracts.errors import AlkitWarning
+from alkit._contracts.kinds import Model
+from alkit._learning.seeds import stream
+from alkit._plugins.registry import describe
+
+UNLABELED_SAMPLE = 1_000
+
+
+class UnweightedWarning(AlkitWarning):
+    """The model was given weights, and never read them."""
+
+
+class _Watched(TrainingData):
+    """Notes whether the weights are read, since a model that is older than them ignores them."""
+
+    weights_read = False
+
+    def __getattribute__(self, name: str) -> Any:
+        if name == "sample_weight":
+            object.__setattr__(self, "weights_read", True)
+        return super().__getattribute__(name)
+
+
+def trained(untrained: Model, data: TrainingData) -> Model:
+    model = copy.deepcopy(untrained)
+    if data.sample_weight is None:
+        model.fit(data)
+        return model
+    model.fit(watched := _Watched(**vars(data)))
+    if not watched.weights_read:
+        warnings.warn(
+            f"{describe('model', model)} never reads data.sample_weight, so every text counted "
+            "once. Use a model that does, or leave the weights out.",
+            UnweightedWarning,
+            stacklevel=4,
+        )
+    return model
+
+
+def unlabeled_sample(texts: Sequence[str], seed: int) -> Sequence[str]:
+    if len(texts) <= UNLABELED_SAMPLE:
+        return texts
+    chosen = stream(seed, "unlabeled").choice(len(texts), UNLABELED_SAMPLE, replace=False)
+    return [texts[position] for position in chosen]
