@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
+from sklearn.utils.class_weight import compute_sample_weight
 from threadpoolctl import threadpool_limits
 
 from alkit import TrainingData
+from alkit_plugins._numeric import large_logistic
 from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._text import ngrams
 from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
 from alkit_plugins.options import Positive
 
 _WIDTH = 512
+_MOST_WEIGHTS_FOR_SCIKIT_LEARN = 5_000_000  # It takes over 200 bytes for each.
 
 
 @dataclass
@@ -34,22 +38,30 @@ class Tfidf(LinearModel):
         self.weighting = ngrams.Weighting.learn(counted)
         grams = self.weighting.apply(counted)
         columns = np.unique(grams.indices)
-        # A new text shares few n-grams with a small training set. An intercept would outweigh them,
-        # and give most texts one class.
+        seen, y = np.unique(data.y, return_inverse=True)
+        # The solver's vectors are too short for threads, which slow it several times.
+        with threadpool_limits(1):
+            slopes = self._slopes(grams[:, columns], y)
+        weights = np.zeros((len(columns), len(data.classes)), np.float32)
+        bias = np.full(len(data.classes), NEVER, np.float32)
+        weights[:, seen], bias[seen] = slopes, 0
+        self.weights = Weights(columns, weights, weights[:0], bias)
+
+    def _slopes(self, grams: sparse.csr_array, y: Array) -> Array:
+        """A column for each class, and no intercept.
+
+        A new text shares few n-grams with a small training set. An intercept would outweigh them,
+        and give most texts one class.
+        """
+        if grams.shape[1] * (y.max() + 1) > _MOST_WEIGHTS_FOR_SCIKIT_LEARN:
+            return large_logistic.solve(grams, y, compute_sample_weight("balanced", y), self.cost)
         regression = LogisticRegression(
             C=self.cost, class_weight="balanced", fit_intercept=False, max_iter=1000
         )
-        # The solver's vectors are too short for threads, which slow it several times.
-        with warnings.catch_warnings(), threadpool_limits(1):
+        with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The number of unique classes")
-            regression.fit(grams[:, columns], data.y)
-        slopes = regression.coef_
-        if len(slopes) == 1:
-            slopes = np.r_[-slopes, slopes] / 2
-        weights = np.zeros((len(columns), len(data.classes)), np.float32)
-        bias = np.full(len(data.classes), NEVER, np.float32)
-        weights[:, regression.classes_], bias[regression.classes_] = slopes.T, 0
-        self.weights = Weights(columns, weights, weights[:0], bias)
+            slopes: Array = regression.fit(grams, y).coef_.T
+        return np.hstack([-slopes, slopes]) / 2 if slopes.shape[1] == 1 else slopes
 
     def features(self, texts: Sequence[str]) -> Array:
         return in_blocks(texts, lambda block: ngrams.sketch(ngrams.counts(block).sqrt(), _WIDTH))
