@@ -50,6 +50,21 @@ def design(records: Sequence[Record], classifier: "Classifier", n: int, seed: in
     )
 
 
+def class_mismatch(of_model: Sequence[str], of_file: Sequence[str]) -> str | None:
+    """What to tell someone whose model may have been trained for another task."""
+    differences = [
+        f"Only the {owner} has: {', '.join(sorted(set(own) - set(other)))}."
+        for owner, own, other in (("model", of_model, of_file), ("file", of_file, of_model))
+        if set(own) - set(other)
+    ]
+    if not differences:
+        return None
+    return (
+        f"the model's classes are not the file's. {' '.join(differences)} "
+        "Its highlights may not help with this task. Check the model, and the --label column."
+    )
+
+
 def has_contrast(document: Document) -> bool:
     """Whether some of it is highlighted, and some is not."""
     marked = "".join(document.text[start:end] for start, end in document.highlights)

@@ -69,6 +69,27 @@ def test_groups_are_balanced_and_see_the_same_documents_in_their_own_order(path)
     assert turn.keys() == {"participant", "position", "documents", "text", "highlights", "classes"}
 
 
+@pytest.mark.parametrize(
+    ("names", "warning"),
+    [
+        (("good", "bad"), None),
+        ((1, 0), "Only the model has: bad, good. Only the file has: 0, 1."),
+        (("good", "bad", "so-so"), "not the file's. Only the file has: so-so."),
+    ],
+)
+def test_a_model_with_other_classes_is_warned_of(path, names, warning):
+    write("other.csv", [{"text": t, "label": names[n % len(names)]} for n, t in enumerate(TRUTH)])
+    output = run("study init other.jsonl model other.csv --label label")
+    assert warning in output if warning else "Warning" not in output
+
+
+def test_classes_that_are_numbers_match_the_files_digits(path):
+    numbers = [int(label == "good") for label in TRUTH.values()]
+    alkit.Classifier(model="tfidf").fit(list(TRUTH), numbers).save("model")
+    write("other.csv", [{"text": t, "label": n} for t, n in zip(TRUTH, numbers, strict=True)])
+    assert "Warning" not in run("study init other.jsonl model other.csv")
+
+
 def test_the_filters_keep_those_on_the_boundary(path):
     take_part(path, [9] * 10, wrong=4)
     take_part(path, [420] + [1] * 9)

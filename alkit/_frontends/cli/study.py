@@ -30,13 +30,16 @@ def init(
 ) -> None:
     """Create STUDY from FILE's labelled documents, as a trained model highlights them."""
     from alkit._io import read
-    from alkit._study.design import design, has_contrast
+    from alkit._study.design import class_mismatch, design, has_contrast
     from alkit._study.file import check_new, create
 
     check_new(path)
     records = read(file, text=text, label=label)
     note(f"{file}: {' '.join(records.notes)}")
-    create(path, chosen := design(records, classifier_from(source), n, seed))
+    classifier = classifier_from(source)
+    create(path, chosen := design(records, classifier, n, seed))
+    if mismatch := class_mismatch(list(map(str, classifier.classes_)), chosen.classes):
+        note(f"Warning: {mismatch}")
     if flat := sum(not has_contrast(document) for document in chosen.documents):
         note(f"Warning: {flat} of the documents look the same to both groups.")
     say(f"Created {path}. Documents: {n}. Classes: {', '.join(chosen.classes)}.")
