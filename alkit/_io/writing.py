@@ -1,8 +1,8 @@
 """The one writer: from rows to a file that appears whole or not at all."""
 
+import errno
 import gzip
 import os
-import secrets
 import shutil
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,11 +14,14 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from alkit._contracts.errors import AlkitWarning, InputError, suggest
+from alkit._drafts import draft_for
 from alkit._io import tools
 from alkit._io.formats import WRITERS, Writer, excel, json_document, json_lines
 from alkit._io.records import Label
 from alkit._io.source import format_suffix
 from alkit._io.values import plain
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def write(
@@ -88,6 +91,8 @@ def _write(
         if error in upstream:  # It concerns the rows' source, not this file.
             raise
         cause = f"{error.strerror or error}." if isinstance(error, OSError) else error
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            cause = f"{cause} Free some disk space, there and in the folder for temporary files."
         if isinstance(error, UnicodeEncodeError):
             cause = f"row {count} holds half of a Unicode character. Remove it."
         raise InputError(f"Cannot write {path}: {cause}") from error
@@ -108,8 +113,7 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
     target = path.resolve()
     if not target.parent.is_dir():
         raise InputError(f"there is no folder {path.parent}. Create it first.")
-    draft = target.with_name(f".alkit-{secrets.token_hex(8)}.tmp")
-    try:
+    with draft_for(target) as draft:
         with draft.open("xb") as file:
             if target.is_file():
                 shutil.copymode(target, draft)
@@ -125,5 +129,3 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,8 +1,11 @@
-"""The folder that holds a saved classifier."""
+"""The folder that holds a saved classifier.
+
+A save takes effect in one step: the whole new classifier is renamed to `model.incoming`, inside the
+folder. Its parts then move to their places. Until they have, `read` prefers what is still in there.
+"""
 
 import json
-import shutil
-import uuid
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,14 +14,16 @@ from alkit._contracts.capabilities import Label, Saving, offers
 from alkit._contracts.errors import AlkitError, InputError
 from alkit._contracts.inputs import as_classes
 from alkit._contracts.kinds import Model
+from alkit._drafts import draft_for
 from alkit._plugins.registry import describe, make, spec_of
 
 FORMAT = 1
 MANIFEST = "classifier.json"
+_INCOMING = "model.incoming"
 
 
 def write(folder: Path, model: Any, classes: Sequence[Label], seed: int) -> None:
-    """Build the folder beside its place and then swap it in, so that a failure loses nothing."""
+    """A failure or a kill at any point leaves the earlier classifier or this one."""
     if not offers(model, Saving):
         raise InputError(
             f"{describe('model', model)} cannot be saved without pickle. "
@@ -31,35 +36,62 @@ def write(folder: Path, model: Any, classes: Sequence[Label], seed: int) -> None
         )
     folder = folder.resolve()
     manifest = {"format": FORMAT, "model": str(spec), "classes": list(classes), "seed": seed}
-    scratch = folder.with_name(f".{folder.name}.{uuid.uuid4().hex}")
     try:
-        ours = (folder / MANIFEST).is_file()
+        ours = _current(folder, MANIFEST).is_file()
         if folder.exists() and not ours and (folder.is_file() or any(folder.iterdir())):
             raise InputError(f"{folder} already holds something else. Choose a new folder.")
-        (scratch / "model").mkdir(parents=True)
-        model.save(scratch / "model")
-        (scratch / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
-        folder.mkdir(exist_ok=True)
-        if (folder / "model").exists():
-            (folder / "model").rename(scratch / "old")
-        (scratch / "model").rename(folder / "model")
-        (scratch / MANIFEST).replace(folder / MANIFEST)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with draft_for(folder, take_turns=True) as draft:
+            new = draft / "new"
+            (new / "model").mkdir(parents=True)
+            model.save(new / "model")
+            (new / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+            _flush(new)
+            folder.mkdir(exist_ok=True)
+            _move_in(folder, draft / "older")  # An earlier save may have been cut short.
+            new.rename(folder / _INCOMING)
+            _move_in(folder, draft / "old")
     except OSError as error:
         raise AlkitError(f"cannot save to {folder} ({error}). Choose another folder.") from error
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _flush(folder: Path) -> None:
+    for path in folder.rglob("*"):
+        if path.is_file():
+            with path.open("ab") as file:
+                os.fsync(file.fileno())
+
+
+def _move_in(folder: Path, discarded: Path) -> None:
+    """Finish a save from wherever it stopped."""
+    incoming = folder / _INCOMING
+    if (incoming / "model").exists():
+        # Release 1 must never find the old classes beside the new weights.
+        (folder / MANIFEST).unlink(missing_ok=True)
+        if (folder / "model").exists():
+            (folder / "model").rename(discarded)
+        (incoming / "model").rename(folder / "model")
+    if (incoming / MANIFEST).exists():
+        (incoming / MANIFEST).replace(folder / MANIFEST)
+    if incoming.exists():
+        incoming.rmdir()
+
+
+def _current(folder: Path, part: str) -> Path:
+    incoming = folder / _INCOMING / part
+    return incoming if incoming.exists() else folder / part
 
 
 def read(folder: Path) -> tuple[Model, str, list[Label], int]:
     """The trained model, its spec, its classes and its seed."""
-    if not (folder / MANIFEST).is_file():
+    if not _current(folder, MANIFEST).is_file():
         raise InputError(f"{folder} is not a saved classifier: it has no {MANIFEST}.")
     try:
-        manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+        manifest = json.loads(_current(folder, MANIFEST).read_text(encoding="utf-8"))
         if manifest["format"] > FORMAT:
             raise InputError(f"{folder} was saved by a newer alkit. Upgrade alkit to load it.")
         model: Any = make("model", manifest["model"])
-        model.load(folder / "model")
+        model.load(_current(folder, "model"))
         return model, manifest["model"], as_classes(manifest["classes"]), manifest["seed"]
     except AlkitError:
         raise

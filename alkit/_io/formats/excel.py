@@ -3,9 +3,10 @@
 import re
 import warnings
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime, time
 from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from alkit._contracts.errors import InputError
 from alkit._io import grid
@@ -77,9 +78,24 @@ def write(
             sheet.append([_cell(sheet, row.get(column), number) for column in columns])
         if classes:
             _offer(book, sheet, get_column_letter(columns.index("label") + 1), classes)
+    except BaseException:
+        with suppress(Exception):  # Only saving removes openpyxl's own temporary files.
+            _save(book, file)
+        raise
+    _save(book, file)
+
+
+def _save(book: Any, file: IO[bytes]) -> None:
+    """On a full disk `book.save` leaves streams open, and each prints a traceback later."""
+    from openpyxl.writer.excel import ExcelWriter
+
+    try:
+        with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+            ExcelWriter(book, archive).write_data()
     finally:
-        # Only saving removes openpyxl's own temporary files.
-        book.save(file)
+        for sheet in book.worksheets * 2:  # A sheet has two streams, and a failure ends one.
+            with suppress(Exception):
+                sheet.close()
 
 
 def _offer(book: Any, sheet: Any, letter: str, classes: Sequence[Label]) -> None:

@@ -1,7 +1,6 @@
 """The project's SQLite file: creating it, refusing what is not one, and transactions."""
 
 import os
-import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from alkit._contracts.errors import AlkitError, InputError
+from alkit._drafts import draft_for
 from alkit._project.store import migrations
 
 Db = sqlite3.Connection
@@ -163,8 +163,7 @@ def created(path: str | os.PathLike[str]) -> Iterator[Store]:
         raise InputError(f"there is no folder {target.parent}. Create it first.")
     if Path(f"{target}-wal").exists():  # SQLite would replay it into the new file.
         raise InputError(f"{path}-wal is left from an earlier project. Move it away first.")
-    draft = target.with_name(f".alkit-{secrets.token_hex(8)}.tmp")
-    try:
+    with draft_for(target) as draft:
         try:
             with closing(sqlite3.connect(draft)) as db:
                 db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -181,6 +180,3 @@ def created(path: str | os.PathLike[str]) -> Iterator[Store]:
             if target.exists():
                 raise taken from None
             draft.rename(target)  # The file system has no hard links.
-    finally:
-        for suffix in ("", "-journal", "-wal", "-shm"):
-            Path(f"{draft}{suffix}").unlink(missing_ok=True)
