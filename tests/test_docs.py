@@ -36,7 +36,7 @@ def tiny_encoders(make_checkpoint):
         ("README.md", 1),
         ("docs/start/python.md", 4),
         ("docs/guides/long-documents.md", 1),
-        ("docs/guides/plugins.md", 1),
+        ("docs/guides/plugins.md", 3),
     ],
 )
 def test_a_pages_python_runs(page, printed, tiny_encoders, tmp_path, monkeypatch):
@@ -73,14 +73,17 @@ def test_the_reference_lists_every_public_name_of_a_subpackage(package):
     assert set(listed) == set(getattr(alkit, package).__all__)
 
 
-def test_the_plugin_guides_model_and_explainer_pass_the_checks():
+def test_the_plugin_guides_plugins_pass_the_checks():
     guide = {"__name__": "guide", "print": list}
     exec("\n".join(blocks("docs/guides/plugins.md", "python")), guide)
     assert alkit.testing.check("model", guide["ByLength"]()) is None
     assert alkit.testing.check("explainer", guide["BestSentence"]()) is None
+    for name in ("disagreement", "far_from_typical", "value_for_money"):
+        assert alkit.testing.check("strategy", name) is None
+    assert alkit.testing.check("metric", "error") is None
 
 
-@pytest.mark.parametrize("kind", ["strategy", "model", "explainer"])
+@pytest.mark.parametrize("kind", ["strategy", "model", "explainer", "stopping", "metric"])
 def test_the_plugin_guide_lists_every_check(kind):
     page = (ROOT / "docs/guides/plugins.md").read_text("utf-8").partition("## Check it")[2]
     rows = re.findall(r"^\| `(\w+)` \| (.*?) \|", page, re.MULTILINE)

@@ -1,8 +1,7 @@
 """A row's other fields, such as a cost or a group, as a strategy may see them."""
 
 import re
-from collections.abc import Iterable, Mapping
-from types import MappingProxyType
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from alkit._contracts.errors import InputError
@@ -13,8 +12,28 @@ Fields = Mapping[str, Any]
 _HIDDEN = re.compile(r"text|rationales|suggestion|(.*[\W_])?labels?([\W_].*)?", re.IGNORECASE)
 
 
+class _Visible(Mapping[str, Any]):
+    def __init__(self, row: Fields) -> None:
+        self._row = row
+
+    def __getitem__(self, name: str) -> Any:
+        if _HIDDEN.fullmatch(str(name)):
+            raise KeyError(f"{name} is hidden from strategies")
+        return self._row[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in self._row if not _HIDDEN.fullmatch(str(name)))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
 def visible(row: Fields) -> Fields:
-    return MappingProxyType({k: v for k, v in row.items() if not _HIDDEN.fullmatch(str(k))})
+    """A read-only view."""
+    return _Visible(row)
 
 
 def as_fields(given: Any, size: int) -> list[Fields]:

@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 
 
 class Strategy(Protocol):
-    """Picks texts. An optional `needs` lists the capabilities that it asks of the model."""
+    """Picks texts. An optional `needs` lists the capabilities that it asks of the model.
+
+    One that is named by a spec is built anew for each round, so it can keep no state. Earlier
+    rounds are in `pool.labeled.batches`.
+    """
 
     def query(self, pool: "Pool", n: int, /) -> Iterable[SupportsIndex]:
         """Returns `n` distinct indices into the pool, best first.
@@ -57,7 +61,12 @@ class Explainer(Protocol):
 
 
 class StoppingRule(Protocol):
-    """Advises when to stop labelling."""
+    """Advises when to stop labelling.
+
+    A project holds back a verdict to stop while a class has too few labels to be judged, or added
+    texts are not measured yet. A rule with `is_budget = True` limits only the effort, and makes no
+    claim about the model, so it is never held back.
+    """
 
     def check(self, history: Sequence[Snapshot], /) -> Verdict:
         """Returns whether to stop, and why.

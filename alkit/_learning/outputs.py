@@ -158,6 +158,7 @@ class Outputs:
             # Spare models the empty case; any one text shows the width.
             texts = list(self.texts or [access.any_text])
             rows, joint = len(texts), (Probabilities, Embeddings)
+            given: dict[Any, Any]
             if access.joint and capability in joint:
                 given = dict(zip(joint, model.probabilities_and_embeddings(texts), strict=True))
             else:

@@ -19,6 +19,10 @@ from alkit._plugins.spec import Spec
 _EMBEDDING_WIDTH = 512
 
 
+class NoWeightsError(InputError):
+    """The pipeline's last step takes no weights."""
+
+
 class PipelineModel:
     """Gives probabilities, and as embeddings whatever the pipeline hands to its last step."""
 
@@ -85,7 +89,7 @@ def _weights_of(estimator: Any) -> str:
         name, last = estimator.steps[-1]
         return f"{name}__{_weights_of(last)}"
     if not has_fit_parameter(estimator, "sample_weight"):
-        raise InputError(
+        raise NoWeightsError(
             f"{type(estimator).__name__} takes no sample_weight. "
             "End the pipeline with a classifier that does, or leave the weights out."
         )

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 import pluggy
 
 from alkit._contracts.errors import AlkitError, AlkitWarning, InputError, PluginError, suggest
+from alkit._plugins.faults import files_of, place_of
 from alkit._plugins.spec import NAME, Spec
 
 if TYPE_CHECKING:  # Or listing plugins would wait for NumPy.
@@ -241,12 +242,14 @@ def make(kind: str, spec: str) -> Any:
         AlkitError: The kind, the name or an option is wrong, or the plugin cannot be built.
     """
     full = complete(kind, spec)
+    factory = registry().factory(kind, full.name)
     try:
-        plugin = registry().factory(kind, full.name)(**full.options)
+        plugin = factory(**full.options)
     except AlkitError:
         raise
     except Exception as error:
-        raise PluginError(f'{kind} "{full.name}" cannot be built: {error}') from error
+        cause = f"{error} ({place_of(error, files_of(factory))})"
+        raise PluginError(f'{kind} "{full.name}" cannot be built: {cause}') from error
     with suppress(AttributeError):  # A class with slots goes without, and cannot be saved.
         object.__setattr__(plugin, "alkit_spec", full)
     return plugin

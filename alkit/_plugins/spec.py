@@ -20,6 +20,7 @@ _EXAMPLE = "Write a name, or a name and options, such as egl(scope='head', squar
 class Spec:
     name: str
     options: dict[str, Any] = field(default_factory=dict)
+    kind: str = field(default="", compare=False, repr=False)  # Known once it is completed.
 
     @classmethod
     def parse(cls, text: str) -> "Spec":
@@ -63,7 +64,7 @@ class Spec:
             elif _is_literal(parameter.default):
                 options[name] = parameter.default
         extra = {name: value for name, value in self.options.items() if name not in declared}
-        return replace(self, options=options | extra)
+        return replace(self, options=options | extra, kind=kind)
 
 
 def parameters(factory: Callable[..., Any]) -> dict[str, inspect.Parameter]:

@@ -1,4 +1,4 @@
-"""Test a strategy, a model or an explainer against its contract."""
+"""Test a plugin against its contract."""
 
 from alkit.testing._pytest import parametrize_with_checks
 from alkit.testing._runner import check

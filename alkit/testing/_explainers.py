@@ -56,8 +56,8 @@ def same_result(subject: Subject) -> None:
 def no_state(subject: Subject) -> None:
     expected, used = _ordinary_spans(subject), subject.fresh()
     with subject.facing("when one instance is called again", "Keep no state between calls."):
-        explain(TEXTS[:30], StandIn(seed=1, sentence_scale=2).access(), used)
-        later = [explain(_TEXTS, StandIn().access(), used) for _ in range(2)]
+        explain(TEXTS[:30], subject.access(StandIn(seed=1, sentence_scale=2)), used)
+        later = [explain(_TEXTS, subject.access(StandIn()), used) for _ in range(2)]
     if later != [expected, expected]:
         raise subject.fault(
             "gave different spans once it had explained another model",
@@ -87,4 +87,4 @@ def _ordinary_spans(subject: Subject) -> Highlights:
 
 
 def _spans(subject: Subject, model: StandIn, texts: Sequence[str] = _TEXTS) -> Highlights:
-    return explain(texts, model.access(), subject.fresh())
+    return explain(texts, subject.access(model), subject.fresh())

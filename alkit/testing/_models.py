@@ -1,5 +1,6 @@
 """What a model must do. Each check trains its own, so that one fault does not spread."""
 
+import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,17 +13,29 @@ from alkit._contracts.capabilities import (
     Embeddings,
     Explanations,
     Features,
+    Logits,
     Probabilities,
     Saving,
     offers,
 )
 from alkit._learning.explanation import explain
 from alkit._learning.outputs import ModelAccess, Outputs
+from alkit._learning.pipelines import NoWeightsError
+from alkit._learning.training import UnweightedWarning
 from alkit.testing import _generators
 from alkit.testing._pickles import holds_pickle
 from alkit.testing._subject import NotApplicable, Subject
 from alkit.testing._texts import AWKWARD, BLANK, CLASSES, LONG
-from alkit.testing._trained import LABELED, LABELS, SCORED, access_to, differing, rows_of, train
+from alkit.testing._trained import (
+    LABELED,
+    LABELS,
+    SCORED,
+    Rows,
+    access_to,
+    differing,
+    rows_of,
+    train,
+)
 
 _ORDINARY = "on ordinary texts"
 _ROUNDING = 0.05  # In bf16, another batch size alone moves an output by a few per cent.
@@ -50,6 +63,8 @@ def edge_sizes(subject: Subject) -> None:
         rows_of(access, (*BLANK, *AWKWARD, LONG))
     with subject.facing("on a single text", "Keep the texts' axis when its length is one."):
         rows_of(access, SCORED[:1], dropout=True)
+    with subject.facing("when trained on repeated texts", "A strategy's refit may draw them."):
+        rows_of(access_to(train(subject, LABELS[:3] * 3, texts=LABELED[:3] * 3)))
 
 
 def unseen_classes(subject: Subject) -> None:
@@ -79,6 +94,42 @@ def features_before_fit(subject: Subject) -> None:
     _require(subject, Features)
     with subject.facing("before fit", "If the vectors need training, call the method embeddings."):
         Outputs(SCORED, ModelAccess(subject.fresh(), None, ())).features()
+
+
+def logits_match_probabilities(subject: Subject) -> None:
+    _require(subject, Logits)
+    with subject.facing(_ORDINARY):
+        outputs = Outputs(SCORED, access_to(train(subject)))
+        logits, probabilities = outputs.logits(), outputs.probabilities()
+    # The order alone, since a model may scale its logits before the softmax.
+    by_logit = np.take_along_axis(probabilities, np.argsort(logits, axis=1), axis=1)
+    if np.diff(by_logit, axis=1).min() < -1e-3:
+        raise subject.fault(
+            "ranked the classes one way by logits and another by probabilities",
+            "Return the scores that go into the softmax, in the order of data.classes.",
+        )
+
+
+def sample_weight_counts(subject: Subject) -> None:
+    def rows(weights: list[float] | None) -> Rows:
+        try:
+            with warnings.catch_warnings(action="error", category=UnweightedWarning):
+                return rows_of(access_to(train(subject, weights=weights)))
+        except (UnweightedWarning, NoWeightsError):
+            raise NotApplicable("it does not take sample_weight") from None
+
+    with subject.facing("with sample_weight", "It is None, or a number from 0 for each text."):
+        even, uneven = rows([1.0] * len(LABELS)), rows([9.0, 0.0, 0.5, 3.0, 0.2, 0.0] + [1.0] * 6)
+        plain = rows(None)
+    if not differing(even, uneven, 0):
+        raise subject.fault(
+            "read data.sample_weight, but gave the same outputs for other weights",
+            "Multiply each text's loss by its weight.",
+        )
+    if changed := differing(plain, even, _ROUNDING):
+        raise subject.fault(
+            f"gave other {changed} with weights of 1 than with none", "Treat None as all ones."
+        )
 
 
 def dropout_on_in_samples(subject: Subject) -> None:
@@ -181,6 +232,8 @@ CHECKS = (
     unseen_classes,
     independent_rows,
     features_before_fit,
+    logits_match_probabilities,
+    sample_weight_counts,
     dropout_on_in_samples,
     dropout_off_afterwards,
     spans_inside_text,

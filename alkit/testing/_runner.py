@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from alkit._contracts.errors import AlkitError, InputError, PluginError, suggest
-from alkit.testing import _explainers, _generators, _models, _strategies
+from alkit._contracts.kinds import GivenModel
+from alkit.testing import _explainers, _generators, _metrics, _models, _stopping, _strategies
 from alkit.testing._subject import Checkable, NotApplicable, Subject
 
 Check = Callable[[Subject], None]
@@ -14,6 +15,8 @@ _CHECKS: Mapping[str, Sequence[Check]] = {
     "strategy": _strategies.CHECKS,
     "model": _models.CHECKS,
     "explainer": _explainers.CHECKS,
+    "stopping": _stopping.CHECKS,
+    "metric": _metrics.CHECKS,
 }
 
 
@@ -24,21 +27,23 @@ class Outcome:
     skipped: str | None = None
 
 
-def check(kind: str, plugin: Checkable) -> None:
+def check(kind: str, plugin: Checkable, *, model: GivenModel | None = None) -> None:
     """Run every check of the contract, and return quietly if all pass.
 
-    A strategy or an explainer meets a stand-in model. A model is trained several times, on at
-    most 12 short texts. The checks work on copies, so an instance is left as it was.
+    A strategy, an explainer or a metric meets a stand-in model. A model is trained several times,
+    on at most 12 short texts. The checks work on copies, so an instance is left as it was.
 
     Args:
-        kind: "strategy", "model" or "explainer".
+        kind: "strategy", "model", "explainer", "stopping" or "metric".
         plugin: A spec or an instance.
+        model: A real model in place of the stand-in. A plugin that needs a capability of its own
+            meets by default a registered model that has it.
 
     Raises:
         AlkitError: Names each check that failed, with its cause and its fix.
     """
     checks = checks_for(kind)
-    subject = Subject(kind, plugin)
+    subject = Subject(kind, plugin, model)
     raise_failures(subject, list(run(checks, subject)))
 
 

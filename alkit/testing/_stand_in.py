@@ -16,6 +16,13 @@ _WIDTH = 16
 _SENTENCE = re.compile(r"\S[^.!?]*(?<=\S)[.!?]*")
 
 
+class MadeUpRow(dict[str, Any]):
+    """Any field that a plugin asks for is a whole number from 1 to 4, fit for a cost or a group."""
+
+    def __missing__(self, name: str) -> int:
+        return 1 + zlib.crc32(f"{name} {self['text']}".encode()) % 4
+
+
 @dataclass
 class StandIn:
     """Each output is a function of the text and the seed.
@@ -34,15 +41,20 @@ class StandIn:
     unseen: tuple[int, ...] = ()
     sentence_scale: float = 1.0
 
+    explainer = "contribution"
+
     def __post_init__(self) -> None:
         for capability, method in METHOD_OF.items():
             if self.only is not None and capability not in self.only:
                 setattr(self, method, None)
 
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(f"class {index}" for index in range(self.class_count))
+
     def access(self, *, trained: bool = True) -> ModelAccess:
-        classes = [f"class {index}" for index in range(self.class_count)]
         train = (lambda: self) if trained else None
-        access = ModelAccess(self, train, classes, seed=self.seed, retrain=self._retrained)
+        access = ModelAccess(self, train, self.classes, seed=self.seed, retrain=self._retrained)
         access.name = "this model"
         return access
 

@@ -4,17 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from alkit._contracts.capabilities import Features
-from alkit._learning.outputs import Labeled
-from alkit._learning.pool import Pool, checked_picks
-from alkit._learning.seeds import stream
+from alkit._learning.pool import checked_picks
 from alkit._plugins.needs import cold_needs_of, needs_of
 from alkit.testing import _generators
+from alkit.testing._pools import CANDIDATES, pool_for
 from alkit.testing._stand_in import StandIn
-from alkit.testing._subject import NotApplicable, Subject
-from alkit.testing._texts import AWKWARD, LONG, TEXTS
-
-_Y = (0, 1, 2) * 4
-_CANDIDATES = TEXTS[30:]
+from alkit.testing._subject import ORDINARY_Y, NotApplicable, Subject
+from alkit.testing._texts import AWKWARD, LONG
 
 
 def valid_picks(subject: Subject) -> None:
@@ -26,7 +22,7 @@ def edge_sizes(subject: Subject) -> None:
     fix = "Cap counts, such as of neighbours or clusters, at what the pool holds."
     for size, n in [(1, 1), (2, 1), (2, 2), (9, 8), (9, 9), (60, 1)]:
         with subject.facing(f"picking {n} from a pool of {size}", fix):
-            _picks(subject, StandIn(), texts=_CANDIDATES[:size], n=n)
+            _picks(subject, StandIn(), texts=CANDIDATES[:size], n=n)
     with subject.facing("with two classes and one label for each", fix):
         _picks(subject, StandIn(class_count=2), y=(0, 1))
     with subject.facing("with very short, very long and non-Latin texts", "Accept any text."):
@@ -81,12 +77,14 @@ def same_seed(subject: Subject) -> None:
 def no_state(subject: Subject) -> None:
     expected, used = _ordinary_picks(subject), subject.fresh()
     with subject.facing("when one instance serves several rounds", "Keep no state between calls."):
-        _picks(subject, StandIn(seed=1), strategy=used, y=_Y[:6])
+        _picks(subject, StandIn(seed=1), strategy=used, y=ORDINARY_Y[:6])
         later = [_picks(subject, StandIn(), strategy=used) for _ in range(2)]
     if later != [expected, expected]:
         raise subject.fault(
             "picked differently once it had served other rounds",
-            "Keep no state between calls: a resumed run starts with a new instance.",
+            "Keep no state between calls: a project, a benchmark and a worker build a new instance "
+            "for each round. Read earlier rounds from pool.labeled.batches, and get their models "
+            "with pool.refit.",
         )
 
 
@@ -118,12 +116,10 @@ def _picks(
     model: StandIn,
     *,
     strategy: Any = None,
-    texts: Sequence[str] = _CANDIDATES,
-    y: Sequence[int] = _Y,
+    texts: Sequence[str] = CANDIDATES,
+    y: Sequence[int] = ORDINARY_Y,
     n: int = 8,
 ) -> list[int]:
     strategy = subject.fresh() if strategy is None else strategy
-    access = model.access(trained=len(set(y)) > 1)
-    labeled = Labeled(TEXTS[: len(y)], y, access)
-    pool = Pool(texts, access, labeled, stream(model.seed, "strategy"), subject.name)
+    pool = pool_for(subject, model, texts, y)
     return checked_picks(strategy.query(pool, n), n, len(pool), subject.name)

@@ -1,19 +1,25 @@
 """The plugin under test, and how its faults are worded."""
 
 import copy
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from alkit._contracts.errors import AlkitError, PluginError
-from alkit._contracts.kinds import Explainer, GivenModel, Strategy
+from alkit._contracts.capabilities import METHOD_OF, method_of
+from alkit._contracts.errors import AlkitError, InputError, PluginError
+from alkit._contracts.kinds import Explainer, GivenModel, Metric, StoppingRule, Strategy
+from alkit._learning.access import ModelAccess
 from alkit._learning.classifier import resolve_model
-from alkit._plugins.faults import located
+from alkit._plugins.faults import blamed, files_of, located
+from alkit._plugins.needs import in_words, needs_of, require
 from alkit._plugins.registry import describe, resolve
 from alkit.testing import _generators
+from alkit.testing._given_model import RealModel, registered_with
+from alkit.testing._stand_in import StandIn
 
-Checkable = Strategy | Explainer | GivenModel
+Checkable = Strategy | Explainer | GivenModel | StoppingRule | Metric
+
+ORDINARY_Y = (0, 1, 2) * 4
 
 
 class NotApplicable(Exception):
@@ -21,11 +27,20 @@ class NotApplicable(Exception):
 
 
 class Subject:
-    def __init__(self, kind: str, given: Any) -> None:
+    def __init__(self, kind: str, given: Any, model: GivenModel | None = None) -> None:
         self.kind, self._given = kind, given
         with _generators.restored():
             self.unused = self._resolve()
         self.name = describe(kind, self.unused)
+        self._real = self._real_model(model)
+
+    def access(self, stand_in: StandIn, y: Sequence[int] = ORDINARY_Y) -> ModelAccess:
+        """The model that the plugin meets, once the first texts have the classes `y`."""
+        if self._real is None:
+            return stand_in.access(trained=len(set(y)) > 1)
+        if stand_in.tied:
+            raise NotApplicable("a real model's outputs cannot be made equal")
+        return self._real.access(stand_in, y)
 
     def fresh(self) -> Any:
         """An instance that no other check has used."""
@@ -52,14 +67,39 @@ class Subject:
         """Say in which situation an error arose. `fix` is for one that names no way out."""
         try:
             yield
+        except NotApplicable:
+            raise
         except AlkitError as error:
             raise PluginError(f"{situation}, {error}") from error
         except (Exception, SystemExit) as error:
             if "read-only" in str(error):
                 fix = "Outputs are shared, so change a copy."
-            modules = (sys.modules.get(base.__module__) for base in type(self.unused).__mro__)
-            cause = located(error, {getattr(module, "__file__", None) for module in modules})
-            raise PluginError(f"{situation}, {self.name} raised {cause}. {fix}") from error
+            own = f"{self.name} raised {located(error, files_of(type(self.unused)))}"
+            cause = (self._real and blamed(error, ())) or own
+            raise PluginError(f"{situation}, {cause}. {fix}") from error
+
+    def _own_needs(self) -> list[Any]:
+        needs = getattr(self.unused, "needs", ())  # One that is malformed fails truthful_needs.
+        listed = needs if isinstance(needs, list | tuple | set | frozenset) else ()
+        return [need for need in listed if method_of(need) and need not in METHOD_OF]
+
+    def _real_model(self, model: GivenModel | None) -> RealModel | None:
+        if self.kind in ("model", "stopping"):
+            if model is not None:
+                raise InputError(f"{self.name} is checked on its own. Leave the other model out.")
+            return None
+        if model is None and (own := self._own_needs()):
+            model = registered_with(needs_of(self.kind, self.unused))
+            if model is None:
+                raise InputError(
+                    f"{self.name} needs {in_words(own)}, which the checks cannot make up. "
+                    "Give a model that has it, with --model or model=."
+                )
+        if model is None:
+            return None
+        real = RealModel(model)
+        require(self.kind, self.unused, real.untrained)
+        return real
 
     def _resolve(self) -> Any:
         if self.kind == "model":

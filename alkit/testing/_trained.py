@@ -32,9 +32,13 @@ def train(
     labels: Sequence[str] = LABELS,
     classes: Sequence[str] = CLASSES,
     unlabeled: Sequence[str] = TEXTS[12:24],
+    *,
+    texts: Sequence[str] = LABELED,
+    weights: Sequence[float] | None = None,
 ) -> Any:
     classifier = Classifier(model=subject.fresh(), classes=classes)
-    return classifier.fit(LABELED[: len(labels)], labels, unlabeled=unlabeled).model_
+    classifier.fit(texts[: len(labels)], labels, unlabeled=unlabeled, sample_weight=weights)
+    return classifier.model_
 
 
 def access_to(model: Any, classes: Sequence[str] = CLASSES, **options: Any) -> ModelAccess:

@@ -298,3 +298,101 @@ class DrawsGlobally(Explainer):
     def score(self, score):
         random.random()
         return score
+
+
+class NegatesLogits(Model):
+    def logits(self, texts):
+        return -self.probabilities(texts)
+
+
+class DropsWeights(Model):
+    def fit(self, data):
+        self.weights = data.sample_weight
+        super().fit(data)
+
+
+class Stopping:
+    def check(self, history):
+        return alkit.Verdict(len(history) > 9, self.reason(history))
+
+    def reason(self, history):
+        return f"There are {len(history)} rounds."
+
+
+class AssumesARound(Stopping):
+    def reason(self, history):
+        return f"There are {history[-1].labels} labels."
+
+
+class GivesNoReason(Stopping):
+    def reason(self, history):
+        return ""
+
+
+class CountsCalls(Stopping):
+    calls = 0
+
+    def reason(self, history):
+        self.calls += 1
+        return f"This is round {self.calls}."
+
+
+class StopsGlobally(Stopping):
+    def reason(self, history):
+        random.random()
+        return "It drew a number."
+
+
+class StopsByChance(Stopping):
+    def reason(self, history):
+        return f"It drew {np.random.default_rng().random()}."
+
+
+class Metric:
+    needs = (alkit.Probabilities,)
+
+    def measure(self, round):
+        return round.test.probabilities().max() * round.test_rows[0]["cost"]
+
+
+class AssumesABatch(Metric):
+    def measure(self, round):
+        return round.batch_y.max()
+
+
+class DividesBySpread(Metric):
+    def measure(self, round):
+        return 1 / float(np.ptp(round.test.probabilities()))
+
+
+class AssumesEveryClass(Metric):
+    def measure(self, round):
+        return np.bincount(round.labeled_y) @ round.prior
+
+
+class ReadsEmbeddings(Metric):
+    def measure(self, round):
+        return round.test.embeddings().mean()
+
+
+class Accumulates(Metric):
+    total = 0
+
+    def measure(self, round):
+        self.total += len(round.labeled_y)
+        return self.total
+
+
+class MeasuresGlobally(Metric):
+    def measure(self, round):
+        return random.random() * 0
+
+
+class GivesAList(Metric):
+    def measure(self, round):
+        return [1, 2]
+
+
+class MeasuresByChance(Metric):
+    def measure(self, round):
+        return np.random.default_rng().random()

@@ -1,4 +1,4 @@
-"""Every built-in strategy, model and explainer keeps the contract."""
+"""Every built-in plugin that has checks keeps the contract."""
 
 import pytest
 
@@ -8,9 +8,13 @@ from alkit.testing import check
 
 @pytest.mark.parametrize(
     ("kind", "name"),
-    [(kind, name) for kind in ("strategy", "explainer") for name in alkit.available(kind)],
+    [
+        (kind, name)
+        for kind in ("strategy", "explainer", "stopping", "metric")
+        for name in alkit.available(kind)
+    ],
 )
-def test_a_strategy_or_explainer_passes(kind, name):
+def test_a_plugin_passes_on_the_stand_in(kind, name):
     assert check(kind, "dal(sub_batches=2, epochs=5)" if name == "dal" else name) is None
 
 

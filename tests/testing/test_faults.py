@@ -40,6 +40,18 @@ FAULTS = [
     ("explainer", "DeclaresNothing", "truthful_needs", "Add alkit.Explanations"),
     ("explainer", "KeepsTheTop", "no_state", "Keep no state"),
     ("explainer", "DrawsGlobally", "global_generators", "generator of random"),
+    ("model", "NegatesLogits", "logits_match_probabilities", "one way by logits"),
+    ("model", "DropsWeights", "sample_weight_counts", "same outputs for other weights"),
+    ("stopping", "AssumesARound", "edge_sizes", r"empty history, .*\(broken.py, line \d+\)"),
+    ("stopping", "GivesNoReason", "valid_verdicts", "no reason"),
+    ("stopping", "CountsCalls", "no_state", "Read the history"),
+    ("stopping", "StopsGlobally", "global_generators", "generator of random"),
+    ("metric", "AssumesABatch", "edge_sizes", "round 0"),
+    ("metric", "DividesBySpread", "ties", "same outputs, .*ZeroDivisionError"),
+    ("metric", "AssumesEveryClass", "unseen_classes", "Allow for classes"),
+    ("metric", "ReadsEmbeddings", "truthful_needs", "Add alkit.Embeddings"),
+    ("metric", "Accumulates", "no_state", "Keep no state"),
+    ("metric", "MeasuresGlobally", "global_generators", "generator of random"),
 ]
 # These spoil other checks too.
 WIDE_FAULTS = [
@@ -53,6 +65,9 @@ WIDE_FAULTS = [
     ("model", "UnseededFit", "same_seed", "data.seed"),
     ("explainer", "Overshoots", "spans_inside_text", "inside the text"),
     ("explainer", "UnseededScores", "same_result", "fixed seed"),
+    ("stopping", "StopsByChance", "same_result", "fixed seed"),
+    ("metric", "GivesAList", "valid_scores", "Return one number"),
+    ("metric", "MeasuresByChance", "same_result", "fixed seed"),
 ]
 
 
@@ -66,7 +81,7 @@ def failures(kind, spec):
     return {check: cause for checks, cause in lines for check in checks.split(", ")}
 
 
-@pytest.mark.parametrize("kind", ["strategy", "model", "explainer"])
+@pytest.mark.parametrize("kind", ["strategy", "model", "explainer", "stopping", "metric"])
 def test_the_sound_plugin_passes_and_every_check_has_a_broken_one(kind):
     assert alkit.testing.check(kind, getattr(broken, kind.title())()) is None
     covered = {check for of_kind, _, check, _ in FAULTS + WIDE_FAULTS if of_kind == kind}

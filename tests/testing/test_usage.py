@@ -80,7 +80,7 @@ def test_one_cause_of_several_failures_is_told_once():
     ("kind", "plugin", "message"),
     [
         ("stratgy", "random", 'Did you mean "strategy"'),
-        ("metric", "f1", "Choose from: strategy, model, explainer"),
+        ("dataset", "demo", "Choose from: strategy, model, explainer, stopping, metric"),
         ("strategy", "entropi", 'Did you mean "entropy"'),
         ("strategy", broken.Strategy, r"write Strategy\(\)"),
         ("model", broken.Strategy(), "has no fit method"),

@@ -8,19 +8,23 @@ from alkit._frontends.cli.console import plugin_option, say
 @click.command()
 @click.argument("kind")
 @click.argument("spec")
+@click.option("--model", metavar="SPEC", help="A real model to check it on, not the stand-in.")
 @plugin_option
-def check(kind: str, spec: str) -> None:
-    """Test a plugin against its contract. KIND is strategy, model or explainer.
+def check(kind: str, spec: str, model: str | None) -> None:
+    """Test a plugin against its contract.
+
+    KIND is strategy, model, explainer, stopping or metric.
 
     \b
     alkit check strategy "dbal(passes=20)"
     alkit check model mine --plugin mine.py
+    alkit check strategy mine --model my_model --plugin mine.py
     """
     from alkit.testing._runner import checks_for, raise_failures, run
     from alkit.testing._subject import Subject
 
     checks = checks_for(kind)
-    subject, outcomes = Subject(kind, spec), []
+    subject, outcomes = Subject(kind, spec, model), []
     for outcome in run(checks, subject):
         outcomes.append(outcome)
         if outcome.skipped:

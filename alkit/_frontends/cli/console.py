@@ -35,10 +35,19 @@ class Commands(click.Group):
                 return super().invoke(ctx)
             except BrokenPipeError:
                 raise
-            except (AlkitError, OSError) as error:
-                if os.environ.get("ALKIT_DEBUG"):
+            except Exception as error:
+                if os.environ.get("ALKIT_DEBUG") or (message := _explained(error)) is None:
                     raise
-                raise click.ClickException(printable(error)) from error
+                raise click.ClickException(printable(message)) from error
+
+
+def _explained(error: Exception) -> str | None:
+    from alkit._plugins.faults import blamed
+    from alkit._plugins.files import loaded
+
+    if not isinstance(error, AlkitError) and (blame := blamed(error, loaded)):
+        return f"{blame}. To see the traceback, set ALKIT_DEBUG=1."
+    return str(error) if isinstance(error, AlkitError | OSError) else None
 
 
 def plugin_option(command: _Command) -> _Command:

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from alkit._contracts.errors import AlkitError
 from alkit._plugins import files
+from alkit._plugins.faults import in_one_line
 from alkit._project.store import settings, texts
 from alkit._project.store.file import Store
 from alkit._project.training import suspects
@@ -84,8 +84,7 @@ def main(path: str) -> None:
         try:
             time.sleep(0 if watcher.step() else _POLL_SECONDS)
         except Exception as error:  # A plugin may raise anything, and people are labelling.
-            ours = isinstance(error, AlkitError)
-            tell(error=str(error) if ours else f"{type(error).__name__}: {error}")
+            tell(error=in_one_line(error, files.loaded))
             time.sleep(RETRY_SECONDS)
 
 

@@ -1,0 +1,144 @@
+"""What a metric must do. Every round here is one that a benchmark can really hand to it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from alkit._learning.outputs import Labeled
+from alkit._plugins.needs import needs_of
+from alkit.bench import Round
+from alkit.testing import _generators
+from alkit.testing._pools import CANDIDATES, pool_for
+from alkit.testing._stand_in import MadeUpRow, StandIn
+from alkit.testing._subject import ORDINARY_Y, Subject
+from alkit.testing._texts import TEXTS
+
+_TEST_Y = (0, 1, 2) * 6
+_NONE = "Return None where the metric is undefined."
+
+_Scores = dict[str, float | None]
+
+
+def valid_scores(subject: Subject) -> None:
+    _ordinary_scores(subject)
+
+
+def edge_sizes(subject: Subject) -> None:
+    with subject.facing("with one test text", _NONE):
+        _scores(subject, StandIn(), test_y=(0,))
+    with subject.facing("with two classes", "Allow for any number of classes."):
+        _scores(subject, StandIn(class_count=2), y=(0, 1) * 2, test_y=(0, 1) * 4, n=2)
+    if _of_batch(subject):
+        for size, n in [(1, 1), (2, 1), (4, 4)]:
+            with subject.facing(f"with a batch of {n} from a pool of {size}", _NONE):
+                _scores(subject, StandIn(), pool_size=size, n=n)
+    else:
+        with subject.facing("in round 0, which has no batch", _NONE):
+            _scores(subject, StandIn(), n=0)
+
+
+def ties(subject: Subject) -> None:
+    with subject.facing("when every text has the same outputs", _NONE):
+        _scores(subject, StandIn(tied=True))
+
+
+def unseen_classes(subject: Subject) -> None:
+    situation = "when some classes have no label, no test text or a probability of zero"
+    with subject.facing(situation, "Allow for classes that y lacks."):
+        model = StandIn(class_count=5, unseen=(0, 2, 4))
+        _scores(subject, model, y=(1, 3) * 3, test_y=(0, 1, 3) * 3)
+
+
+def truthful_needs(subject: Subject) -> None:
+    needs = needs_of("metric", subject.unused)
+    with subject.facing("on a model that gives only what needs lists"):
+        _scores(subject, StandIn(only=needs))
+
+
+def same_result(subject: Subject) -> None:
+    _generators.reseed(0)
+    first = _ordinary_scores(subject)
+    _generators.reseed(1)
+    if _ordinary_scores(subject) != first:
+        raise subject.fault(
+            "gave different scores in two runs on the same round",
+            "Give any randomness a fixed seed, and keep no state in the class or module.",
+        )
+
+
+def no_state(subject: Subject) -> None:
+    expected, used = _ordinary_scores(subject), subject.fresh()
+    with subject.facing("when one instance measures several rounds", "Keep no state."):
+        _scores(subject, StandIn(seed=1), metric=used, y=ORDINARY_Y[:6])
+        later = [_scores(subject, StandIn(), metric=used) for _ in range(2)]
+    if later != [expected, expected]:
+        raise subject.fault(
+            "gave other scores once it had measured other rounds",
+            "Keep no state between calls: each round of a benchmark builds a new instance.",
+        )
+
+
+def global_generators(subject: Subject) -> None:
+    fix = "Use a generator of your own, with a fixed seed."
+    subject.leaves_generators_alone(lambda: _ordinary_scores(subject), fix)
+
+
+CHECKS = (
+    valid_scores,
+    edge_sizes,
+    ties,
+    unseen_classes,
+    truthful_needs,
+    same_result,
+    no_state,
+    global_generators,
+)
+
+
+def _of_batch(subject: Subject) -> bool:
+    return bool(getattr(subject.unused, "of_batch", False))
+
+
+def _ordinary_scores(subject: Subject) -> _Scores:
+    with subject.facing("in an ordinary round"):
+        return _scores(subject, StandIn())
+
+
+def _scores(
+    subject: Subject,
+    model: StandIn,
+    *,
+    metric: Any = None,
+    y: Sequence[int] = ORDINARY_Y,
+    test_y: Sequence[int] = _TEST_Y,
+    pool_size: int = len(CANDIDATES),
+    n: int = 4,
+) -> _Scores:
+    access, texts = subject.access(model, y), TEXTS[12 : 12 + len(test_y)]
+    labels = [model.classes[index] for index in test_y]
+    seen = Round(
+        test=Labeled(texts, test_y, access),
+        test_rows=[MadeUpRow(text=a, label=b) for a, b in zip(texts, labels, strict=True)],
+        prior=np.full(model.class_count, 1 / model.class_count),
+        labeled_y=np.array(y),
+        batch_y=np.array(y[len(y) - n :], dtype=np.int64),
+        _access=access,
+    )
+    if _of_batch(subject):
+        pool, so_far = (
+            pool_for(subject, model, CANDIDATES[:pool_size], y),
+            np.append(y, seen.batch_y),
+        )
+        seen = replace(seen, pool=pool, picks=list(range(n)), labeled_y=so_far)
+    result = (subject.fresh() if metric is None else metric).measure(seen)
+    parts = result if isinstance(result, Mapping) else {"": result}
+    try:
+        return {
+            k: None if v is None or not math.isfinite(v) else float(v) for k, v in parts.items()
+        }
+    except TypeError:
+        fix = "Return one number, None, or a dict of them."
+        raise subject.fault(f"returned {result!r:.60}", fix) from None
