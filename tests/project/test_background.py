@@ -105,7 +105,26 @@ def test_a_wrong_label_is_sent_for_review_and_not_changed(new_project, truth):
 
 
 def test_a_narrow_miss_is_no_likely_error():
-    own = np.array([0.9, 0.9, 0.9, 0.45, 0.1, 0.9, 0.9, 0.9, 0.9, 0.9])
-    y = np.repeat([0, 1], 5)
+    own = np.array([0.9, 0.9, 0.9, 0.45, 0.1] + [0.9] * 55)
+    y = np.repeat([0, 1], 30)
     first = np.where(y == 0, own, 1 - own)
     assert [row[:2] for row in suspects.doubtful(np.c_[first, 1 - first], y)] == [(4, 1)]
+
+
+@pytest.mark.parametrize("classes", [2, 6, 30])
+@pytest.mark.parametrize("power", [0.4, 1, 3])
+def test_most_likely_errors_are_slips_however_sure_the_model_sounds(classes, power):
+    rng = np.random.default_rng(classes)
+    chances = rng.dirichlet(np.full(classes, 0.3 / classes), 4000)
+    truth, flipped = rng.multinomial(1, chances).argmax(axis=1), rng.random(4000) < 0.05
+    y = (truth + flipped * rng.integers(1, classes, 4000)) % classes
+    said = chances**power / (chances**power).sum(axis=1, keepdims=True)
+    shown = [row for row, _, _ in suspects.doubtful(said, y)]
+    assert flipped[shown].mean() > 0.85
+    assert flipped[shown].sum() > 0.4 * flipped.sum()
+
+
+def test_a_model_that_is_certain_and_often_wrong_finds_no_likely_errors():
+    y = np.arange(300) % 3
+    guesses = np.where(np.arange(300) % 4 == 0, (y + 1) % 3, y)
+    assert suspects.doubtful(np.eye(3)[guesses], y) == []

@@ -3,7 +3,7 @@
 Audit labels are left out. Correcting only those that the model disputes would flatter it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -17,6 +17,10 @@ FOLDS = 5
 FEWEST_LABELS = 40
 MOST_LABELS = 20_000
 _FEWEST_PER_CLASS = 5
+_SLIPS = 0.05
+_POWERS = 2 ** np.linspace(-5, 3, 65)
+# The chance runs high, since a model's own confident mistakes look like slips.
+_LEAST_CHANCE = 0.85
 
 
 def search(store: Store) -> Iterator[None]:
@@ -27,14 +31,9 @@ def search(store: Store) -> Iterator[None]:
     class_ids, y = np.unique([row.class_id or 0 for row in rows], return_inverse=True)
     if len(rows) < FEWEST_LABELS or (np.bincount(y) >= _FEWEST_PER_CLASS).sum() < 2:
         return
-    words = np.array([row.text for row in rows], dtype=object)
-    # Dealt out class by class, so that every fold trains on every class that has two labels.
-    fold_of = np.lexsort((stream(seed, "folds").random(len(y)), y)).argsort() % FOLDS
     probabilities = np.empty((len(y), len(class_ids)))
-    for fold in range(FOLDS):
-        out = fold_of == fold
-        classifier = Classifier(model=model, seed=seed, classes=range(len(class_ids)))
-        probabilities[out] = classifier.fit(words[~out], y[~out]).predict_proba(words[out])
+    for out, predicted in folds([row.text for row in rows], y, model, seed):
+        probabilities[out] = predicted
         yield
     found = [
         (rows[at].id, int(class_ids[y[at]]), int(class_ids[other]), score)
@@ -44,11 +43,34 @@ def search(store: Store) -> Iterator[None]:
         suspects.replace(db, found)
 
 
+def folds(words: Sequence[str], y: Array, model: str, seed: int) -> Iterator[tuple[Array, Array]]:
+    """Each fold's rows, and their probabilities from a model that was trained without them."""
+    every = np.array(words, dtype=object)
+    # Dealt out class by class, so that every fold trains on every class that has two labels.
+    fold_of = np.lexsort((stream(seed, "folds").random(len(y)), y)).argsort() % FOLDS
+    for fold in range(FOLDS):
+        out = fold_of == fold
+        classifier = Classifier(model=model, seed=seed, classes=range(y.max() + 1))
+        yield out, classifier.fit(every[~out], y[~out]).predict_proba(every[out])
+
+
 def doubtful(probabilities: Array, y: Array) -> list[tuple[int, int, float]]:
-    """The row, the likelier class and its lead, where that class is as sure as it usually is."""
-    rows, counts = np.arange(len(y)), np.bincount(y)
-    own, best = probabilities[rows, y], probabilities.argmax(axis=1)
-    usual = np.bincount(y, weights=own) / counts - 1e-6  # A mean of equal values may round up.
-    top, known = probabilities[rows, best], counts >= _FEWEST_PER_CLASS
-    flagged = (best != y) & (top >= usual[best]) & (own < usual[y]) & known[y] & known[best]
-    return [(int(at), int(best[at]), float(top[at] - own[at])) for at in np.flatnonzero(flagged)]
+    """The row, the likelier class and the chance of a slip, where that chance is high."""
+    chance, best = _chance_of_slip(probabilities, y), probabilities.argmax(axis=1)
+    known = np.bincount(y) >= _FEWEST_PER_CLASS
+    flagged = (chance >= _LEAST_CHANCE) & (best != y) & known[y] & known[best]
+    return [(int(at), int(best[at]), float(chance[at])) for at in np.flatnonzero(flagged)]
+
+
+def _chance_of_slip(probabilities: Array, y: Array) -> Array:
+    """Bayes' rule, if a few labels are slips to any other class.
+
+    Models differ in how sure they sound, so the probabilities are first raised to the power that
+    explains the labels best.
+    """
+    relative = np.maximum(probabilities / probabilities.max(axis=1, keepdims=True), 1e-12)
+    own = np.array([relative[np.arange(len(y)), y] ** p / (relative**p).sum(1) for p in _POWERS])
+    slip = _SLIPS * (1 - own) / (probabilities.shape[1] - 1)
+    either = slip + (1 - _SLIPS) * own
+    chance: Array = (slip / either)[np.log(either).sum(axis=1).argmax()]
+    return chance
