@@ -80,7 +80,8 @@ def test_labelling_goes_on_while_another_process_trains_and_fails(gated, tmp_pat
         assert gated.desk.status()["labeled"] == 3
         (tmp_path / "go").touch()
         wait_for(lambda: background.error)
-    assert (background.error, background.training) == ("MemoryError: too big", False)
+    told = 'model "test_gated" raised MemoryError: too big (gated.py, line 12)'
+    assert (background.error, background.training) == (told, False)
     assert len(gated.desk.take("ann")) == 1
     with pytest.raises(ProcessLookupError):
         os.kill(int((tmp_path / "pid").read_text()), 0)
