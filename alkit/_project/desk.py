@@ -101,10 +101,25 @@ class Desk:
         with self._store.read() as db:
             return review.history(db, known_as(db, annotator, seat), limit)
 
-    def search(self, words: str, *, limit: int = 50) -> list[Row]:
-        """Texts that hold all of the words, in any case."""
+    def search(self, words: str, *, limit: int = 50, offset: int = 0) -> list[Row]:
+        """Texts that hold all of the words, whatever their case and accents."""
         with self._store.read() as db:
-            return review.search(db, words, limit)
+            return review.search(db, words, limit, offset)
+
+    def count_matches(self, words: str) -> int:
+        """Unlike `search`, it always reads the whole pool."""
+        with self._store.read() as db:
+            return review.count_matches(db, words)
+
+    def skipped(
+        self, annotator: str | None, *, limit: int = 50, offset: int = 0
+    ) -> tuple[list[Row], int]:
+        """A page of the annotator's skipped texts that have no label, and how many there are.
+
+        People with no name share theirs, since none of them is given such a text again.
+        """
+        with self._store.read() as db:
+            return review.skipped(db, known_as(db, annotator).name, limit, offset)
 
     def conflicts(self, *, limit: int = 100) -> list[Row]:
         """Texts on which annotators differ, each with their `answers`."""
@@ -129,6 +144,8 @@ class Desk:
                 "labeled": texts.count_answered(db),
                 "shared": bool(settings.get(db, "overlap") or events.any_named(db)),
                 "notice": settings.get(db, "notice"),
+                "revision": settings.revision(db),
+                "to_review": review.count_doubts(db),
             }
 
     def count_training(self) -> int:
@@ -158,11 +175,22 @@ class Desk:
         with self._store.read() as db:
             return list(settings.get(db, "keywords", []))
 
-    def set_keywords(self, keywords: Iterable[str]) -> None:
-        words = list(dict.fromkeys(filter(None, map(str.strip, as_texts(keywords)))))
-        if len(words) > MAX_KEYWORDS or any(len(word) > MAX_NAME_CHARS for word in words):
-            raise InputError(
-                f"keep to {MAX_KEYWORDS:,} keywords of up to {MAX_NAME_CHARS:,} characters each."
-            )
+    def set_keywords(self, keywords: Iterable[str], *, before: Iterable[str] | None = None) -> None:
+        """With the list as it was `before` this edit, what others have changed since is kept."""
+        words = _distinct(keywords)
         with self._store.write() as db:
+            if before is not None:
+                old, now = set(_distinct(before)), settings.get(db, "keywords", [])
+                gone = old.difference(now)
+                theirs = [word for word in now if word not in old]
+                words = _distinct([word for word in words if word not in gone] + theirs)
+            if len(words) > MAX_KEYWORDS or any(len(word) > MAX_NAME_CHARS for word in words):
+                raise InputError(
+                    f"keep to {MAX_KEYWORDS:,} keywords "
+                    f"of up to {MAX_NAME_CHARS:,} characters each."
+                )
             settings.put(db, "keywords", words)
+
+
+def _distinct(keywords: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, as_texts(keywords)))))

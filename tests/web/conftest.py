@@ -10,6 +10,8 @@ from alkit._frontends.web.labeling import labeling_app
 from alkit._project import Background, Workspace
 
 ORDERS = [f"{thing} for flat {n}" for n in range(15) for thing in ("pizza", "box")]
+# The page's clock stands still until a test moves it, so a busy machine changes no result.
+STILL_CLOCK = "window.clock = 0; performance.now = () => window.clock;"
 QUIET = ["background-networking", "component-update", "sync", "quic"]
 
 
@@ -48,7 +50,7 @@ def visit(browser):
     faults, servers = [], {}
     with ExitStack() as stack:
 
-        def new(app, query="", **options):
+        def new(app, query="", *, real_clock=False, **options):
             if app not in servers:
                 servers[app] = server = make_server("127.0.0.1", 0, app, threaded=True)
                 threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
@@ -56,6 +58,8 @@ def visit(browser):
             page = stack.enter_context(browser.new_context(**options)).new_page()
             page.on("pageerror", lambda error: faults.append(error))
             page.on("console", lambda m: "Security Policy" in m.text and faults.append(m.text))
+            if not real_clock:
+                page.add_init_script(STILL_CLOCK)
             page.goto(f"http://127.0.0.1:{servers[app].port}/{query}")
             return page
 

@@ -3,29 +3,11 @@
 import shutil
 from pathlib import Path
 
-import pytest
-
 from alkit._frontends.web.study import study_app
 from alkit._learning.explanation import Span
-from alkit._project.store import queue
 from alkit._study.file import Study
 from alkit._study.sitting import Sitting
-
-expect = pytest.importorskip("playwright.sync_api").expect
-
-
-def queue_up(workspace, *picks):
-    with workspace.store.write() as db:
-        queue.replace(db, [queue.Pick(*pick) for pick in picks])
-
-
-def answers(workspace, annotator=None):
-    return [(row["id"], row["label"]) for row in reversed(workspace.desk.history(annotator))]
-
-
-def press(page, key, *, then):
-    page.keyboard.press(key)
-    expect(page.locator("#context")).to_contain_text(then)
+from tests.web.steps import answers, expect, press, queue_up, read, refused
 
 
 def test_a_lone_user_labels_skips_undoes_and_corrects_by_keyboard(new_app, visit):
@@ -45,11 +27,13 @@ def test_a_lone_user_labels_skips_undoes_and_corrects_by_keyboard(new_app, visit
     assert answers(workspace) == [(1, "food"), (2, "parcel"), (1, "parcel")]
 
     page.route("**/api/answer", lambda route: route.abort())
+    read(page)
     page.keyboard.press("1")
     expect(page.locator("#message")).to_contain_text("not answering")
     page.unroute("**/api/answer")
     page.keyboard.down("1")
     expect(page.locator("#context")).to_have_text("Item 4")
+    read(page)
     page.keyboard.down("1")  # Held down, so it repeats.
     press(page, "ArrowRight", then="Item 5")
     assert answers(workspace)[3:] == [(3, "food"), (4, None)]
@@ -84,8 +68,10 @@ def test_many_classes_are_found_by_typing_on_a_phone(new_app, visit):
     expect(page.locator("#classes button")).to_have_count(150)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     for item, typed in enumerate(["lost ca", "cafe"], 2):
+        read(page)
         page.keyboard.type(typed)
         press(page, "Enter", then=f"Item {item}")
+    read(page)
     page.keyboard.type("refund\n")
     assert "refund" not in workspace.desk.classes()
     press(page, "Enter", then="Item 4")
@@ -104,11 +90,13 @@ def test_searching_reviewing_and_merging(new_app, visit):
     page.keyboard.type("BOX 14\n")
     expect(page.locator("#found button")).to_be_focused()
     press(page, "Enter", then="From your search")
+    read(page)
     page.keyboard.press("2")
     expect(page.locator("#found .badge")).to_have_text("parcel")
     page.keyboard.press("]")
     expect(page.locator("#doubts button")).to_be_focused()
     press(page, "Enter", then="script a: food, script b: parcel")
+    read(page)
     page.keyboard.press("1")
     expect(page.locator("#review-summary")).to_contain_text("Nothing to review")
     assert answers(workspace, "script c") == [(30, "parcel"), (1, "food")]
@@ -139,9 +127,11 @@ def test_a_participant_resumes_after_a_reload_and_finishes(tmp_path, visit):
     page.get_by_role("button", name="Start").click()
     expect(page.locator("#context")).to_have_text("Document 1 of 2")
     press(page, "1", then="Document 2 of 2")
+    refused(page, "1")
     page.reload()
     expect(page.locator("#context")).to_have_text("Document 2 of 2")
     marks = page.locator("mark").count()
+    read(page)
     page.get_by_role("button", name="good").click()
     expect(page.locator("#thanks")).to_be_visible()
     *_, last = Study.read(path).participants.values()

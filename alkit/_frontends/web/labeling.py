@@ -2,6 +2,7 @@
 
 import threading
 import time
+from bisect import bisect_left
 from typing import Any
 
 from flask import Flask
@@ -9,16 +10,17 @@ from flask import Flask
 from alkit._contracts.errors import InputError
 from alkit._frontends.web.fields import field
 from alkit._frontends.web.guards import guarded_app
-from alkit._project import Background, Desk, Item, NoLabel
+from alkit._project import Background, Desk, Item, NoLabel, folded
 
 _Reply = dict[str, Any]
 _HISTORY_ROWS = 30
+_PAGE_ROWS = 50
 _EXCERPT_CHARS = 280
 _PRESENT_SECONDS = 120
 
 
 class _Browsers:
-    """Who has asked for a text lately. Two people with no names would be given the same one."""
+    """Who has asked for a text lately. Several people are asked for their names."""
 
     def __init__(self) -> None:
         self._seen: dict[str, float] = {}
@@ -39,43 +41,51 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
         given: str | None = field("annotator", str, optional=True)
         return given
 
+    def seat() -> str:
+        return field("browser", str, optional=True) or ""
+
+    @app.get("/api/pulse")
+    def pulse() -> _Reply:
+        """What others can change. Open pages ask often, so it takes no text and writes nothing."""
+        classes = [str(label) for label in desk.classes()]
+        return desk.overview() | {"classes": classes, "keywords": desk.keywords()}
+
     @app.post("/api/next")
     def turn() -> _Reply:
         """Every change answers with this, so that a label costs one round trip."""
-        items, overview = desk.take(annotator()), desk.overview()
-        browser = field("browser", str, optional=True)
-        overview["shared"] |= isinstance(browser, str) and browsers.others_beside(browser)
+        items, overview = desk.take(annotator(), seat=seat()), pulse()
+        overview["shared"] |= bool(seat()) and browsers.others_beside(seat())
+        history = desk.history(annotator(), limit=_HISTORY_ROWS, seat=seat())
         return overview | {
             "name": name,
             "item": _shown(items[0]) if items else None,
-            "classes": [str(label) for label in desk.classes()],
-            "keywords": desk.keywords(),
-            "history": [_brief(row) for row in desk.history(annotator(), limit=_HISTORY_ROWS)],
+            "history": [_brief(row) for row in history],
             "training": background.training,
             "training_error": background.error,
         }
 
     @app.post("/api/answer")
     def answer() -> _Reply:
-        """With no label, it is a skip."""
-        item_id, label = field("id", int), field("label", str, optional=True)
+        """With no label, it is a skip, unless `no_class` says that no class fits."""
+        item_id, given = field("id", int), field("label", str, optional=True)
         seconds = field("seconds", int, float, optional=True)
-        if label is None:
-            desk.answer(item_id, NoLabel.SKIP, annotator(), seconds=seconds)
-        else:
-            settle = bool(field("settle", bool, optional=True))
-            desk.answer(item_id, label, annotator(), seconds=seconds, settle=settle)
+        if given is None:
+            fits_none = field("no_class", bool, optional=True)
+            given = NoLabel.NO_CLASS_FITS if fits_none else NoLabel.SKIP
+        settle = bool(field("settle", bool, optional=True))
+        desk.answer(item_id, given, annotator(), seconds=seconds, settle=settle, seat=seat())
         return turn()
 
     @app.post("/api/undo")
     def undo() -> _Reply:
-        if desk.undo(annotator()) is None:
+        last = desk.history(annotator(), limit=1, seat=seat())
+        if not last or desk.undo(annotator(), seat=seat()) is None:
             raise InputError("there is nothing to undo.")
-        return turn()
+        return turn() | {"undone": _brief(last[0])}
 
     @app.post("/api/release")
     def release() -> _Reply:
-        desk.release(annotator())
+        desk.release(annotator(), seat=seat())
         return {}
 
     @app.post("/api/classes")
@@ -91,7 +101,9 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
 
     @app.post("/api/keywords")
     def set_keywords() -> _Reply:
-        desk.set_keywords(field("keywords", str).splitlines())
+        words, before = field("keywords", str), field("before", str, optional=True)
+        old = None if before is None else before.splitlines()
+        desk.set_keywords(words.splitlines(), before=old)
         return turn()
 
     @app.post("/api/text")
@@ -100,18 +112,43 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
 
     @app.post("/api/search")
     def search() -> _Reply:
-        words = field("words", str)
-        return {"rows": [_brief(row, words) for row in desk.search(words)]}
+        """The total is null while more rows follow, since counting them takes longer."""
+        words, offset = field("words", str), _offset()
+        rows = desk.search(words, limit=_PAGE_ROWS + 1, offset=offset)
+        more = len(rows) > _PAGE_ROWS
+        total = None if more or (offset and not rows) else offset + len(rows)
+        return _page([_brief(row, words) for row in rows[:_PAGE_ROWS]], more, total)
+
+    @app.post("/api/matches")
+    def count_matches() -> _Reply:
+        return {"total": desk.count_matches(field("words", str))}
+
+    @app.post("/api/skipped")
+    def skipped() -> _Reply:
+        rows, total = desk.skipped(annotator(), limit=_PAGE_ROWS, offset=_offset())
+        return _page([_brief(row) for row in rows], _offset() + len(rows) < total, total)
 
     @app.get("/api/review")
     def review() -> _Reply:
-        return {"rows": [_brief(row) for row in desk.conflicts() + desk.likely_errors()]}
+        rows = [_brief(row) for row in desk.conflicts() + desk.likely_errors()]
+        return {"rows": rows, "total": desk.overview()["to_review"]}
 
     @app.get("/api/status")
     def status() -> _Reply:
         return desk.status()
 
     return app
+
+
+def _offset() -> int:
+    offset: int = field("offset", int, optional=True) or 0
+    if offset < 0:
+        raise InputError("the request has no valid offset. Reload the page.")
+    return offset
+
+
+def _page(rows: list[_Reply], more: bool, total: int | None) -> _Reply:
+    return {"rows": rows, "more": more, "total": total, "page_size": _PAGE_ROWS}
 
 
 def _shown(item: Item) -> _Reply:
@@ -131,7 +168,12 @@ def _brief(row: _Reply, words: str = "") -> _Reply:
 
 def _excerpt(text: str, words: str) -> str:
     """Its start, or else the part around the first of the words."""
-    found = text.casefold().find(words.casefold().split()[0]) if words else 0
+    found = 0
+    if words and len(text) > _EXCERPT_CHARS // 2:
+        plain = folded(text)
+        found = plain.find(folded(words).split()[0])
+        if len(plain) != len(text):
+            found = bisect_left(range(len(text)), found, key=lambda end: len(folded(text[:end])))
     start = 0 if found < _EXCERPT_CHARS // 2 else min(found, len(text)) - _EXCERPT_CHARS // 4
     end = start + _EXCERPT_CHARS
     return f"{'…' if start else ''}{text[start:end]}{'…' if end < len(text) else ''}"

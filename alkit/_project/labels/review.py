@@ -1,6 +1,7 @@
 """Looking back at texts and labels. Each list holds JSON-able rows of `id`, `text` and `label`."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import combinations, groupby, islice
 from typing import Any
 
@@ -8,6 +9,7 @@ from alkit._contracts.estimates import kappa
 from alkit._contracts.inputs import as_texts
 from alkit._project.labels.answers import standing_of
 from alkit._project.labels.classes import Classes
+from alkit._project.labels.folding import folded
 from alkit._project.labels.people import Person
 from alkit._project.store import answers, events, items, suspects, texts
 from alkit._project.store.classes import NO_CLASS
@@ -24,11 +26,23 @@ def history(db: Db, person: Person, limit: int) -> list[Row]:
     ]
 
 
-def search(db: Db, words: str, limit: int) -> list[Row]:
-    classes, wanted = Classes(db), as_texts([words])[0].casefold().split()
-    rows = items.that_may_hold(db, wanted) if wanted else ()
-    found = (row for row in rows if all(map(row[1].casefold().__contains__, wanted)))
-    return [_row(classes, *row) for row in islice(found, limit)]
+def search(db: Db, words: str, limit: int, offset: int) -> list[Row]:
+    classes = Classes(db)
+    return [_row(classes, *row) for row in islice(islice(_holding(db, words), offset, None), limit)]
+
+
+def count_matches(db: Db, words: str) -> int:
+    return sum(1 for _ in _holding(db, words))
+
+
+def skipped(db: Db, name: str, limit: int, offset: int) -> tuple[list[Row], int]:
+    classes, found = Classes(db), answers.skipped_by(db, name, limit, offset)
+    return [_row(classes, *row, None) for row in found], answers.count_skipped_by(db, name)
+
+
+def count_doubts(db: Db) -> int:
+    """The conflicts and the likely errors."""
+    return texts.count_disputed(db) + len(likely_errors(db, texts.count(db)))
 
 
 def conflicts(db: Db, limit: int) -> list[Row]:
@@ -68,6 +82,13 @@ def agreement(db: Db) -> list[Row]:
         }
         for names, pairs in sorted(shared.items())
     ]
+
+
+def _holding(db: Db, words: str) -> Iterator[tuple[int, str, int | None]]:
+    if wanted := folded(as_texts([words])[0]).split():
+        for row in items.that_may_hold(db, wanted):
+            if all(map(folded(row[1]).__contains__, wanted)):
+                yield row
 
 
 def _row(classes: Classes, item_id: int, text: str, class_id: int | None) -> Row:

@@ -3,6 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 from alkit._project.store.file import Db, one
+from alkit._project.store.items import WORDS
+
+_SKIPPED_BY = (
+    f"FROM answers a INDEXED BY answers_skipped CROSS JOIN texts t ON t.id = a.text_id {WORDS}"
+    " WHERE a.class_id IS NULL AND a.annotator = ? AND t.class_id IS NULL"
+)
 
 
 def replace(db: Db, text_id: int, own: Mapping[str, int | None]) -> None:
@@ -20,6 +26,16 @@ def named(db: Db) -> Iterator[tuple[int, str, int]]:
 
 def has_any(db: Db, text_id: int) -> bool:
     return bool(one(db, "SELECT 1 FROM answers WHERE text_id = ?", text_id))
+
+
+def skipped_by(db: Db, annotator: str, limit: int, offset: int) -> Iterator[tuple[int, str]]:
+    """The item's id and the words of those that have no label yet, audit texts first."""
+    sql = f"SELECT i.id, text {_SKIPPED_BY} ORDER BY role != 'audit', t.id LIMIT ? OFFSET ?"
+    return db.execute(sql, (annotator, limit, offset))
+
+
+def count_skipped_by(db: Db, annotator: str) -> int:
+    return int(one(db, f"SELECT count(*) {_SKIPPED_BY}", annotator))
 
 
 def count_skipped(db: Db) -> int:

@@ -24,14 +24,19 @@ export function accuracyChart(history, width) {
     shape("line", { x1: left, x2: right, y1: y(share), y2: y(share) }),
     shape("text", { x: left - 6, y: y(share) + 4, "text-anchor": "end" }, percent(share)),
   ]);
-  const summary = `Accuracy went from ${percent(first.estimate)} to ${percent(last.estimate)}.`;
+  const figure = (round) =>
+    round.answered_enough ? percent(round.estimate) : `between ${percent(round.low)} and ${percent(round.high)}`;
+  const summary = `Accuracy went from ${figure(first)} to ${figure(last)}.`;
+  // The line breaks where an estimate would flatter.
+  const stretches = [[]];
+  points("estimate").forEach((point, at) => (rounds[at].answered_enough ? stretches.at(-1).push(point) : stretches.push([])));
   return shape(
     "svg",
     { class: "chart", viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": summary },
     ...grid,
     shape("polygon", { points: [...points("high"), ...points("low").reverse()].join(" ") }),
-    shape("polyline", { points: points("estimate").join(" ") }),
-    shape("circle", { cx: x(last.labels), cy: y(last.estimate), r: 4 }),
+    ...stretches.filter((line) => line.length).map((line) => shape("polyline", { points: line.join(" ") })),
+    ...(last.answered_enough ? [shape("circle", { cx: x(last.labels), cy: y(last.estimate), r: 4 })] : []),
     shape("text", { x: left, y: HEIGHT - 6 }, number(first.labels)),
     shape("text", { x: right, y: HEIGHT - 6, "text-anchor": "end" }, `${number(last.labels)} labels`),
   );

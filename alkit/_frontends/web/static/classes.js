@@ -19,6 +19,10 @@ export function classButton(name, keys, onclick) {
 const plain = (text) =>
   text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase().replace(/[\s_/-]+/g, " ").trim();
 
+/** Whether each typed word starts a word of the name. "happy" only lies inside "unhappy". */
+export const startsWords = (name, typed) =>
+  plain(typed).split(" ").every((part) => ` ${plain(name)}`.includes(` ${part}`));
+
 /** Best first: the name itself, its start, the starts of its words, then anywhere in it. */
 export function matching(classes, typed) {
   const wanted = plain(typed);
@@ -29,7 +33,7 @@ export function matching(classes, typed) {
       name === typed,
       own === wanted,
       own.startsWith(wanted),
-      parts.every((part) => ` ${own}`.includes(` ${part}`)),
+      startsWords(name, typed),
       parts.every((part) => own.includes(part)),
     ].indexOf(true);
   };

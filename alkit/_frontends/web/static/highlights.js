@@ -1,10 +1,9 @@
 // Showing a text with its salient sentences and keywords marked.
+import { orient } from "./direction.js";
 import { element } from "./dom.js";
+import { keywordSpans } from "./word-marks.js";
 
 const LONG_TEXT = 280;
-const MOST_KEYWORD_MARKS = 2000;
-// In these scripts a keyword must start a word. Others put no spaces between words.
-const SPACED = "[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}]";
 
 /** The server counts code points, and JavaScript counts UTF-16 units. */
 function inUnits(text, spans) {
@@ -13,28 +12,12 @@ function inUnits(text, spans) {
   return spans.map((span) => span.map((point) => offsets[point] ?? text.length));
 }
 
-function keywordSpans(text, keywords) {
-  if (!keywords.length) return [];
-  const spaced = new RegExp(`^${SPACED}`, "u");
-  const patterns = [...keywords]
-    .sort((a, b) => b.length - a.length)
-    .map((word) => {
-      const literal = word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-      return spaced.test(word) ? `(?<!${SPACED})${literal}` : literal;
-    });
-  const spans = [];
-  for (const match of text.matchAll(new RegExp(patterns.join("|"), "giu"))) {
-    if (spans.push([match.index, match.index + match[0].length]) >= MOST_KEYWORD_MARKS) break;
-  }
-  return spans;
-}
-
-export function marked(text, sentences, keywords) {
+export function marked(text, sentences, keywords, find = keywordSpans) {
   // Marking all of a text would point at nothing.
   const salient = inUnits(text, sentences);
   const letters = (part) => part.replace(/\s/g, "").length;
   const all = letters(salient.map((span) => text.slice(...span)).join("")) >= letters(text);
-  const edges = Object.entries({ salient: all ? [] : salient, keyword: keywordSpans(text, keywords) })
+  const edges = Object.entries({ salient: all ? [] : salient, keyword: find(text, keywords) })
     .flatMap(([kind, spans]) => spans.flatMap(([start, end]) => [[start, kind, 1], [end, kind, -1]]))
     .sort((a, b) => a[0] - b[0]);
   const parts = document.createDocumentFragment();
@@ -53,5 +36,5 @@ export function marked(text, sentences, keywords) {
 
 export function showText(box, text, sentences = [], keywords = []) {
   box.classList.toggle("long", text.length > LONG_TEXT);
-  box.replaceChildren(marked(text, sentences, keywords));
+  orient(box, text).replaceChildren(marked(text, sentences, keywords));
 }

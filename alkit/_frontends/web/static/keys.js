@@ -1,6 +1,7 @@
 // The keyboard. No command is a letter, so that any letter can start a class's name.
-import { $ } from "./dom.js";
+import { $, tell } from "./dom.js";
 import * as label from "./label-view.js";
+import { seen } from "./seen.js";
 import { views } from "./views.js";
 
 const EVERYWHERE = {
@@ -12,11 +13,15 @@ const EVERYWHERE = {
 const LABELLING = {
   Enter: label.takeSuggestion,
   ArrowRight: label.skip,
+  "-": label.noClassFits,
+  Delete: label.noClassFits,
   ArrowLeft: label.undo,
   ";": label.nextHighlight,
   ".": label.toggleHighlights,
   ",": label.editKeywords,
 };
+
+let afterDigit = false;
 
 function commandFor(event) {
   const { key, target } = event;
@@ -26,6 +31,9 @@ function commandFor(event) {
     return $("filter").value ? () => (label.picker.clear(), label.focusText()) : label.leave;
   }
   if (target.matches("input") && (target.value || !(labelling || "[]".includes(key)))) return null;
+  // In the class box these start a name, as in 2fa or -1.
+  if (labelling && target.matches("input") && /^([\d-]|Delete)$/.test(key)) return null;
+  if (key === "-" && label.picker.hasNameStarting("-")) return null;
   // AltGr, which some layouts need for brackets, arrives as Ctrl and Alt together.
   if (event.metaKey || (event.ctrlKey && !event.altKey)) {
     return labelling && key === "z" ? label.undo : null;
@@ -41,7 +49,11 @@ export function onKey(event) {
   const command = commandFor(event);
   // A held key must not answer texts that nobody has read.
   if (command || (event.repeat && event.key === "Enter")) event.preventDefault();
+  if (command) afterDigit = /^\d$/.test(event.key);
   if (command) return event.repeat || command();
   const types = /^(\S|Process|Dead)$/u.test(event.key) && !event.ctrlKey && !event.metaKey;
-  if (types && views.current === "label") $("filter").focus();
+  if (!types || views.current !== "label" || event.target === $("filter")) return;
+  // A name that was begun before the text appeared is not meant for it.
+  if (seen.allows()) $("filter").focus();
+  else if (afterDigit) tell("The digit chose a class, and ← takes that back. For a name such as 2fa, press + first.");
 }

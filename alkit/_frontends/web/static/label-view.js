@@ -5,8 +5,10 @@ import { $, tell } from "./dom.js";
 import { showText } from "./highlights.js";
 import { Picker } from "./picker.js";
 import { ask } from "./question.js";
-import { showRows } from "./rows.js";
+import { answerOf, showRows } from "./rows.js";
+import { seen } from "./seen.js";
 import { views } from "./views.js";
+import { opening } from "./word-marks.js";
 
 const NONE_LEFT = "No text is left for you. Everything is saved.";
 
@@ -18,11 +20,16 @@ const highlighting = () => recall("highlights") !== "off";
 
 export const picker = new Picker({
   choose: answer,
-  add: async (name) => (await desk.send("classes", { name })) && answer(name),
+  add: async (name) => {
+    const { id } = shown;
+    if (seen.allows() && (await desk.send("classes", { name })) && id === shown.id) await save(name);
+  },
 });
 
 export function draw() {
   if (!desk.turn) return;
+  // An opened row's suggestion may have been renamed or merged since.
+  if (opened && !desk.turn.classes.includes(opened.suggestion)) opened.suggestion = null;
   const { text, id = null, highlights = [], suggestion = null, label } = item() ?? {};
   const marks = highlighting() && text ? [highlights, desk.turn.keywords] : [];
   showText($("text"), text ?? NONE_LEFT, ...marks);
@@ -33,13 +40,18 @@ export function draw() {
   $("back").hidden = !opened;
   $("undo").hidden = $("skip").hidden = Boolean(opened);
   $("undo").disabled = !desk.turn.history.length;
-  $("skip").disabled = !text;
+  $("skip").disabled = $("no-class").disabled = !text;
   $("toggle-highlights").ariaPressed = String(highlighting());
-  picker.update(desk.turn.classes, { suggested: suggestion, current: label });
+  if (picker.update(desk.turn.classes, { suggested: suggestion, current: label })) {
+    seen.startLook();
+    if (views.current === "label") tell("The classes have changed. Check their number keys.");
+  }
   drawHistory();
   if (id !== shown.id) {
     shown = { id, at: performance.now() };
+    seen.startLook();
     $("text").scrollTop = 0;
+    if ($("context").getBoundingClientRect().top < 0) scrollTo(0, 0);
     picker.clear();
     if (!document.activeElement.matches("#classes :focus-visible")) focusText();
   }
@@ -50,7 +62,7 @@ function drawHistory() {
   const latest = history.filter((row, at) => history.findIndex(({ id }) => id === row.id) === at);
   showRows($("history"), latest, {
     open: (row) => open(row, { context: "Correct your answer" }),
-    note: (row) => (row.label === null ? "Skipped" : ""),
+    note: (row) => (answerOf(row) === null ? "Skipped" : ""),
   });
 }
 
@@ -60,18 +72,22 @@ export function focusText() {
 
 /** Lists hold only the start of each text. */
 export async function open(row, { context, settle = false, back = () => views.show("label") }) {
-  const whole = await attempt("text", { id: row.id });
+  const whole = await seen.during(attempt("text", { id: row.id }));
   if (whole) views.show("label", { ...row, ...whole, context, settle, back });
 }
 
 /** With null, it skips. */
-export async function answer(label) {
+export async function answer(label, more) {
+  if (item() && seen.allows()) await save(label, more);
+}
+
+async function save(label, more = {}) {
   if (!item()) return;
   const { id, settle, back } = item();
   const seconds = (performance.now() - shown.at) / 1000;
-  if (!(await desk.send("answer", { id, label, seconds, settle }))) return;
-  if (back) {
-    tell(`Saved as ${label}.`);
+  if (!(await desk.send("answer", { id, label, seconds, settle, ...more }))) return;
+  if (back && opened?.id === id) {
+    tell(`Saved as ${answerOf({ label, ...more })}.`);
     leave();
   }
 }
@@ -86,11 +102,13 @@ export function leave() {
 
 export const takeSuggestion = () => item()?.suggestion && answer(item().suggestion);
 export const skip = () => opened || answer(null);
+export const noClassFits = () => answer(null, { no_class: true });
 
 export async function undo() {
-  const last = desk.turn?.history[0];
-  if (opened || !last || !(await desk.send("undo"))) return;
-  tell(last.label === null ? "Took back the skip." : `Took back ${last.label}.`);
+  if (desk.busy) return tell("Still saving, so nothing was taken back.");
+  if (opened || !desk.turn?.history.length || !(await desk.send("undo"))) return;
+  const { undone } = desk.turn;
+  tell(`Took back ${answerOf(undone) ?? "the skip"} for item ${undone.id}: “${opening(undone.text)}”`);
 }
 
 /** Scrolls to the first highlight that is not yet in full view, or else back to the first. */
@@ -107,24 +125,27 @@ export function toggleHighlights() {
 }
 
 export async function editKeywords() {
+  const before = desk.turn.keywords.join("\n");
   const keywords = await ask({
     title: "Keywords",
-    detail: "One on each line. They are marked for everyone in the project. Ctrl+Enter saves.",
-    value: desk.turn.keywords.join("\n"),
+    detail: "One on each line. Whole words are marked, for everyone in the project. Ctrl+Enter saves.",
+    value: before,
     lines: 8,
   });
-  if (keywords !== null) await desk.send("keywords", { keywords });
+  if (keywords !== null) await desk.send("keywords", { keywords, before });
 }
 
 views.onOpen.label = (row = null) => {
   opened = row;
   shown.at = performance.now();
+  seen.startLook();
   draw();
   focusText();
   scrollTo(0, 0);
 };
 $("suggestion").onclick = takeSuggestion;
 $("skip").onclick = skip;
+$("no-class").onclick = noClassFits;
 $("undo").onclick = undo;
 $("back").onclick = leave;
 $("toggle-highlights").onclick = toggleHighlights;

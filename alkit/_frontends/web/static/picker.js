@@ -1,5 +1,5 @@
 // The class buttons and the type-ahead box above them.
-import { classButton, matching, numberKeys } from "./classes.js";
+import { classButton, matching, numberKeys, startsWords } from "./classes.js";
 import { $, element } from "./dom.js";
 
 const MANY = 12;
@@ -17,13 +17,19 @@ export class Picker {
     $("filter").onkeydown = (event) => this.#onKey(event);
   }
 
-  /** `marks` names the `suggested` class and the `current` one. */
+  /** `marks` names the `suggested` class and the `current` one. True if a number key changed its class. */
   update(classes, marks) {
     const changed = JSON.stringify(classes) !== JSON.stringify(this.#classes);
+    const moved = [...this.keys].some(([key, name]) => numberKeys(classes).get(key) !== name);
     [this.#classes, this.#marks, this.keys] = [classes, marks, numberKeys(classes)];
     // Drawing the buttons again would drop the keyboard's focus.
     if (changed || !classes.length) this.#draw();
     else this.#mark();
+    return moved;
+  }
+
+  hasNameStarting(start) {
+    return this.#classes.some((name) => name.startsWith(start));
   }
 
   clear() {
@@ -33,9 +39,13 @@ export class Picker {
   }
 
   #draw() {
-    const typed = $("filter").value.trim();
-    const names = typed ? matching(this.#classes, typed) : this.#classes;
-    const keys = typed ? new Map() : this.keys;
+    const raw = $("filter").value.trim();
+    // As in the terminal, +name means just that name.
+    const exact = raw.startsWith("+") && !this.#classes.some((name) => name.startsWith(raw));
+    const typed = exact ? raw.slice(1).trim() : raw;
+    const found = typed ? matching(this.#classes, typed) : this.#classes;
+    const names = exact && typed ? found.filter((name) => name === typed) : found;
+    const keys = raw ? new Map() : this.keys;
     const buttons = names
       .slice(0, MOST_SHOWN)
       .map((name) => classButton(name, keys, () => this.choose(name)));
@@ -46,7 +56,8 @@ export class Picker {
     $("classes").replaceChildren(...(buttons.length ? buttons : [none]));
     $("classes").classList.toggle("many", this.#classes.length > MANY);
     // Adding takes a deliberate step, so that a slip of the finger makes no class.
-    this.#activate(typed && (names.length || !this.#classes.length) ? 0 : -1);
+    const meant = exact || !this.#classes.length || (names.length && startsWords(names[0], typed));
+    this.#activate(typed && meant ? 0 : -1);
     this.#mark();
   }
 
@@ -72,7 +83,7 @@ export class Picker {
     if (event.key === "ArrowDown") this.#activate((this.#active + 1) % count);
     else if (event.key === "ArrowUp") this.#activate((Math.max(this.#active, 0) + count - 1) % count);
     else if (event.key !== "Enter" || event.repeat) return;
-    else if (this.#active < 0) this.#activate(0);
+    else if (this.#active < 0) this.#activate($("filter").value.trim() === "+" ? -1 : count - 1);
     else $("classes").children[this.#active].click();
     event.preventDefault();
   }

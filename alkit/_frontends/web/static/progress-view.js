@@ -1,26 +1,13 @@
-// Where the project stands. Its figures also feed the review count and the advice to stop.
+// Where the project stands. Its figures also feed the advice to stop.
 import { request } from "./api.js";
-import { accuracyChart } from "./chart.js";
+import { auditTiles, confusionsCard, historyCard, meaningCard, withRange } from "./audit-cards.js";
+import { card, hint, isolated, tile } from "./cards.js";
 import { desk } from "./desk.js";
 import { $, element, number, percent } from "./dom.js";
 import { ask } from "./question.js";
-import { showReviewCount } from "./review-view.js";
 import { views } from "./views.js";
 
-const SCOPES = {
-  rest: "It speaks of the rest of the pool.",
-  earlier: "It speaks of the earlier texts. Label on to cover the added ones.",
-  held_out: "No unseen text is left to speak of, and new texts may be harder.",
-};
-
 let drawn = "";
-
-const hint = (text) => element("p", { className: "hint" }, text);
-const card = (title, ...rest) => element("div", { className: "card" }, element("h2", {}, title), ...rest);
-const tile = (title, figure, detail) => card(title, element("strong", {}, figure), hint(detail));
-const range = (share) => `${percent(share.low)} to ${percent(share.high)}`;
-const withRange = (share) => (share ? `${percent(share.estimate)} (${range(share)})` : "");
-const isolated = (name) => element("bdi", {}, String(name));
 
 function table(header, rows) {
   const line = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
@@ -28,23 +15,15 @@ function table(header, rows) {
   return element("div", { className: "scrolls" }, element("table", {}, ...lines));
 }
 
-function tiles({ labeled, texts, skipped, training_labels, audit_labels, accuracy }) {
+function tiles({ labeled, texts, skipped, no_class, training_labels, audit_labels, accuracy }) {
+  const junk = no_class ? ` No class fits ${number(no_class)}.` : "";
   return element(
     "div",
     { className: "tiles" },
-    tile("Labelled", number(labeled), `of ${number(texts)} texts, with ${number(skipped)} skipped`),
-    accuracy
-      ? tile("Accuracy", percent(accuracy.estimate), `95% interval: ${range(accuracy)}`)
-      : tile("Accuracy", "–", "It needs a model, and audit labels"),
+    tile("Labelled", number(labeled), `of ${number(texts)} texts, with ${number(skipped)} skipped.${junk}`),
+    ...auditTiles(accuracy),
     tile("Held out for the audit", number(audit_labels), `${number(training_labels)} train the model`),
   );
-}
-
-function accuracyCard({ history, accuracy }) {
-  if (!accuracy || history.length < 2) return null;
-  const about = `The band is the 95% interval, now from ${number(accuracy.size)} audit texts.`;
-  const chart = accuracyChart(history, Math.max(240, $("progress-view").clientWidth - 50));
-  return card("Accuracy over time", chart, hint(`${about} ${SCOPES[accuracy.scope]}`));
 }
 
 function classesCard({ classes, accuracy }) {
@@ -89,13 +68,14 @@ export async function refreshStatus() {
   // A failed poll loses nothing, and the next answer will say what is wrong.
   const status = await request("status").catch(() => null);
   if (!status) return;
-  showReviewCount(status.conflicts + status.likely_errors);
   $("can-stop").textContent = status.advice;
-  $("can-stop").hidden = !status.stopping.some(({ stop }) => stop);
+  $("can-stop").hidden = !status.advice.startsWith("You can stop");
   if (views.current !== "progress" || JSON.stringify(status) === drawn) return;
   drawn = JSON.stringify(status);
   const advice = card("Can I stop?", element("p", {}, status.advice));
-  const cards = [tiles(status), advice, accuracyCard(status), classesCard(status), annotatorsCard(status)];
+  const history = historyCard(status, Math.max(240, $("progress-view").clientWidth - 50));
+  const audit = [meaningCard(status), history, confusionsCard(status)];
+  const cards = [tiles(status), advice, ...audit, classesCard(status), annotatorsCard(status)];
   $("progress-view").replaceChildren(...cards.filter(Boolean));
 }
 

@@ -1,14 +1,19 @@
 // Lists of texts that open for labelling: answers so far, search results, and labels to review.
+import { orient } from "./direction.js";
 import { element } from "./dom.js";
 import { marked } from "./highlights.js";
+import { searchSpans } from "./word-marks.js";
+
+/** Null for a skip, or a text with no answer. */
+export const answerOf = (row) => (row.no_class ? "No class fits" : row.label);
 
 export function showRows(list, rows, { open, note = () => "", keywords = [] }) {
   const items = rows.map((row, at) => {
-    const label = row.label === null ? null : element("bdi", { className: "badge" }, row.label);
+    const label = answerOf(row) === null ? null : element("bdi", { className: "badge" }, answerOf(row));
     const button = element(
       "button",
       { onclick: () => open(row, at) },
-      element("span", { className: "excerpt", dir: "auto" }, marked(row.text, [], keywords)),
+      orient(element("span", { className: "excerpt" }, marked(row.text, [], keywords, searchSpans)), row.text),
       element("span", {}, label, element("span", { className: "hint" }, note(row))),
     );
     return element("li", {}, button);
@@ -21,6 +26,9 @@ export function showRows(list, rows, { open, note = () => "", keywords = [] }) {
     focusRow(list, items.indexOf(event.target.parentElement) + step);
   };
 }
+
+/** The place of the row that has the focus, or -1. */
+export const focusedRow = (list) => [...list.children].indexOf(document.activeElement.parentElement);
 
 export function focusRow(list, at) {
   list.children[Math.max(0, Math.min(at, list.children.length - 1))]?.firstChild.focus();

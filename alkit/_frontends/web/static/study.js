@@ -3,6 +3,7 @@ import { attempt, recall, remember, request } from "./api.js";
 import { classButton, numberKeys } from "./classes.js";
 import { $, tell } from "./dom.js";
 import { showText } from "./highlights.js";
+import { seen } from "./seen.js";
 
 let turn = null;
 let busy = false;
@@ -20,6 +21,7 @@ function draw() {
   $("context").textContent = `Document ${turn.position + 1} of ${turn.documents}`;
   $("classes").replaceChildren(...turn.classes.map(button));
   showText($("text"), turn.text, turn.highlights);
+  seen.startLook();
   $("text").focus();
   scrollTo(0, 0);
 }
@@ -27,12 +29,12 @@ function draw() {
 async function send(route, body) {
   if (busy) return;
   busy = true;
-  turn = (await attempt(route, body)) ?? turn;
+  turn = (await seen.during(attempt(route, body))) ?? turn;
   busy = false;
   if (turn) draw();
 }
 
-const answer = (label) => send("answer", { participant: turn.participant, position: turn.position, label });
+const answer = (label) => seen.allows() && send("answer", { participant: turn.participant, position: turn.position, label });
 
 $("start").onclick = () => send("join", {});
 document.addEventListener("keydown", (event) => {
