@@ -1,6 +1,6 @@
 import pytest
 
-from alkit import AlkitError
+from alkit import AlkitError, register
 from alkit._frontends.web.guards import MAX_REQUEST_BYTES, token_for
 from alkit._frontends.web.server import link
 
@@ -14,6 +14,17 @@ def test_only_loopback_names_are_answered(new_app):
     hosts |= dict.fromkeys(["other.test", "localhost.other.test", "127.0.0.1.other.test"], 403)
     got = {host: client.get("/api/status", headers={"Host": host}).status_code for host in hosts}
     assert got == hosts
+
+
+def test_a_plugins_exception_is_told_with_its_name_and_line(new_app):
+    @register("stopping", "faulty")
+    class Faulty:
+        def check(self, history):
+            raise KeyError("gone")
+
+    reply = new_app(stopping=["faulty"])[0].test_client().get("/api/status")
+    assert reply.status_code == 503
+    assert """"faulty" raised KeyError: 'gone' (test_guards.py, line""" in reply.json["error"]
 
 
 def test_another_site_cannot_label(new_app):

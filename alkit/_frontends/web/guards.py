@@ -11,6 +11,8 @@ from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from alkit._contracts.errors import AlkitError, InputError
+from alkit._plugins.faults import blamed
+from alkit._plugins.files import loaded
 
 MAX_REQUEST_BYTES = 2_000_000
 _FEWEST_TOKEN_CHARS = 16
@@ -85,6 +87,12 @@ def guarded_app(page: str, token: str | None) -> Flask:
     @app.errorhandler(AlkitError)
     def failed(error: AlkitError) -> tuple[Response, int]:
         return jsonify(error=str(error)), 400 if isinstance(error, InputError) else 503
+
+    @app.errorhandler(Exception)
+    def plugin_failed(error: Exception) -> tuple[Response, int]:
+        if (blame := blamed(error, loaded)) is None:
+            raise error
+        return jsonify(error=blame), 503
 
     @app.get("/")
     def index() -> Response:
