@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from alkit._learning.explanation import Highlights, explain
 from alkit._plugins.needs import needs_of
-from alkit.testing import _generators
 from alkit.testing._stand_in import StandIn
 from alkit.testing._subject import Subject
 from alkit.testing._texts import AWKWARD, BLANK, LONG, TEXTS
@@ -43,14 +42,7 @@ def truthful_needs(subject: Subject) -> None:
 
 
 def same_result(subject: Subject) -> None:
-    _generators.reseed(0)
-    first = _ordinary_spans(subject)
-    _generators.reseed(1)
-    if _ordinary_spans(subject) != first:
-        raise subject.fault(
-            "gave different spans in two runs on the same input",
-            "Give any randomness a fixed seed, and keep no state in the class or module.",
-        )
+    subject.repeats(lambda: _ordinary_spans(subject), "spans")
 
 
 def no_state(subject: Subject) -> None:

@@ -10,7 +10,6 @@ import numpy as np
 from alkit._learning.outputs import Labeled
 from alkit._plugins.needs import needs_of
 from alkit.bench import Round
-from alkit.testing import _generators
 from alkit.testing._pools import CANDIDATES, pool_for
 from alkit.testing._stand_in import MadeUpRow, StandIn
 from alkit.testing._subject import ORDINARY_Y, Subject
@@ -59,14 +58,7 @@ def truthful_needs(subject: Subject) -> None:
 
 
 def same_result(subject: Subject) -> None:
-    _generators.reseed(0)
-    first = _ordinary_scores(subject)
-    _generators.reseed(1)
-    if _ordinary_scores(subject) != first:
-        raise subject.fault(
-            "gave different scores in two runs on the same round",
-            "Give any randomness a fixed seed, and keep no state in the class or module.",
-        )
+    subject.repeats(lambda: _ordinary_scores(subject), "scores")
 
 
 def no_state(subject: Subject) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 
 from alkit._contracts.stopping import Snapshot, Verdict
 from alkit._learning.stopping import verdict_of
-from alkit.testing import _generators
 from alkit.testing._subject import Subject
 from alkit.testing._texts import CLASSES
 
@@ -47,14 +46,7 @@ def edge_sizes(subject: Subject) -> None:
 
 
 def same_result(subject: Subject) -> None:
-    _generators.reseed(0)
-    first = _ordinary_verdicts(subject)
-    _generators.reseed(1)
-    if _ordinary_verdicts(subject) != first:
-        raise subject.fault(
-            "gave different verdicts in two runs on the same history",
-            "Give any randomness a fixed seed, and keep no state in the class or module.",
-        )
+    subject.repeats(lambda: _ordinary_verdicts(subject), "verdicts")
 
 
 def no_state(subject: Subject) -> None:

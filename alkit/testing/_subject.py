@@ -58,6 +58,16 @@ class Subject:
     def fault(self, problem: str, fix: str) -> PluginError:
         return PluginError(f"{self.name} {problem}. {fix}")
 
+    def repeats(self, work: Callable[[], object], what: str) -> None:
+        _generators.reseed(0)
+        first = work()
+        _generators.reseed(1)
+        if work() != first:
+            raise self.fault(
+                f"gave different {what} in two runs on the same input",
+                "Give any randomness a fixed seed, and keep no state in the class or module.",
+            )
+
     def leaves_generators_alone(self, work: Callable[[], object], fix: str) -> None:
         if touched := _generators.touched_by(work):
             raise self.fault(f"changed the global random generator of {touched}", fix)
