@@ -46,6 +46,7 @@ class ModelAccess:
     """The model is trained at most once, and only if an output needs that.
 
     Without `train` there are too few classes to learn from, and a `constant` may answer instead.
+    The `unoffered` output is given to whoever needs it, but not to a plugin that asks first.
     """
 
     def __init__(
@@ -59,10 +60,12 @@ class ModelAccess:
         any_text: str = "text",
         retrain: Retrain | None = None,
         constant: Constant | None = None,
+        unoffered: type | None = None,
     ) -> None:
         self.untrained, self.train, self.classes = untrained, train, tuple(classes)
         self.seed, self.name, self.any_text = seed, describe("model", untrained), any_text
         self._needs, self._retrain, self._constant = needs, retrain, constant
+        self._unoffered = unoffered
         self.joint = (
             train is not None
             and {Probabilities, Embeddings} <= set(needs)
@@ -70,11 +73,14 @@ class ModelAccess:
         )
 
     def offers(self, capability: type) -> bool:
+        return capability is not self._unoffered and self._can_give(capability)
+
+    def _can_give(self, capability: type) -> bool:
         ready = capability is Features or self.train or offers(self._constant, capability)
         return bool(ready) and offers(self.untrained, capability)
 
     def model_for(self, capability: type) -> Any:
-        if not self.offers(capability):
+        if not self._can_give(capability):
             raise self._refusal(capability)
         if capability is Features:
             return self.untrained
@@ -96,6 +102,7 @@ class ModelAccess:
             any_text=self.any_text,
             retrain=self._retrain,
             constant=None if learnable else Constant(counted, len(self.classes)),
+            unoffered=self._unoffered,
         )
 
     def _refusal(self, capability: type) -> PluginError:

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from alkit._contracts.capabilities import Array, Label, TrainingData
+from alkit._contracts.capabilities import Array, Features, Label, TrainingData, offers
 from alkit._contracts.kinds import GivenModel, Model, Strategy
 from alkit._contracts.task import ONE_OF, Task
 from alkit._learning.candidates import Candidates, choose
@@ -76,6 +76,13 @@ class Engine:
     @property
     def exploring(self) -> bool:
         return not self.task.can_train(self.labels.values())
+
+    @property
+    def offers_features(self) -> bool:
+        """A model may keep its features for the strategies that cannot do without them."""
+        needed = Features in needs_of("strategy", resolve("strategy", self._strategy))
+        on_request = getattr(self.model, "features_on_request", False)
+        return offers(self.model, Features) and (needed or not on_request)
 
     @property
     def classifier(self) -> Classifier:
@@ -162,6 +169,7 @@ class Engine:
             seed=derived_seed(self._seed, "dropout", len(self.labels)),
             any_text=texts[0],
             retrain=self._retrain,
+            unoffered=None if self.offers_features else Features,
         )
         y = self.task.targets(self.labels.values(), access.classes)
         _, batches = np.unique([self.batches[position] for position in known], return_inverse=True)

@@ -32,11 +32,24 @@ def entropy(probabilities: Array) -> Array:
     return nats
 
 
+def disagreement(samples: Array) -> Array:
+    """The mean divergence of samples of probabilities, on the first axis, from their mean."""
+    nats: Array = entropy(samples.mean(axis=0)) - entropy(samples).mean(axis=0)
+    return nats
+
+
 def margin_uncertainty(probabilities: Array) -> Array:
     """One less the gap between the two likeliest classes."""
     ranked = np.partition(probabilities, -2, axis=1)
     uncertainty: Array = 1 - (ranked[:, -1] - ranked[:, -2])
     return uncertainty
+
+
+def class_balanced(y: Array, trust: Array) -> Array:
+    """The rows' weights, rescaled so that all classes weigh the same. Their sum is kept."""
+    totals = np.bincount(y, trust)
+    weights: Array = trust.sum() * trust / (np.count_nonzero(totals) * totals[y])
+    return weights
 
 
 def head_gradient_lengths(probabilities: Array, input_squares: Array, *, squared: bool) -> Array:

@@ -16,6 +16,7 @@ _SHARPNESSES = np.geomspace(3, 38, 12, dtype=np.float32)
 _USUAL_SHARPNESS = 9
 _BALANCE = 0.75  # 1 would weigh all classes equally, which overrates a class with one label.
 _UNSEEN = -9
+_LEAST_PENALTY = 1e-4  # Copies that weigh a great deal would make the system singular.
 
 
 class Settings(NamedTuple):
@@ -69,13 +70,20 @@ def left_out_scores(gram: Array, wanted: Array, penalties: Array) -> Array:
     return np.asarray(wanted - root.T @ (root @ wanted) / np.square(root).sum(axis=0)[:, None])
 
 
-def choose(kernels: Array, y: Array, class_count: int, mixes: Array, leanings: Array) -> Settings:
+def choose(
+    kernels: Array,
+    y: Array,
+    class_count: int,
+    mixes: Array,
+    leanings: Array,
+    trust: Array | None = None,
+) -> Settings:
     """Average the candidate settings, each by how well it predicts left-out labels.
 
     On few labels an average is steadier than the best one. `leanings` holds each mix's log prior.
     """
     counts = np.bincount(y, minlength=class_count)
-    wanted, weights = targets(y, class_count), balanced(y)
+    wanted, weights = targets(y, class_count), balanced(y, trust)
     judged = counts[y] > 1  # Nothing can predict the only label of its class.
     evidence, candidates = [], []
     for mix, leaning in zip(mixes, leanings, strict=True):
@@ -95,6 +103,6 @@ def choose(kernels: Array, y: Array, class_count: int, mixes: Array, leanings: A
 
 
 def _factor(gram: Array, penalties: Array) -> tuple[Array, bool]:
-    system = gram + np.diag(penalties.astype(gram.dtype))
+    system = gram + np.diag(np.maximum(penalties, _LEAST_PENALTY).astype(gram.dtype))
     factor: tuple[Array, bool] = linalg.cho_factor(system, lower=True, check_finite=False)
     return factor

@@ -12,10 +12,12 @@ _KEPT_SHARE = 0.9
 _GUESS_TRUST = 0.3
 
 
-def solve(views: list[Any], y: Array, class_count: int, settings: ridge.Settings) -> Array:
+def solve(
+    views: list[Any], y: Array, trust: Array, class_count: int, settings: ridge.Settings
+) -> Array:
     """Coefficients for each row of the views. Those past the labels are unlabelled texts."""
     size, labels = views[0].shape[0], len(y)
-    wanted, penalties = ridge.targets(y, class_count), settings.penalty / ridge.balanced(y)
+    wanted, penalties = ridge.targets(y, class_count), settings.penalty / ridge.balanced(y, trust)
     if labels > ridge.MOST_FOR_KERNEL:
         return large_ridge.solve(views, settings.mix, wanted, penalties)
     gram: Any = sum(s * ridge.kernel(view) for s, view in zip(settings.mix, views, strict=True))
@@ -26,7 +28,7 @@ def solve(views: list[Any], y: Array, class_count: int, settings: ridge.Settings
     seen, to_labeled = np.unique(y), gram[labels:, :labels]
     guessed_rows, guesses = guess(to_labeled @ plain[:, seen], gram[labels:, labels:])
     rows, y = np.r_[:labels, labels + guessed_rows], np.r_[y, seen[guesses]]
-    trust = np.where(rows < labels, 1, _GUESS_TRUST * min(1, 100 / labels))
+    trust = np.r_[trust, np.full(len(guesses), _GUESS_TRUST * min(1, 100 / trust.sum()))]
     coefficients = np.zeros((size, class_count), np.float32)
     coefficients[rows] = ridge.solve(
         gram[np.ix_(rows, rows)],

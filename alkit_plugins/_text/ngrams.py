@@ -101,9 +101,13 @@ class Weighting:
     idf: Array
 
     @classmethod
-    def learn(cls, counted: sparse.csr_array) -> "Weighting":
-        frequency = np.bincount(counted.indices, minlength=2 * _HALF)
-        return cls((1 + np.log((1 + counted.shape[0]) / (1 + frequency))).astype(np.float32))
+    def learn(cls, counted: sparse.csr_array, trust: Array | None = None) -> "Weighting":
+        """`trust` is how many texts each row counts for."""
+        size, each = counted.shape[0], None
+        if trust is not None and (trust != 1).any():  # Spares a number for every n-gram.
+            size, each = trust.sum(), np.repeat(trust, np.diff(counted.indptr))
+        frequency = np.bincount(counted.indices, each, minlength=2 * _HALF)
+        return cls((1 + np.log((1 + size) / (1 + frequency))).astype(np.float32))
 
     def apply(self, counted: sparse.csr_array) -> sparse.csr_array:
         values = (1 + np.log(counted.data)) * self.idf[counted.indices]

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from alkit import AlkitError, progress
-from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._numeric.arrays import Array, class_balanced
 from alkit_plugins._torch import hardware
 from alkit_plugins._torch.batching import TokenBudget, by_length
 from alkit_plugins._torch.network import Network
@@ -27,6 +27,7 @@ def train(
     epochs: int,
     learning_rate: float,
     batch_size: int,
+    trust: Array | None = None,
     decay: float = 0.0,
     balanced: bool = False,
     roll_back: bool = False,
@@ -35,16 +36,16 @@ def train(
     """Minimise cross-entropy with Adam, and return each epoch's mean loss.
 
     Args:
+        trust: Each item's weight in the loss, above zero. Only their ratios matter.
         decay: The share of the steps, at the end, over which the learning rate falls to zero.
         balanced: Weight each class by the inverse of its frequency.
         roll_back: End with the weights of the epoch that had the lowest loss.
         stop_loss: Stop after an epoch whose loss is below this.
     """
     device = network.head.weight.device
-    weights = torch.ones(len(y), device=device)
-    if balanced:
-        counts = np.bincount(y)
-        weights *= torch.tensor(len(y) / (np.count_nonzero(counts) * counts[y])).float().to(device)
+    trust = np.ones(len(y)) if trust is None else trust
+    trust = trust / trust.mean()
+    weights = torch.tensor(class_balanced(y, trust) if balanced else trust).float().to(device)
     targets = torch.tensor(y, device=device)
     parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
     optimizer = torch.optim.Adam(parameters, learning_rate, fused=True)

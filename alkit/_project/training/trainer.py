@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from alkit._contracts.capabilities import Array, Explanations, Features, Label, offers
+from alkit._contracts.capabilities import Array, Explanations, Label, offers
 from alkit._contracts.errors import AlkitError, InputError
 from alkit._learning.candidates import LARGEST_CAP, default_cap
 from alkit._learning.explanation import Span
@@ -129,7 +129,7 @@ class Trainer:
                 engine = self._engine_for(db, Classes(db))
             model: Any = engine.model
             ahead = engine.order[self._encoded : LARGEST_CAP][:_TEXTS_PER_ENCODING]
-            if not (len(ahead) and offers(model, Features)):
+            if not (len(ahead) and engine.offers_features):
                 return False
             model.features(engine.corpus.at(ahead))
             self._encoded += len(ahead)

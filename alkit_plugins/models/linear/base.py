@@ -74,6 +74,22 @@ class LinearModel(LogitModel):
 
         return self.activate(self._collect(texts, sample).swapaxes(0, 1))
 
+    def shared_dropout(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
+        """Shape (texts, passes, classes). A pass hides the same inputs from every text."""
+        rng, weights = np.random.default_rng(seed), self.weights
+        gram_masks = rng.random((passes, len(weights.grams), 1), np.float32) >= _DROPOUT
+        dense_masks = rng.random((passes, len(weights.dense), 1), np.float32) >= _DROPOUT
+
+        def sample(inputs: Inputs) -> Array:
+            grams = inputs.grams[:, weights.columns]
+            sums = [
+                grams @ (weights.grams * of_grams) + inputs.dense @ (weights.dense * of_dense)
+                for of_grams, of_dense in zip(gram_masks, dense_masks, strict=True)
+            ]
+            return np.asarray(np.stack(sums, axis=1) / (1 - _DROPOUT) + weights.bias)
+
+        return self.activate(self._collect(texts, sample))
+
     def gradient_lengths(self, texts: Sequence[str], *, scope: str, squared: bool) -> Array:
         """The head is the whole model. For "words", the heaviest n-gram stands for the word."""
 

@@ -17,6 +17,7 @@ from alkit_plugins._torch import checkpoints
 from alkit_plugins._vectors import recent
 from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
 from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
+from alkit_plugins.models.weighting import weighted
 
 ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -54,6 +55,7 @@ class Fusion(LinearModel):
     version = 2
 
     def fit(self, data: TrainingData) -> None:
+        data, trust = weighted(data)
         y, class_count = data.y, len(data.classes)
         texts = [*data.texts, *data.unlabeled]
         self._check_script(texts)
@@ -67,14 +69,15 @@ class Fusion(LinearModel):
         # Labelled texts come first, in an order that favours no class.
         order = np.r_[np.random.default_rng(data.seed).permutation(len(y)), len(y) : len(top)]
         rows = np.sort(order[: min(len(y), _MOST_FOR_CHOOSING)])
-        settings = _choose(middle[rows], top[rows], grams[rows], y[rows], class_count)
+        settings = _choose(middle[rows], top[rows], grams[rows], y[rows], trust[rows], class_count)
         self.mix = settings.mix
         anchor_count = closeness.MOST_ANCHORS if self.mix[2] >= _LEAST_CLOSENESS else 0
         self.anchors = top[order[:anchor_count]]
         basis = closeness.Basis(self.anchors)
         views = [middle, top, basis.view(top), grams]
 
-        coefficients = settings.sharpness * self_training.solve(views, y, class_count, settings)
+        solved = self_training.solve(views, y, trust, class_count, settings)
+        coefficients = settings.sharpness * solved
         of_middle, of_top, of_closeness, of_grams = (
             share / scale * (view.T @ coefficients)
             for share, scale, view in zip(self.mix, self._scales(), views, strict=True)
@@ -157,9 +160,12 @@ def _documents(texts: Sequence[str]) -> list[list[str]]:
     ]
 
 
-def _choose(middle: Array, top: Array, grams: Any, y: Array, class_count: int) -> ridge.Settings:
+def _choose(
+    middle: Array, top: Array, grams: Any, y: Array, trust: Array, class_count: int
+) -> ridge.Settings:
     kernels = [ridge.kernel(middle), ridge.kernel(top), closeness.between(top, top)]
     mixes = (_MIXES / _MIXES.sum(axis=1, keepdims=True)).astype(np.float32)
     # A class with one label cannot vote, and is matched best by the layer trained for similarity.
     leanings = (1 + 0.3 * np.sum(np.bincount(y) == 1)) * (mixes[:, 1] + mixes[:, 2])
-    return ridge.choose(np.array([*kernels, ridge.kernel(grams)]), y, class_count, mixes, leanings)
+    kernels.append(ridge.kernel(grams))
+    return ridge.choose(np.array(kernels), y, class_count, mixes, leanings, trust)

@@ -11,11 +11,12 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from alkit import TrainingData
-from alkit_plugins._numeric.arrays import Array, softmax
+from alkit_plugins._numeric.arrays import Array, class_balanced, softmax
 from alkit_plugins._text.ngrams import words
 from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
 from alkit_plugins._vectors.word_vectors import open_vectors
 from alkit_plugins.models.activation import LogitModel
+from alkit_plugins.models.weighting import weighted
 
 _COSTS = (0.01, 0.1, 1.0, 10.0)
 _FOLDS = 5
@@ -35,12 +36,14 @@ class LinearSvm(LogitModel):
         raise NotImplementedError
 
     def fit(self, data: TrainingData) -> None:
+        data, trust = weighted(data)
         points = self.features(data.texts).astype(np.float64)
-        self._mean, self._scale = points.mean(axis=0), points.std(axis=0)
+        self._mean = np.average(points, axis=0, weights=trust)
+        self._scale = np.sqrt(np.average((points - self._mean) ** 2, axis=0, weights=trust))
         self._scale[self._scale < 1e-6] = 1
         points = (points - self._mean) / self._scale
-        cost, sharpness = _tune(points, data.y, len(data.classes), data.seed)
-        self._weights = sharpness * _solve(points, data.y, len(data.classes), cost)
+        cost, sharpness = _tune(points, data.y, trust, len(data.classes), data.seed)
+        self._weights = sharpness * _solve(points, data.y, trust, len(data.classes), cost)
 
     def embeddings(self, texts: Sequence[str]) -> Array:
         standardized: Array = (self.features(texts) - self._mean) / self._scale
@@ -105,14 +108,15 @@ class FastTextSvm(LinearSvm):
         self.vectors = str(open_vectors(self.vectors, saved_in=folder).path)
 
 
-def _solve(points: Array, y: Array, class_count: int, cost: float) -> Array:
+def _solve(points: Array, y: Array, trust: Array, class_count: int, cost: float) -> Array:
     """A row per class: its weights, then its bias."""
     weights = np.zeros((class_count, points.shape[1] + 1))
     weights[:, -1] = _NEVER
     seen = np.unique(y)
     for label in seen[:1] if len(seen) == 2 else seen:
-        svm = SVC(kernel="linear", C=cost, class_weight="balanced", random_state=0)
-        svm.fit(points, y == label)
+        # SVC's own balancing counts texts, whatever they weigh.
+        svm = SVC(kernel="linear", C=cost, random_state=0)
+        svm.fit(points, y == label, sample_weight=class_balanced((y == label).astype(int), trust))
         weights[label] = [*svm.coef_[0], svm.intercept_[0]]
     if len(seen) == 2:
         weights[seen[1]] = -weights[seen[0]]
@@ -124,22 +128,25 @@ def _margins(points: Array, weights: Array) -> Array:
     return margins
 
 
-def _tune(points: Array, y: Array, class_count: int, seed: int) -> tuple[float, float]:
+def _tune(
+    points: Array, y: Array, trust: Array, class_count: int, seed: int
+) -> tuple[float, float]:
     """The cost with the best held-out accuracy, and the sharpness that calibrates it."""
     sizes = np.bincount(y)
-    points, y = points[sizes[y] > 1], y[sizes[y] > 1]  # A lone label cannot be held out.
+    kept = sizes[y] > 1  # A lone label cannot be held out.
+    points, y, trust = points[kept], y[kept], trust[kept]
     if len(np.unique(y)) < 2:
         return _COSTS[0], 1.0
     folds = StratifiedKFold(min(_FOLDS, sizes[y].min()), shuffle=True, random_state=seed)
     held_out = np.empty((len(_COSTS), len(y), class_count))
     for train, test in folds.split(points, y):
         for index, cost in enumerate(_COSTS):
-            weights = _solve(points[train], y[train], class_count, cost)
+            weights = _solve(points[train], y[train], trust[train], class_count, cost)
             held_out[index, test] = _margins(points[test], weights)
-    best = int((held_out.argmax(axis=2) == y).sum(axis=1).argmax())
+    best = int(((held_out.argmax(axis=2) == y) @ trust).argmax())
 
     def loss(sharpness: float) -> float:
         right = softmax(sharpness * held_out[best])[np.arange(len(y)), y]
-        return float(-np.log(right + 1e-12).mean())
+        return float(-np.average(np.log(right + 1e-12), weights=trust))
 
     return _COSTS[best], float(minimize_scalar(loss, bounds=(0.2, 5)).x)

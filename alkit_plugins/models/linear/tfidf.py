@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
-from sklearn.utils.class_weight import compute_sample_weight
 from threadpoolctl import threadpool_limits
 
 from alkit import TrainingData
 from alkit_plugins._numeric import large_logistic
-from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._numeric.arrays import Array, class_balanced
 from alkit_plugins._text import ngrams
 from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
+from alkit_plugins.models.weighting import weighted
 from alkit_plugins.options import Positive
 
 _WIDTH = 512
@@ -34,33 +34,32 @@ class Tfidf(LinearModel):
     version = 2
 
     def fit(self, data: TrainingData) -> None:
+        data, trust = weighted(data)
         counted = ngrams.counts(data.texts)
-        self.weighting = ngrams.Weighting.learn(counted)
+        self.weighting = ngrams.Weighting.learn(counted, trust)
         grams = self.weighting.apply(counted)
         columns = np.unique(grams.indices)
         seen, y = np.unique(data.y, return_inverse=True)
         # The solver's vectors are too short for threads, which slow it several times.
         with threadpool_limits(1):
-            slopes = self._slopes(grams[:, columns], y)
+            slopes = self._slopes(grams[:, columns], y, class_balanced(y, trust))
         weights = np.zeros((len(columns), len(data.classes)), np.float32)
         bias = np.full(len(data.classes), NEVER, np.float32)
         weights[:, seen], bias[seen] = slopes, 0
         self.weights = Weights(columns, weights, weights[:0], bias)
 
-    def _slopes(self, grams: sparse.csr_array, y: Array) -> Array:
+    def _slopes(self, grams: sparse.csr_array, y: Array, row_weights: Array) -> Array:
         """A column for each class, and no intercept.
 
         A new text shares few n-grams with a small training set. An intercept would outweigh them,
         and give most texts one class.
         """
         if grams.shape[1] * (y.max() + 1) > _MOST_WEIGHTS_FOR_SCIKIT_LEARN:
-            return large_logistic.solve(grams, y, compute_sample_weight("balanced", y), self.cost)
-        regression = LogisticRegression(
-            C=self.cost, class_weight="balanced", fit_intercept=False, max_iter=1000
-        )
+            return large_logistic.solve(grams, y, row_weights, self.cost)
+        regression = LogisticRegression(C=self.cost, fit_intercept=False, max_iter=1000)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The number of unique classes")
-            slopes: Array = regression.fit(grams, y).coef_.T
+            slopes: Array = regression.fit(grams, y, sample_weight=row_weights).coef_.T
         return np.hstack([-slopes, slopes]) / 2 if slopes.shape[1] == 1 else slopes
 
     def features(self, texts: Sequence[str]) -> Array:

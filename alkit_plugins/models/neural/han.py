@@ -19,6 +19,7 @@ from alkit_plugins._torch.batching import Layout
 from alkit_plugins._torch.network import Network, Pass
 from alkit_plugins._vectors.word_vectors import open_vectors
 from alkit_plugins.models.neural.base import NeuralModel
+from alkit_plugins.models.weighting import weighted
 from alkit_plugins.options import Count, Dropout, Positive
 
 _Document = list[list[Array]]  # Sentences of word vectors.
@@ -88,11 +89,12 @@ class HierarchicalAttention(NeuralModel[HanNetwork]):
     explainer = "saliency"
 
     def fit(self, data: TrainingData) -> None:
+        data, trust = weighted(data)
         self._vectors = open_vectors(self.vectors)
         with hardware.seeded(data.seed):
             network = HanNetwork(self, self._vectors.width, len(data.classes))
             items = self.prepare(data.texts)
-            self.train_network(network, items, data.y, balanced=True, roll_back=True)
+            self.train_network(network, items, data.y, trust=trust, balanced=True, roll_back=True)
 
     def prepare(self, texts: Sequence[str]) -> list[_Document]:
         documents = [list(map(words, kept)) for kept in first_sentences(texts, self.max_sentences)]

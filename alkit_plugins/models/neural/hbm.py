@@ -15,6 +15,7 @@ from alkit_plugins._torch import hardware
 from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
 from alkit_plugins.models.neural.base import NeuralModel, saved_shape
 from alkit_plugins.models.neural.hbm_network import Architecture, Document, HbmNetwork
+from alkit_plugins.models.weighting import weighted
 from alkit_plugins.options import Count, Layers, NonNegative, Positive
 
 
@@ -44,6 +45,7 @@ class HierarchicalBert(Architecture, NeuralModel[HbmNetwork]):
     explainer = "saliency"
 
     def fit(self, data: TrainingData) -> None:
+        data, trust = weighted(data)
         items = self.prepare(data.texts)
         with hardware.seeded(data.seed):
             network = HbmNetwork(self, items[0].vectors.shape[1:], len(data.classes))
@@ -52,6 +54,7 @@ class HierarchicalBert(Architecture, NeuralModel[HbmNetwork]):
                 network,
                 items,
                 data.y,
+                trust=trust,
                 balanced=self.balanced,
                 roll_back=self.roll_back,
                 stop_loss=self.stop_loss,

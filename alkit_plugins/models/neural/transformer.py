@@ -2,20 +2,24 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import nn
 
 from alkit import AlkitWarning, TrainingData
+from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._text.tokens import Tokens
 from alkit_plugins._torch import checkpoints, hardware
 from alkit_plugins._torch.encoder import Encoder
 from alkit_plugins._torch.network import Network, Pass, initialize
+from alkit_plugins._vectors.frozen import FrozenEncoder
 from alkit_plugins.models.neural.base import NeuralModel
+from alkit_plugins.models.weighting import weighted
 from alkit_plugins.options import Count, MaxLength, Positive, Share
 
 _ROW_STEP = 16
@@ -65,6 +69,7 @@ class Transformer(NeuralModel[SequenceClassifier]):
         max_length: Tokens kept of each text; a warning counts the texts that were cut.
         decay: The share of the steps, at the end, over which the learning rate falls to zero.
         roll_back: Keep the epoch with the lowest training loss.
+        cold_start: Offer features also to strategies that can do without, such as `auto`.
     """
 
     checkpoint: str
@@ -75,10 +80,22 @@ class Transformer(NeuralModel[SequenceClassifier]):
     decay: Share = 0.5
     roll_back: bool = False
     lowercase: bool = False
+    # A factory keeps the default out of completed specs, so stored runs still match theirs.
+    cold_start: bool = field(default_factory=bool)
 
     version = 2
 
+    @property
+    def features_on_request(self) -> bool:
+        return not self.cold_start
+
+    def features(self, texts: Sequence[str]) -> Array:
+        """The mean token of the pretrained last layer. Untuned, [CLS] says little of a text."""
+        cased = [text.lower() for text in texts] if self.lowercase else texts
+        return FrozenEncoder(self.checkpoint, (-1,)).encode(cased)[:, 0].astype(np.float32)
+
     def fit(self, data: TrainingData) -> None:
+        data, trust = weighted(data)
         with hardware.seeded(data.seed):
             network = SequenceClassifier(checkpoints.load_model(self.checkpoint), len(data.classes))
             self.network = network
@@ -86,7 +103,7 @@ class Transformer(NeuralModel[SequenceClassifier]):
             items = self.prepare(data.texts)
             with network.encoder.only_words(items):
                 self.train_network(
-                    network, items, data.y, decay=self.decay, roll_back=self.roll_back
+                    network, items, data.y, trust=trust, decay=self.decay, roll_back=self.roll_back
                 )
 
     def prepare(self, texts: Sequence[str]) -> list[list[int]]:
