@@ -20,6 +20,11 @@ _TARGETS = {
         "herding": "strategies.herding:Herding",
         "contrastive": "strategies.contrastive:Contrastive",
         "mix": "strategies.mix:Mix",
+        "committee": "strategies.committee:Committee",
+        "stochastic": "strategies.stochastic:Stochastic",
+        "probcover": "strategies.probcover:ProbCover",
+        "batchbald": "strategies.batchbald:BatchBALD",
+        "anchoral": "strategies.anchoral:AnchorAL",
         "auto": "strategies.auto:Auto",
     },
     "model": {

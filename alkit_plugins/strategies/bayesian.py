@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from alkit import DropoutSamples, Pool
-from alkit_plugins._numeric.arrays import entropy
+from alkit_plugins._numeric.arrays import disagreement, entropy
 from alkit_plugins.options import Count
 
 
@@ -26,5 +26,4 @@ class BALD(DBAL):
     version = 1
 
     def query(self, pool: Pool, n: int) -> list[int]:
-        samples = pool.dropout_samples(self.passes)
-        return pool.top(entropy(samples.mean(axis=0)) - entropy(samples).mean(axis=0), n)
+        return pool.top(disagreement(pool.dropout_samples(self.passes)), n)
