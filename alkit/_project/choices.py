@@ -29,6 +29,8 @@ def choose(db: Db, *, classes: Sequence[Label] | None = None, **given: Any) -> N
         if (checked := _checked(name, value)) != settings.get(db, name):
             settings.put(db, name, checked)
             settings.advance(db)
+            if name == "model":
+                settings.put(db, "pinned", {})  # Filled in when the model first loads.
     if "audit" in chosen:
         audit.reserve(db)
     kinds = ("strategy", "model")

@@ -1,8 +1,8 @@
-"""Finding and loading pretrained transformers, by hub name or from a folder."""
+"""Loading pretrained transformers, by hub name or from a folder."""
 
 import hashlib
 import json
-import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,8 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from alkit import AlkitError
+from alkit_plugins._torch import sources
 
 _WEIGHTS_AND_TOKENIZER = {".json", ".safetensors", ".bin", ".txt", ".model"}
+_T5_FAMILY = ("t5", "mt5", "umt5")  # Of these, the encoder alone is built.
+_MOST_NAMED = 6
 
 
 def revision(checkpoint: str) -> str:
@@ -21,7 +24,7 @@ def revision(checkpoint: str) -> str:
         files = [(file.name, file.stat()) for file in sorted(folder.iterdir()) if file.is_file()]
         listing = [(name, stat.st_size, stat.st_mtime_ns) for name, stat in files]
         return hashlib.sha256(repr((folder.resolve(), listing)).encode()).hexdigest()
-    return _config_file(checkpoint).parent.name
+    return sources.config_file(checkpoint).parent.name
 
 
 def fingerprint(checkpoint: str) -> str:
@@ -42,98 +45,125 @@ def _digest(folder: Path, revision: str) -> str:
 
 def shape(checkpoint: str) -> tuple[int, int]:
     """The number of layers and their width, read without the slow import of the library."""
-    file = _config_file(checkpoint)
-    with _explained(checkpoint):
+    file = sources.config_file(checkpoint)
+    with sources.explained(checkpoint):
         config = json.loads(file.read_text(encoding="utf-8"))
     if "num_hidden_layers" in config and "hidden_size" in config:
         return config["num_hidden_layers"], config["hidden_size"]
     from transformers import AutoConfig
 
-    loaded = _load(AutoConfig, checkpoint)
-    return loaded.num_hidden_layers, loaded.hidden_size
+    return _sizes(_load(AutoConfig, checkpoint))
 
 
-def _config_file(checkpoint: str) -> Path:
-    folder = Path(checkpoint).expanduser()
-    if folder.is_dir():
-        return folder / "config.json"
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    with _explained(checkpoint):
-        cached = try_to_load_from_cache(checkpoint, "config.json")
-        return Path(
-            cached if isinstance(cached, str) else hf_hub_download(checkpoint, "config.json")
-        )
+def sure_length(checkpoint: str) -> int:
+    """A number of tokens that the mean over chunks is sure to read as one chunk."""
+    with sources.explained(checkpoint):
+        config = json.loads(sources.config_file(checkpoint).read_bytes())
+    positions: int = config.get("max_position_embeddings") or config.get("n_positions") or 514
+    return min(positions - 2, 512) if positions > 2 else 512  # RoBERTa's kin skip two.
 
 
 def load_tokenizer(checkpoint: str) -> Any:
+    """One for which "[SEP]" or "<pad>" in a text is text."""
     from transformers import AutoTokenizer
 
-    tokenizer = _load(AutoTokenizer, checkpoint)
+    tokenizer = _load(AutoTokenizer, checkpoint, split_special_tokens=True)
     if _knows_no_words(tokenizer):
         raise AlkitError(
             f'the checkpoint "{checkpoint}" has no tokenizer files. '
             "Save its tokenizer into the same folder with save_pretrained."
         )
+    _keep_markers_as_text(tokenizer)
     return tokenizer
+
+
+def _keep_markers_as_text(tokenizer: Any) -> None:
+    """A Unigram vocabulary holds "<pad>" as a piece too, and finds it unless it is split first."""
+    from tokenizers import Regex, models, pre_tokenizers
+
+    backend = getattr(tokenizer, "backend_tokenizer", None)
+    if backend is None or not isinstance(backend.model, models.Unigram):
+        return
+    markers = [marker for marker in tokenizer.all_special_tokens if len(marker) > 1]
+    starts = "|".join(f"{re.escape(each[0])}(?={re.escape(each[1:])})" for each in markers)
+    steps = [backend.pre_tokenizer, pre_tokenizers.Split(Regex(starts), "merged_with_previous")]
+    backend.pre_tokenizer = pre_tokenizers.Sequence([step for step in steps if step is not None])
 
 
 def load_model(checkpoint: str) -> Any:
     """The bare encoder, in fp32 and with dropout off."""
     import torch
-    from transformers import AutoModel
+    from transformers import AutoConfig
 
-    with torch.random.fork_rng([]):  # Loading draws values for any weight that the file lacks.
+    loader, options = _builder(_load(AutoConfig, checkpoint))
+    with torch.random.fork_rng([]):  # Loading draws values for a pooler that the file lacks.
         torch.default_generator.manual_seed(0)
-        return _load(AutoModel, checkpoint, dtype=torch.float32).eval()
+        model, report = _load(loader, checkpoint, output_loading_info=True, **options)
+    # Nothing reads the pooler, and a masked language model has none.
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
+        more = f" and {len(missing) - _MOST_NAMED} more" if len(missing) > _MOST_NAMED else ""
+        raise AlkitError(
+            f'the checkpoint "{checkpoint}" lacks weights that its encoder needs: '
+            f"{', '.join(missing[:_MOST_NAMED])}{more}. "
+            "Save the whole model again with save_pretrained, or choose another."
+        )
+    return model.eval()
 
 
 def blank_model(folder: Path) -> Any:
     """An encoder of the shape that the folder's config gives, for saved weights to fill."""
-    import torch
-    from transformers import AutoConfig, AutoModel
+    from transformers import AutoConfig
 
-    return AutoModel.from_config(_load(AutoConfig, str(folder)), dtype=torch.float32)
+    loader, options = _builder(config := _load(AutoConfig, str(folder)))
+    return loader.from_config(config, **options)
+
+
+def unsupported(config: Any, cause: str) -> AlkitError:
+    return AlkitError(
+        f'"{config.name_or_path}" is a model of the type "{config.model_type}", which alkit '
+        f"cannot use as a text encoder here ({cause}). Choose one such as BERT, RoBERTa or T5."
+    )
+
+
+def _builder(config: Any) -> tuple[Any, dict[str, Any]]:
+    import torch
+    from transformers import AutoModel, AutoModelForTextEncoding
+
+    from alkit_plugins._torch import hardware
+
+    _sizes(config)
+    options: dict[str, Any] = {"dtype": torch.float32}
+    if hardware.device().type == "mps":  # Its fused attention has no dropout without gradients.
+        options["attn_implementation"] = "eager"
+    return AutoModelForTextEncoding if config.model_type in _T5_FAMILY else AutoModel, options
+
+
+def _sizes(config: Any) -> tuple[int, int]:
+    try:
+        return config.num_hidden_layers, config.hidden_size
+    except AttributeError:
+        raise unsupported(config, "it is not one stack of layers") from None
 
 
 def _load(loader: Any, checkpoint: str, **options: Any) -> Any:
     options["trust_remote_code"] = False
-    folder = Path(checkpoint).expanduser()
-    if folder.is_dir():
-        with _explained(checkpoint), _quiet():
+    if folder := sources.folder_of(checkpoint):
+        with sources.explained(checkpoint), _quiet():
             return loader.from_pretrained(folder, **options)
-    options["revision"] = revision(checkpoint)
-    with _explained(checkpoint), _quiet():
+    name, options["revision"] = sources.on_hub(checkpoint)[0], revision(checkpoint)
+    with sources.explained(checkpoint), _quiet():
         try:
-            loaded = loader.from_pretrained(checkpoint, local_files_only=True, **options)
+            loaded = loader.from_pretrained(name, local_files_only=True, **options)
         except (OSError, ValueError):
             loaded = None
         # Without its files a tokenizer loads all the same, knowing only its special tokens.
         if loaded is None or _knows_no_words(loaded):
-            loaded = loader.from_pretrained(checkpoint, **options)
+            loaded = loader.from_pretrained(name, **options)
         return loaded
 
 
 def _knows_no_words(loaded: Any) -> bool:
     return hasattr(loaded, "all_special_ids") and len(loaded) <= len(loaded.all_special_ids)
-
-
-@contextmanager
-def _explained(checkpoint: str) -> Iterator[None]:
-    hub_log = logging.getLogger("huggingface_hub")
-    level = hub_log.level
-    hub_log.setLevel(logging.ERROR)
-    try:
-        yield
-    except Exception as error:  # The hub's client and the loaders share no base class.
-        cause = (str(error).strip().splitlines() or [type(error).__name__])[0][:160]
-        raise AlkitError(
-            f'cannot load the pretrained model "{checkpoint}" ({cause})\n'
-            "Check the name and the network, give a folder that holds the model, "
-            'or use the model "tfidf", which needs no download.'
-        ) from error
-    finally:
-        hub_log.setLevel(level)
 
 
 @contextmanager

@@ -15,11 +15,12 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from alkit_plugins._torch import hardware
+from alkit_plugins._torch import checkpoints, hardware, sources
 from alkit_plugins._torch.batching import Layout
 from alkit_plugins._torch.operations import attention, dropout
 
 _PROBE_TOKENS = 12
+_TRIAL = ([5, 6, 7, 8, 9, 10, 11, 12], [5, 12, 11, 10, 9, 8, 7, 7])
 _TOLERANCE = 1e-3  # Far above what another order of fp32 sums can change.
 
 
@@ -83,7 +84,8 @@ class Encoder(nn.Module):
         padding = getattr(positions, "padding_idx", None)
         self._first_position = 0 if padding is None else padding + 1
         limit = getattr(model.config, "max_position_embeddings", 512)
-        self.max_tokens: int = limit - self._first_position
+        self.max_tokens: int = (limit if limit > 0 else 512) - self._first_position  # XLNet: -1
+        self._has_cls = True
         self.blocks: list[_Block] = []
         self.choose_pass()
         self.register_load_state_dict_post_hook(_choose_again)  # type: ignore[no-untyped-call]
@@ -93,6 +95,7 @@ class Encoder(nn.Module):
         """Take the packed pass if it gives the stock pass's states for two made-up sequences."""
         config = self.model.config
         if config.model_type not in _FAMILIES or getattr(config, "is_decoder", False):
+            self._try_stock_pass()
             return
         spread = range(0, config.vocab_size, max(1, config.vocab_size // _PROBE_TOKENS))
         probe = [token for token in spread if token != config.pad_token_id][: self.max_tokens]
@@ -110,6 +113,34 @@ class Encoder(nn.Module):
         if not same:
             self.blocks = []
         self.model.train(was_training)
+
+    @torch.no_grad()
+    def require_layers(self) -> None:
+        """Refuse a model that cannot give every layer's state for every token."""
+        ids, layout = self.pack(_TRIAL)
+        with self._refusing():
+            shapes = [state.shape for state in self.states(ids, layout)]
+            if shapes != [(layout.rows, self.width)] * (self.depth + 1):
+                raise ValueError("its layers do not give one state for each token")
+
+    def _try_stock_pass(self) -> None:
+        was_training = self.model.training
+        self.model.eval()
+        with self._refusing():
+            last = self._stock(*self.pack(_TRIAL)).last_hidden_state
+        self.model.train(was_training)
+        # A model that reads from left to right has the same first state for every text.
+        sees_ahead = not torch.allclose(last[0, 0], last[1, 0], 0, 1e-6)
+        self._has_cls = hasattr(self.model, "embeddings") and sees_ahead
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Each architecture fails in its own way.
+            if "out of memory" in str(error):
+                raise
+            raise checkpoints.unsupported(self.model.config, sources.first_line(error)) from error
 
     def prepacked(self, precision: str | None = None) -> "Encoder":
         """A twin for use without gradients, whose weights are laid out once for oneDNN."""
@@ -142,8 +173,7 @@ class Encoder(nn.Module):
         """The last layer's [CLS] state; the mean state for a model that has no such token."""
         if not self.blocks:
             last = layout.pack(self._stock(ids, layout).last_hidden_state)
-            has_cls = hasattr(self.model, "embeddings")
-            return last[layout.firsts] if has_cls else layout.mean(last)
+            return last[layout.firsts] if self._has_cls else layout.mean(last)
         hidden, bias = self._embed(ids, layout), self._attention_bias(layout)
         for block in self.blocks[:-1]:
             hidden = self._apply_block(block, hidden, layout, bias)

@@ -2,7 +2,7 @@
 
 import platform
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import torch
 
@@ -36,7 +36,8 @@ def precision() -> str:
         return chosen
     kind = device().type
     if kind == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
+        with _current(device()):
+            native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         native = kind == "cpu" and _cpu_has_bf16()
     return "bf16" if native else "fp32"
@@ -54,7 +55,9 @@ def onednn_type(chosen: str | None = None) -> torch.dtype | None:
 
 def autocast(chosen: str | None = None) -> AbstractContextManager[None]:
     """Compute at this precision, or else at the usual one."""
-    return torch.autocast(device().type, torch.bfloat16, enabled=(chosen or precision()) == "bf16")
+    target, enabled = device(), (chosen or precision()) == "bf16"
+    with _current(target):
+        return torch.autocast(target.type, torch.bfloat16, enabled=enabled)
 
 
 @contextmanager
@@ -65,8 +68,14 @@ def seeded(seed: int) -> Iterator[None]:
     with torch.random.fork_rng(accelerators, device_type=target.type if accelerators else "cpu"):
         torch.default_generator.manual_seed(seed)
         if accelerators:
-            torch.get_device_module(target).manual_seed(seed)
+            with _current(target):
+                torch.get_device_module(target).manual_seed(seed)
         yield
+
+
+def _current(target: torch.device) -> AbstractContextManager[object]:
+    """Torch asks about, and seeds, the current card, which is card 0 until told otherwise."""
+    return torch.cuda.device(target) if target.type == "cuda" else nullcontext()
 
 
 def _cpu_has_bf16() -> bool:

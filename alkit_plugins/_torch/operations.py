@@ -25,13 +25,18 @@ def attention(
 ) -> Tensor:
     """Scaled dot-product attention, with `bias` added to the scores and dropout at `rate`."""
     bias = None if bias is None else bias.to(queries.dtype)
-    if queries.device.type != "cpu" or (queries.dtype != torch.bfloat16 and rate == 0):
+    if _fused_serves(queries.device.type, queries.dtype, rate):
         return functional.scaled_dot_product_attention(queries, keys, values, bias, rate)
-    # The fused CPU kernel has no dropout, and its backward pass in bf16 is ten times slower.
     scores = (queries @ keys.contiguous().mT).mul_(queries.shape[-1] ** -0.5)
     if bias is not None:
         scores = scores + bias
     return dropout(_softmax(scores), rate) @ values
+
+
+def _fused_serves(device: str, dtype: torch.dtype, rate: float) -> bool:
+    if device == "cpu":  # Its kernel has no dropout, and goes backward ten times slower in bf16.
+        return rate == 0 and dtype != torch.bfloat16
+    return rate == 0 or device != "mps"  # Without gradients, that kernel refuses dropout.
 
 
 def _softmax(scores: Tensor) -> Tensor:

@@ -1,5 +1,6 @@
-"""Mean token states of a pretrained transformer, for texts of any length."""
+"""Pooled token states of a pretrained transformer, for texts of any length."""
 
+import warnings
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -7,10 +8,14 @@ from typing import Any
 import numpy as np
 import torch
 
+from alkit import AlkitWarning
 from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._text.tokens import Tokens
 from alkit_plugins._torch import checkpoints, hardware
 from alkit_plugins._torch.batching import TokenBudget
 from alkit_plugins._torch.encoder import Encoder
+from alkit_plugins._torch.recipe import Recipe
+from alkit_plugins._torch.sentence_head import sentence_vectors
 
 
 def mean_states(
@@ -42,11 +47,54 @@ def mean_states(
     return averaged
 
 
+def sentence_states(
+    checkpoint: str, texts: list[str], layers: list[int], recipe: Recipe, precision: str
+) -> Array:
+    """Each layer read as sentence-transformers reads the last, which cuts a long text."""
+    revision = checkpoints.revision(checkpoint)
+    tokenizer, encoder = _loaded(checkpoint, revision, hardware.device(), precision)
+    limit = min(recipe.max_tokens or encoder.max_tokens, encoder.max_tokens)
+    prompted = [recipe.prompt + text for text in ["", *texts]]
+    cased = [text.lower() for text in prompted] if recipe.lowercase else prompted
+    (prompt, _), *tokens = Tokens(tokenizer, limit).of(cased)
+    if any(was_cut for _, was_cut in tokens):
+        warnings.warn(
+            f'the encoder "{checkpoint}" reads {limit} tokens, so the end of some texts is left '
+            f"out. To read it all, give '{checkpoint}#mean' or another encoder.",
+            AlkitWarning,
+            stacklevel=1,
+        )
+    skipped = 0
+    if recipe.prompt and not recipe.pools_prompt:
+        skipped = len(prompt) - (prompt[-1] in tokenizer.all_special_ids)
+
+    def pooled(batch: Array) -> Array:
+        ids, layout = encoder.pack([tokens[index].ids for index in batch])
+        first = (layout.lengths - 1).clamp(max=skipped)  # An empty text keeps its last token.
+        counted = layout.mask & (torch.arange(layout.longest, device=ids.device) >= first[:, None])
+        states = islice(encoder.states(ids, layout), max(layers) + 1)
+        of_layer = {
+            layer: sentence_vectors(recipe, layout.pad(state), counted)
+            for layer, state in enumerate(states)
+            if layer in layers
+        }
+        return torch.stack([of_layer[layer] for layer in layers], 1).cpu().numpy()
+
+    vectors = np.empty((len(texts), len(layers), recipe.width(encoder.width)), np.float32)
+    with torch.no_grad(), hardware.autocast(precision):
+        for batch, found in TokenBudget().map([len(ids) for ids, _ in tokens], pooled):
+            vectors[batch] = found
+    return vectors
+
+
 @lru_cache(maxsize=2)
 def _loaded(
     checkpoint: str, revision: str, device: torch.device, precision: str
 ) -> tuple[Any, Encoder]:
-    encoder = Encoder(checkpoints.load_model(checkpoint)).to(device).eval()
+    encoder = Encoder(checkpoints.load_model(checkpoint)).eval()
+    if not encoder.blocks:
+        encoder.require_layers()
+    encoder.to(device)
     return checkpoints.load_tokenizer(checkpoint), encoder.prepacked(precision)
 
 

@@ -4,14 +4,16 @@ Torch is imported only once vectors are asked for, since setting up a project ne
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from alkit import AlkitError, cache_folder, progress
 from alkit_plugins._numeric.arrays import Array
-from alkit_plugins._torch import checkpoints
-from alkit_plugins._vectors.cache import VectorCache, rounded, text_key
+from alkit_plugins._torch import checkpoints, sources
+from alkit_plugins._torch.recipe import Recipe, recipe_of
+from alkit_plugins._vectors.cache import VectorCache, rounded
+from alkit_plugins._vectors.keys import keys_for
 
 _CHARACTERS_PER_SAVE = 30_000  # What an interruption can lose: some seconds of work on a CPU.
 
@@ -24,30 +26,48 @@ class FrozenEncoder:
         checkpoint: A hub name or a folder.
         layers: Which layers to pool. 0 is the embeddings, and -1 the last.
         special_tokens: Whether [CLS] and [SEP] count in the mean, as sentence encoders expect.
+        own_pooling: Follow a sentence-transformers checkpoint's pooling, prompt and length.
     """
 
     checkpoint: str
     layers: tuple[int, ...]
     special_tokens: bool = False
+    own_pooling: bool = False
+
+    def recipe(self) -> Recipe | None:
+        return recipe_of(self.checkpoint) if self.own_pooling else None
+
+    def keys(self, texts: Sequence[str]) -> list[bytes]:
+        limit = None
+        if recipe := self.recipe():
+            limit = checkpoints.sure_length(self.checkpoint)
+            limit = min(recipe.max_tokens or limit, limit)
+        return keys_for(self.checkpoint, texts, limit)
 
     def caches(self) -> list[VectorCache]:
         """One for each layer."""
         revision, precision = checkpoints.revision(self.checkpoint), _precision()
-        return [VectorCache(revision, at, self.special_tokens, precision) for at in self._layers()]
+        recipe = self.recipe()
+        usual = recipe is None or (recipe.is_mean() and self.special_tokens)
+        pooling = self.special_tokens if usual else recipe
+        return [VectorCache(revision, at, pooling, precision) for at in self._layers()]
 
     def compute(self, texts: list[str], precision: str) -> Array:
         """Half-precision vectors, without the cache."""
-        from alkit_plugins._torch.pooling import mean_states
+        from alkit_plugins._torch.pooling import mean_states, sentence_states
 
         layers = self._layers()
+        if recipe := self.recipe():
+            return rounded(sentence_states(self.checkpoint, texts, layers, recipe, precision))
         return rounded(mean_states(self.checkpoint, texts, layers, self.special_tokens, precision))
 
     def encode(self, texts: Sequence[str]) -> Array:
         """Half-precision vectors, shaped (texts, layers, width)."""
         caches, (_, width) = self.caches(), checkpoints.shape(self.checkpoint)
+        width = recipe.width(width) if (recipe := self.recipe()) else width
         row_of: dict[str, int] = {}
         rows = [row_of.setdefault(text, len(row_of)) for text in texts]
-        distinct, keys = list(row_of), [text_key(text) for text in row_of]
+        distinct, keys = list(row_of), self.keys(list(row_of))
         vectors = np.empty((len(distinct), len(caches), width), np.float16)
         missing = _read(caches, keys, range(len(distinct)), vectors)
         with progress("Encoding", len(missing)) as bar:
@@ -61,15 +81,20 @@ class FrozenEncoder:
 
     def jobs(self, texts: Sequence[str]) -> list["EncodingJob"]:
         """Jobs for the texts that this machine's cache lacks."""
-        caches, text_of = self.caches(), {text_key(text): text for text in texts}
+        caches, text_of = self.caches(), dict(zip(self.keys(texts), texts, strict=True))
         cached = set(text_of).intersection(*(each.get(list(text_of)) for each in caches))
         if not (missing := [text for key, text in text_of.items() if key not in cached]):
             return []
-        weights = checkpoints.fingerprint(self.checkpoint)
+        pinned = replace(self, checkpoint=sources.pinned(self.checkpoint))
+        weights = pinned.fingerprint()
         return [
-            EncodingJob(self, weights, _precision(), caches, [missing[row] for row in rows])
+            EncodingJob(pinned, weights, _precision(), caches, [missing[row] for row in rows])
             for rows in _groups(list(range(len(missing))), missing)
         ]
+
+    def fingerprint(self) -> str:
+        """The same on two machines if they would give the same vectors."""
+        return f"{checkpoints.fingerprint(self.checkpoint)} {self.recipe()}"
 
     def _layers(self) -> list[int]:
         depth, _ = checkpoints.shape(self.checkpoint)
@@ -96,7 +121,7 @@ class EncodingJob:
 
     def run(self) -> Array:
         checkpoint = self.encoder.checkpoint
-        if checkpoints.fingerprint(checkpoint) != self.weights:
+        if self.encoder.fingerprint() != self.weights:
             raise AlkitError(
                 f'its copy of the encoder "{checkpoint}" differs from this machine\'s. '
                 "Put the same files on both."
@@ -104,7 +129,7 @@ class EncodingJob:
         return self.encoder.compute(self.texts, self.precision)
 
     def keep(self, vectors: Array) -> None:
-        if not _write(self.caches, [text_key(text) for text in self.texts], vectors):
+        if not _write(self.caches, self.encoder.keys(self.texts), vectors):
             raise AlkitError(
                 f"cannot keep vectors in {cache_folder()}. "
                 "Free some space, or set ALKIT_CACHE to a writable folder, and run again."

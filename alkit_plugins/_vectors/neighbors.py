@@ -38,12 +38,25 @@ def search_for(queries: Array, points: Array, k: int) -> _Search:
     large = len(queries) * len(points) >= _FAISS_LEAST_PAIRS
     if not (large and queries.dtype == points.dtype == np.float32 and (faiss := installed_faiss())):
         return _by_numpy
+    on_cpu: _Search = faiss.knn if queries.size >= _FAISS_LEAST_QUERY_CELLS else _by_numpy
     if faiss.get_num_gpus() and k <= _GPU_MOST_NEIGHBORS:
         from alkit_plugins._torch import hardware  # Only a GPU is worth loading torch for.
 
         if (device := hardware.device()).type == "cuda":
-            return partial(faiss.knn_gpu, _gpu_resources(), device=device.index or 0)
-    return faiss.knn if queries.size >= _FAISS_LEAST_QUERY_CELLS else _by_numpy
+            return partial(_by_gpu, device.index or 0, on_cpu)
+    return on_cpu
+
+
+def _by_gpu(
+    card: int, on_cpu: _Search, queries: Array, points: Array, k: int
+) -> tuple[Array, Array]:
+    try:
+        squares, indices = installed_faiss().knn_gpu(
+            _gpu_resources(), queries, points, k, device=card
+        )
+    except (RuntimeError, MemoryError):  # Such as a full card. The result is the same.
+        return on_cpu(queries, points, k)
+    return squares, indices
 
 
 @cache

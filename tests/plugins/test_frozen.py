@@ -125,7 +125,7 @@ def test_recent_vectors_are_the_caches_whatever_memory_holds(checkpoint, monkeyp
         np.testing.assert_array_equal(
             recent.rows(encoder, [TEXTS[r] for r in rows]), expected[rows]
         )
-        assert len(recent.held_for(*(cache.path for cache in encoder.caches()))) <= room
+        assert len(recent.held_for(None, *(cache.path for cache in encoder.caches()))) <= room
     other = FrozenEncoder(checkpoint, (0, 2))
     np.testing.assert_array_equal(recent.rows(other, TEXTS), other.encode(TEXTS))
 

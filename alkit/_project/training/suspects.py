@@ -12,6 +12,7 @@ from alkit._learning.classifier import Classifier
 from alkit._learning.seeds import stream
 from alkit._project.store import settings, suspects, texts
 from alkit._project.store.file import Store
+from alkit._project.training import pins
 
 FOLDS = 5
 FEWEST_LABELS = 40
@@ -26,7 +27,7 @@ _LEAST_CHANCE = 0.85
 def search(store: Store) -> Iterator[None]:
     """Store the suspects among the labels, pausing after each fold for other work."""
     with store.read() as db:
-        model, seed = settings.get(db, "model"), settings.get(db, "seed")
+        model, seed = pins.model_spec(db), settings.get(db, "seed")
         rows = texts.training_rows(db, MOST_LABELS)
     class_ids, y = np.unique([row.class_id or 0 for row in rows], return_inverse=True)
     if len(rows) < FEWEST_LABELS or (np.bincount(y) >= _FEWEST_PER_CLASS).sum() < 2:

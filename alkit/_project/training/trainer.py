@@ -20,7 +20,7 @@ from alkit._project.serving import audit
 from alkit._project.store import events, queue, rounds, settings, texts
 from alkit._project.store.file import Db, Store
 from alkit._project.store.queue import Pick
-from alkit._project.training import batches
+from alkit._project.training import batches, pins
 from alkit._project.training.corpus import StoredCorpus
 from alkit._project.training.scores import scores
 from alkit._workers import Workers, encoding
@@ -75,6 +75,7 @@ class Trainer:
         self._turn = threading.Lock()
         self._engine: Engine | None = None
         self._built_from: tuple[Any, ...] = ()
+        self._model = ""
         self._candidates = FIRST_CANDIDATES
         self._encoded = 0
         self._reserved: list[int] = []
@@ -124,7 +125,7 @@ class Trainer:
 
     def encode_ahead(self) -> bool:
         """Encode a few of the texts that later rounds will score. False once none is left."""
-        with self._turn:
+        with self._turn, self._pinning():
             with self._store.read() as db:
                 engine = self._engine_for(db, Classes(db))
             model: Any = engine.model
@@ -137,7 +138,7 @@ class Trainer:
 
     def encode_all(self, workers: Workers) -> int | None:
         """Cache every text's vectors, and count the new ones. None if the model caches none."""
-        with self._turn, self._store.read() as db:
+        with self._turn, self._pinning(), self._store.read() as db:
             engine = self._engine_for(db, Classes(db))
             labeled = [
                 i - 1 for role in ("picked", *audit.HELD_OUT) for i in texts.labels(db, role)
@@ -146,11 +147,20 @@ class Trainer:
             return None
         # Labelled texts come first: every round trains on them or is audited by them.
         order = engine.order[np.argsort(~np.isin(engine.order, labeled), kind="stable")]
-        return encoding.encode(engine.model, engine.corpus, order, workers)
+        with self._pinning():
+            return encoding.encode(engine.model, engine.corpus, order, workers)
+
+    @contextmanager
+    def _pinning(self) -> Iterator[None]:
+        pins.record(self._store)
+        try:
+            yield
+        finally:  # The weights may only now have been downloaded.
+            pins.record(self._store)
 
     @contextmanager
     def _round(self) -> Iterator[_Round]:
-        with self._turn:
+        with self._turn, self._pinning():
             with self._store.read() as db:
                 classes = Classes(db)
                 engine, labels = self._engine_for(db, classes), texts.labels(db, "picked")
@@ -176,7 +186,8 @@ class Trainer:
         choices = {name: settings.get(db, name) for name in ("model", "strategy", "seed")}
         size, names = texts.count(db), list(classes.names.values())
         built_from = (size, names, choices, reserved := audit.reserve_size(db))
-        if self._engine is None or built_from != self._built_from:
+        model = pins.model_spec(db)
+        if self._engine is None or (built_from, model) != (self._built_from, self._model):
             try:
                 for kind in ("model", "strategy"):
                     complete(kind, choices[kind])
@@ -186,9 +197,9 @@ class Trainer:
                 StoredCorpus(self._store, size),
                 classes=names if len(names) > 1 else None,
                 candidates=self._first_candidates,
-                **choices,
+                **choices | {"model": model},
             )
-            self._built_from, self._encoded = built_from, 0
+            self._built_from, self._model, self._encoded = built_from, model, 0
             self._reserved = texts.lowest(db, reserved)
         return self._engine
 

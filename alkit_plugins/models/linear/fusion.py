@@ -16,6 +16,7 @@ from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences
 from alkit_plugins._torch import checkpoints
 from alkit_plugins._vectors import recent
 from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
+from alkit_plugins._vectors.pinning import PinnedEncoder
 from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
 from alkit_plugins.models.weighting import weighted
 
@@ -43,7 +44,7 @@ _MOST_FOR_GUESSING = 1000
 
 
 @dataclass
-class Fusion(LinearModel):
+class Fusion(PinnedEncoder, LinearModel):
     """The views' weights, the penalty and the calibration all come from the labels.
 
     Attributes:
@@ -53,6 +54,7 @@ class Fusion(LinearModel):
     encoder: str = ENGLISH_ENCODER
 
     version = 2
+    wants_sentence_vectors = True
 
     def fit(self, data: TrainingData) -> None:
         data, trust = weighted(data)
@@ -105,10 +107,12 @@ class Fusion(LinearModel):
 
     def save(self, folder: Path) -> None:
         super().save(folder)
+        self.save_encoder(folder)
         np.savez(folder / "views.npz", center=self.center, mix=self.mix, anchors=self.anchors)
 
     def load(self, folder: Path) -> None:
         super().load(folder)
+        self.load_encoder(folder)
         with np.load(folder / "views.npz") as saved:
             self.center, self.mix, self.anchors = saved["center"], saved["mix"], saved["anchors"]
 
@@ -122,9 +126,9 @@ class Fusion(LinearModel):
         return unit_rows(layers[:, :-1].mean(axis=1)), layers[:, -1]
 
     def _frozen(self) -> FrozenEncoder:
-        depth, _ = checkpoints.shape(self.encoder)
+        depth, _ = checkpoints.shape(self.checkpoint)
         layers = tuple(dict.fromkeys(round(share * depth) for share in _DEPTHS))
-        return FrozenEncoder(self.encoder, layers, special_tokens=True)
+        return self.frozen(layers)
 
     def _encode(self, texts: Sequence[str], *, top_only: bool = False) -> Array:
         """Unit vectors, shaped (texts, layers, width). A long text is read by sentence."""
@@ -144,7 +148,7 @@ class Fusion(LinearModel):
     def _check_script(self, texts: Sequence[str]) -> None:
         letters = [c for text in texts[-200:] for c in text[:200] if c.isalpha()]
         foreign = sum(c > "\u024f" and not "\u1e00" <= c <= "\u1eff" for c in letters)
-        if self.encoder == ENGLISH_ENCODER and foreign > len(letters) / 3:
+        if self.encoder_name() == ENGLISH_ENCODER and foreign > len(letters) / 3:
             warnings.warn(
                 "many of these texts are not in Latin script, which the default encoder cannot "
                 f"read. Use the model \"fusion(encoder='{MULTILINGUAL_ENCODER}')\".",

@@ -14,6 +14,7 @@ from alkit import TrainingData
 from alkit_plugins._numeric.arrays import Array, class_balanced, softmax
 from alkit_plugins._text.ngrams import words
 from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
+from alkit_plugins._vectors.pinning import PinnedEncoder
 from alkit_plugins._vectors.word_vectors import open_vectors
 from alkit_plugins.models.activation import LogitModel
 from alkit_plugins.models.weighting import weighted
@@ -61,7 +62,7 @@ class LinearSvm(LogitModel):
 
 
 @dataclass
-class RobertaSvm(LinearSvm):
+class RobertaSvm(PinnedEncoder, LinearSvm):
     """An SVM on frozen RoBERTa's mean token vector, over chunks of 512 tokens, markers included."""
 
     encoder: str = "FacebookAI/roberta-base"
@@ -72,8 +73,16 @@ class RobertaSvm(LinearSvm):
     def encoding_jobs(self, texts: Sequence[str]) -> list[EncodingJob]:
         return self._frozen().jobs([text.lower() for text in texts])
 
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        self.save_encoder(folder)
+
+    def load(self, folder: Path) -> None:
+        super().load(folder)
+        self.load_encoder(folder)
+
     def _frozen(self) -> FrozenEncoder:
-        return FrozenEncoder(self.encoder, (-1,))
+        return self.frozen((-1,))
 
 
 @dataclass

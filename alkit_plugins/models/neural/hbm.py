@@ -13,6 +13,7 @@ from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._text.sentences import first_sentences
 from alkit_plugins._torch import hardware
 from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
+from alkit_plugins._vectors.pinning import PinnedEncoder
 from alkit_plugins.models.neural.base import NeuralModel, saved_shape
 from alkit_plugins.models.neural.hbm_network import Architecture, Document, HbmNetwork
 from alkit_plugins.models.weighting import weighted
@@ -20,7 +21,7 @@ from alkit_plugins.options import Count, Layers, NonNegative, Positive
 
 
 @dataclass
-class HierarchicalBert(Architecture, NeuralModel[HbmNetwork]):
+class HierarchicalBert(PinnedEncoder, Architecture, NeuralModel[HbmNetwork]):
     """A small transformer over a document's frozen, cached sentence vectors.
 
     Attributes:
@@ -100,11 +101,16 @@ class HierarchicalBert(Architecture, NeuralModel[HbmNetwork]):
 
         return self.sentence_scores(texts, received)
 
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        self.save_encoder(folder)
+
     def load(self, folder: Path) -> None:
+        self.load_encoder(folder)
         self.load_network(folder, partial(HbmNetwork, self, saved_shape(folder, "mean")))
 
     def _frozen(self) -> FrozenEncoder:
-        return FrozenEncoder(self.encoder, self.encoder_layers)
+        return self.frozen(self.encoder_layers)
 
     def _to_encode(self, documents: list[list[str]]) -> list[str]:
         return [s.lower() if self.lowercase else s for document in documents for s in document]

@@ -14,7 +14,7 @@ from torch import nn
 from alkit import AlkitWarning, TrainingData
 from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._text.tokens import Tokens
-from alkit_plugins._torch import checkpoints, hardware
+from alkit_plugins._torch import checkpoints, hardware, sources
 from alkit_plugins._torch.encoder import Encoder
 from alkit_plugins._torch.network import Network, Pass, initialize
 from alkit_plugins._vectors.frozen import FrozenEncoder
@@ -118,6 +118,9 @@ class Transformer(NeuralModel[SequenceClassifier]):
                 stacklevel=1,
             )
         return [ids for ids, _ in tokens]
+
+    def pinned_options(self, *, first_release: bool) -> dict[str, str]:
+        return {"checkpoint": sources.pinned(self.checkpoint)}
 
     def save(self, folder: Path) -> None:
         super().save(folder)
