@@ -72,8 +72,8 @@ _TARGETS = {
         "multi_domain_sentiment": "datasets.published:MultiDomainSentiment",
         "blog_gender": "datasets.published:BlogGender",
         "bbc_politics_business": "datasets.published:BbcPoliticsBusiness",
-        "reuters_acq_earn": "datasets.published:ReutersAcqEarn",
-        "newsgroups_mac_pc": "datasets.published:NewsgroupsMacPc",
+        "reuters_acq_earn": "datasets.archives:ReutersAcqEarn",
+        "newsgroups_mac_pc": "datasets.archives:NewsgroupsMacPc",
     },
 }
 

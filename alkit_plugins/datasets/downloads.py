@@ -21,14 +21,16 @@ class Download:
     repository: str
     path: str
     checksum: str
+    host: str | None = None
+    saved_as: str | None = None
 
     @property
     def url(self) -> str:
-        return f"{HOST}/{self.repository}/{quote(self.path)}"
+        return f"{self.host or HOST}/{self.repository}/{quote(self.path)}"
 
     @property
     def name(self) -> str:
-        return PurePosixPath(self.path).name
+        return self.saved_as or PurePosixPath(self.path).name
 
     def matches(self, content: bytes) -> bool:
         algorithm, _, digest = self.checksum.partition(":")

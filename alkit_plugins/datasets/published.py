@@ -22,6 +22,10 @@ class Published(Source):
     def parse(self, content: bytes) -> Rows:
         raise NotImplementedError
 
+    def assemble(self, contents: list[bytes]) -> Dataset:
+        """By default, the first download holds the training rows, and any second the test rows."""
+        return Dataset(*map(self.parse, contents))
+
     def read(self) -> Dataset:
         root = os.environ.get("ALKIT_DATA")
         if root and (local := Path(root).expanduser() / self.name).is_dir():
@@ -30,7 +34,7 @@ class Published(Source):
                 file.is_file() and download.matches(file.read_bytes())
                 for download, file in zip(self.downloads, originals, strict=True)
             ):
-                return Dataset(*(self.parse(file.read_bytes()) for file in originals))
+                return self.assemble([file.read_bytes() for file in originals])
             return File(str(local)).read()
         if not self.downloads:
             raise AlkitError(
@@ -39,7 +43,7 @@ class Published(Source):
                 f"{'' if root else ', and set ALKIT_DATA to FOLDER'}."
             )
         folder = cache_folder() / "datasets" / self.name
-        return Dataset(*map(self.parse, fetch(self.downloads, folder)))
+        return self.assemble(fetch(self.downloads, folder))
 
 
 def _pair(repository: str, train: tuple[str, str], test: tuple[str, str]) -> list[Download]:
@@ -162,6 +166,29 @@ class MovieReview(Published):
 
 class TweetEvalEmotion(Published):
     name = "tweeteval_emotion"
+    downloads: ClassVar = [
+        Download(
+            "cardiffnlp/tweeteval/4fbd22cd78421f05b1ecdb4fc5725bc7a7bd8f66",
+            f"datasets/emotion/{file}.txt",
+            f"sha256:{digest}",
+        )
+        for file, digest in {
+            "train_text": "2c62f67aeb3eac1aea0e5a9c3d0f4bc337992581f3f858061786a1fb4d79d95e",
+            "train_labels": "987e767d8679e18abdf7de37a6d2bcd0a40a296ddd704e8d515cf0e3033c8d9c",
+            "test_text": "7e1070f5d3e3fcece5bc73680bff9981e90d8f7b2f1009bfe7a01d059d1c6091",
+            "test_labels": "245072348c711961785be6d395997f97cf7fcda3effeae7805664171dc75f913",
+        }.items()
+    ]
+    _CLASSES = ("anger", "joy", "optimism", "sadness")
+
+    def assemble(self, contents: list[bytes]) -> Dataset:
+        return Dataset(self._rows(*contents[:2]), self._rows(*contents[2:]))
+
+    def _rows(self, texts: bytes, labels: bytes) -> Rows:
+        return [
+            {"text": text.decode().strip(), "label": self._CLASSES[int(number)]}
+            for text, number in zip(texts.splitlines(), labels.splitlines(), strict=True)
+        ]
 
 
 class MultiDomainSentiment(Published):
@@ -174,11 +201,3 @@ class BlogGender(Published):
 
 class BbcPoliticsBusiness(Published):
     name = "bbc_politics_business"
-
-
-class ReutersAcqEarn(Published):
-    name = "reuters_acq_earn"
-
-
-class NewsgroupsMacPc(Published):
-    name = "newsgroups_mac_pc"

@@ -1,15 +1,18 @@
 import hashlib
 import io
 import shutil
+import tarfile
 import threading
 import zipfile
+from collections import Counter
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import unquote
 
 import pytest
 
 import alkit
-from alkit_plugins.datasets import downloads, published
+from alkit_plugins.datasets import archives, downloads, published
 
 
 def load(spec):
@@ -133,3 +136,72 @@ def test_the_demo_has_600_distinct_orders_in_ten_classes():
     sample = load("demo(train=50)").train
     assert len(sample) == 50
     assert sample == load("demo(train=50)").train != rows[:50]
+
+
+def serve(served, monkeypatch, source, contents):
+    """Stand-ins for a set's files, at the loopback host, under checksums of their own."""
+    stand_ins = []
+    for download, content in zip(source.downloads, contents, strict=True):
+        served[download.path.rpartition("/")[2]] = content
+        checksum = f"sha256:{hashlib.sha256(content).hexdigest()}"
+        stand_ins.append(replace(download, host=None, checksum=checksum))
+    monkeypatch.setattr(source, "downloads", stand_ins)
+
+
+def tarred(files):
+    with tarfile.open(fileobj=(content := io.BytesIO()), mode="w:gz") as archive:
+        for name, text in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode("latin-1")))
+    return content.getvalue()
+
+
+def test_tweets_are_paired_with_their_labels(served, monkeypatch):
+    files = ["so\u2028sad \nyay \n".encode(), b"3\n1\n", b"grr \n", b"0\n"]
+    serve(served, monkeypatch, published.TweetEvalEmotion, files)
+    data = load("tweeteval_emotion")
+    assert pairs(data.train) == [("so\u2028sad", "sadness"), ("yay", "joy")]
+    assert pairs(data.test) == [("grr", "anger")]
+
+
+def test_the_tweets_label_files_rebuilt_from_the_prepared_copy_have_their_checksums(real_data):
+    data, names = load("tweeteval_emotion"), ["anger", "joy", "optimism", "sadness"]
+    files = published.TweetEvalEmotion.downloads[1::2]
+    for rows, download in zip([data.train, data.test], files, strict=True):
+        assert download.matches("".join(f"{names.index(r['label'])}\n" for r in rows).encode())
+
+
+def test_newsgroup_posts_lose_their_headers(served, monkeypatch):
+    mac, pc = "comp.sys.mac.hardware", "comp.sys.ibm.pc.hardware"
+    posts = {
+        f"20news-bydate-train/{mac}/1": "Subject: Mac\n\ncafé\n\nbye\n",
+        f"20news-bydate-train/{mac}/2": "Subject: empty\n\n\n",
+        "20news-bydate-train/sci.med/3": "Subject: flu\n\nrest\n",
+        f"20news-bydate-test/{pc}/4": "Subject: PC\n\nmouse\n",
+    }
+    serve(served, monkeypatch, archives.NewsgroupsMacPc, [tarred(posts)])
+    data = load("newsgroups_mac_pc")
+    assert (pairs(data.train), pairs(data.test)) == ([("café\n\nbye", mac)], [("mouse", pc)])
+
+
+def test_reuters_keeps_equally_many_stories_of_one_topic(served, monkeypatch):
+    topics = ["<D>acq</D>", "<D>acq</D><D>earn</D>", "<D>earn</D>", "<D>earn</D>", ""]
+    page = "".join(
+        f'<REUTERS TOPICS="YES" NEWID="{number}">\n<TOPICS>{each}</TOPICS><PLACES><D>usa</D>'
+        "</PLACES><TEXT>&#2;<TITLE>A &lt;B></TITLE><BODY>Sold.\n&#3;</BODY></TEXT></REUTERS>\n"
+        for number, each in enumerate(topics)
+    )
+    serve(served, monkeypatch, archives.ReutersAcqEarn, [tarred({"reut2-000.sgm": page})])
+    assert pairs(load("reuters_acq_earn").train) == [("A <B>\n\nSold.", c) for c in ("acq", "earn")]
+
+
+def test_imbalance_thins_the_training_rows_to_a_geometric_series(tmp_path):
+    rows = "".join(f"text {n},{'abc'[n % 3]}\n" for n in range(120))
+    for part in ("train", "test"):
+        (tmp_path / f"{part}.csv").write_text(f"text,label\n{rows}")
+    data = load(f"file(path={str(tmp_path)!r}, imbalance=4)")
+    assert sorted(Counter(row["label"] for row in data.train).values()) == [10, 20, 40]
+    assert len(data.test) == 120
+    with pytest.raises(alkit.AlkitError, match="no text"):
+        load(f"file(path={str(tmp_path)!r}, imbalance=100)")
