@@ -53,7 +53,8 @@ def test_a_pages_python_runs(page, printed, tiny_encoders, tmp_path, monkeypatch
 
 
 def test_the_sample_suite_and_the_papers_spec_are_valid():
-    [suite] = blocks("docs/guides/benchmarks.md", "toml")
+    suite, experiment = blocks("docs/guides/benchmarks.md", "toml")
+    assert dict(load_suite(tomllib.loads(experiment))) == dict(load_suite("experiment"))
     assert len(plan(load_suite(tomllib.loads(suite))).cells) == 9
     [spec] = blocks("docs/guides/long-documents.md", "text")
     assert alkit.make("model", spec).layers == 4

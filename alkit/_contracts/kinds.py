@@ -105,7 +105,7 @@ class Oracle(Protocol):
         """Returns the class that the model is taught for this text.
 
         Args:
-            row: The `text`, its true `label`, and any other fields that the data set has.
+            row: The `text`, its true `label`, and the other fields that a strategy may see.
             classes: All classes.
             rng: Keyed by the text and the seed, so that every strategy gets the same answer.
         """

@@ -29,6 +29,7 @@ class Table:
 class Figure:
     description: str
     svg: bytes
+    pdf: bytes
 
 
 Block = Heading | Table | Figure | str
@@ -49,10 +50,11 @@ def as_markdown(blocks: Iterable[Block], folder: Path) -> str:
         match block:
             case Heading(level, text):
                 parts.append(f"{'#' * level} {_literal(text)}")
-            case Figure(description, svg):
+            case Figure(description, svg, pdf):
                 figures += 1
                 (folder / "figures").mkdir(exist_ok=True)
                 (folder / "figures" / f"figure-{figures}.svg").write_bytes(svg)
+                (folder / "figures" / f"figure-{figures}.pdf").write_bytes(pdf)
                 parts.append(f"![{_literal(description)}](figures/figure-{figures}.svg)")
             case Table(header, rows, words):
                 rule = ["---"] * words + ["---:"] * (len(header) - words)

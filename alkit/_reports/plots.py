@@ -19,6 +19,7 @@ _SETTINGS: Any = {
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "grid.color": "#e6e9ef",
+    "pdf.fonttype": 42,  # Many publishers refuse the default, Type 3.
     "svg.fonttype": "none",
     "svg.hashsalt": "alkit",
     "text.parse_math": False,
@@ -76,4 +77,6 @@ def figure(description: str, draw: Callable[[Any], None]) -> Figure:
         axes.grid(axis="y")
         draw(axes)
         canvas.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
-    return Figure(description, svg.getvalue())
+        canvas.set_layout_engine("none")  # Laying it out takes most of the time.
+        canvas.savefig(pdf := io.BytesIO(), format="pdf", metadata={"CreationDate": None})
+    return Figure(description, svg.getvalue(), pdf.getvalue())

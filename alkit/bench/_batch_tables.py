@@ -47,7 +47,7 @@ def _class_bias(comparison: Comparison, column: str) -> Iterator[Block]:
     )
     yield Table(["", "∩Q", "∩S"], rows)
     groups = {name: list(each.values()) for name, each in values.items()}
-    yield plots.box_plots(f"{column} of each batch on {comparison.dataset}", column, groups)
+    yield plots.box_plots(f"{column} of each batch on {comparison.title}", column, groups)
 
     tests = []
     for first, second in combinations(values, 2):

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
@@ -15,14 +16,16 @@ from alkit._plugins.spec import Spec, parameters
 from alkit.bench._suite import Suite
 
 FULL_DATA = "(all labels)"
+EXACT = "exact"
 # The columns of rounds.csv, before and after the metrics.
 FIRST_COLUMNS = ["dataset", "model", "strategy", "seed", "round", "labels"]
 LAST_COLUMNS = ["fit_seconds", "query_seconds", "exploration"]
+SETTING_COLUMNS = ["oracle", "batch_size"]
 
 
 @dataclass(frozen=True)
 class Cell:
-    """One run. The first three fields are spelt as in the suite; the specs are complete."""
+    """One run. Its data set, model, strategy and oracle are as in the suite; specs are complete."""
 
     dataset: str
     model: str
@@ -32,10 +35,14 @@ class Cell:
     strategy_spec: str | None
     metric_specs: dict[str, str]
     obstacle: str | None = None
+    oracle: str = EXACT
+    oracle_spec: str = EXACT
+    batch_size: int | None = None
+    setting: str = ""  # The oracle and the batch size, where the suite has several.
 
     @property
     def name(self) -> str:
-        return f"{self.dataset} / {self.model} / {self.strategy} / seed {self.seed}"
+        return f"{self.dataset} / {self.model} / {self.strategy}{self.setting} / seed {self.seed}"
 
 
 @dataclass(frozen=True)
@@ -43,13 +50,16 @@ class Plan:
     cells: list[Cell]
     sources: dict[str, DataSource]
     problems: list[str]
+    left_out: list[str]
 
 
 def plan(suite: Suite) -> Plan:
     sources = {entry: _source(entry, suite) for entry in suite.datasets}
     _check_model_options(suite)
-    columns = _metric_columns(suite.metrics)
-    cells, problems = [], []
+    columns = _metric_columns(suite)
+    for rule in suite.stopping:
+        resolve("stopping", rule)
+    cells, problems, left_out = [], [], []
     for dataset, model in product(suite.datasets, suite.models):
         model_spec = _model_spec(model, suite.model_options.get(dataset, {}))
         instance, metrics = resolve_model(model_spec), {}
@@ -62,12 +72,32 @@ def plan(suite: Suite) -> Plan:
         arms = []
         for strategy in suite.strategies:
             if obstacle := _obstacle("strategy", strategy, instance):
-                problems.append(obstacle)
+                if suite.skip_incompatible:
+                    left_out.append(obstacle.splitlines()[0])
+                    continue
+                problems.append(f"{obstacle} Or set skip_incompatible = true to leave it out.")
             spec = str(complete("strategy", strategy))
             arms.append(replace(base, strategy=strategy, strategy_spec=spec, obstacle=obstacle))
         arms += [base] if suite.full_data else []
-        cells += [replace(arm, seed=seed) for seed in suite.seeds for arm in arms]
-    return Plan(cells, sources, list(dict.fromkeys(problems)))
+        varied = [cell for arm in arms for cell in _in_each_setting(arm, suite)]
+        cells += [replace(cell, seed=seed) for seed in suite.seeds for cell in varied]
+    if not any(cell.strategy_spec for cell in cells):
+        raise InputError(f"no pair is left to run: {left_out[0]} Change the models or strategies.")
+    return Plan(cells, sources, list(dict.fromkeys(problems)), list(dict.fromkeys(left_out)))
+
+
+def _in_each_setting(arm: Cell, suite: Suite) -> Iterator[Cell]:
+    for oracle in suite.oracles:
+        resolve("oracle", oracle)
+        spec = str(complete("oracle", oracle))
+        setting = f" / {oracle}" if len(suite.oracles) > 1 else ""
+        cell = replace(arm, oracle=oracle, oracle_spec=spec, setting=setting)
+        if not arm.strategy_spec:
+            yield cell
+            continue
+        for size in suite.batch_sizes:
+            batch = f" / batch {size}" if len(suite.batch_sizes) > 1 else ""
+            yield replace(cell, batch_size=size, setting=setting + batch)
 
 
 def plugin_version(kind: str, spec: str) -> str:
@@ -88,9 +118,11 @@ def plugin_version(kind: str, spec: str) -> str:
     return hashlib.sha256(source.encode()).hexdigest()[:16]
 
 
-def _metric_columns(specs: list[str]) -> list[str]:
+def _metric_columns(suite: Suite) -> list[str]:
+    specs, varies = suite.metrics, len(suite.oracles) * len(suite.batch_sizes) > 1
     names = [Spec.parse(spec).name for spec in specs]
-    if taken := [name for name in names if name in FIRST_COLUMNS + LAST_COLUMNS]:
+    reserved = FIRST_COLUMNS + LAST_COLUMNS + (SETTING_COLUMNS if varies else [])
+    if taken := [name for name in names if name in reserved]:
         raise InputError(f'the results already have a column "{taken[0]}". Rename the metric.')
     return [n if names.count(n) == 1 else spec for n, spec in zip(names, specs, strict=True)]
 

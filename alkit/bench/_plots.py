@@ -42,4 +42,4 @@ def learning_curves(comparison: Comparison, column: str) -> Figure:
         axes.set(xlabel="labels", ylabel=column, ylim=(low - margin, high + margin))
         axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
-    return plots.figure(f"{column} by number of labels on {comparison.dataset}", draw)
+    return plots.figure(f"{column} by number of labels on {comparison.title}", draw)

@@ -8,7 +8,7 @@ import numpy as np
 from alkit._contracts.capabilities import Array
 from alkit._reports.document import Block, Heading, Table
 from alkit.bench import _plots
-from alkit.bench._results import Arm, Comparison
+from alkit.bench._results import Comparison
 from alkit.bench._statistics import curve_mean, half_interval, holm, ranks, signed_rank_p
 
 _MOST_COLUMNS = 6
@@ -55,25 +55,24 @@ def spread(values: Array, digits: int = 3) -> str:
     return f"{mean} ± {values.std(ddof=1):.{digits}f}" if len(values) > 1 else mean
 
 
+def difference(after: Array, before: Array) -> list[str]:
+    """The mean of paired differences, and its 95% interval."""
+    mean, half = (after - before).mean(), half_interval(after - before)
+    return [f"{mean:+z.3f}", f"{mean - half:+.3f} to {mean + half:+.3f}" if len(after) > 1 else "–"]
+
+
 def _paired_tests(comparison: Comparison, column: str) -> Iterator[Block]:
     arms, labels = comparison.curves(column)
     if len(arms) < 2 or not labels:
         return
 
-    def areas(arm: Arm) -> dict[int, float]:
-        return dict(zip(arm.runs, curve_mean(labels, arm.scores(column, labels)), strict=True))
-
-    rows, p_values = [], []
+    areas, rows, p_values = comparison.areas(column), [], []
     for first, second in combinations(arms, 2):
-        before, after = areas(first), areas(second)
-        differences = np.array([after[seed] - before[seed] for seed in before if seed in after])
-        if len(differences) > 1 and (
-            first.model == second.model or first.strategy == second.strategy
-        ):
-            mean, half = differences.mean(), half_interval(differences)
-            p_values.append(signed_rank_p(differences))
-            interval = f"{mean - half:+.3f} to {mean + half:+.3f}"
-            rows.append([second.name, first.name, str(len(differences)), f"{mean:+.3f}", interval])
+        before, after = areas[first.name], areas[second.name]
+        pairs = np.array([[after[seed], before[seed]] for seed in before if seed in after])
+        if len(pairs) > 1 and (first.model == second.model or first.strategy == second.strategy):
+            p_values.append(signed_rank_p(pairs[:, 0] - pairs[:, 1]))
+            rows.append([second.name, first.name, str(len(pairs)), *difference(*pairs.T)])
     yield Heading(3, f"Paired tests on the area under the {column} curve")
     if not rows:
         yield "These need at least two seeds."

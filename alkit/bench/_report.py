@@ -1,14 +1,16 @@
-"""The report: one HTML page, the same in Markdown, and every round as CSV."""
+"""The report: one HTML page, the same in Markdown, its tables in LaTeX, and every round as CSV."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from alkit._io.formats import delimited
 from alkit._reports.document import Block, Heading, Table, as_html, as_markdown, as_text
-from alkit.bench._plan import FIRST_COLUMNS, LAST_COLUMNS
+from alkit._reports.latex import write_tables
+from alkit.bench._plan import EXACT, FIRST_COLUMNS, LAST_COLUMNS
 from alkit.bench._results import Folder, read_folder
 
 
@@ -20,7 +22,7 @@ class Results:
         rows: One dict per round, as in `rounds.csv`.
         failures: The cause of each failed cell, by the cell's name.
         report: The path of the HTML page.
-        summary: The first metric as plain-text tables.
+        summary: The report's opening sentence, and the first metric as plain-text tables.
     """
 
     rows: list[dict[str, Any]] = field(repr=False)
@@ -46,15 +48,17 @@ def report(folder: str | PathLike[str]) -> Results:
     blocks = list(_blocks(results))
     (path / "report.html").write_text(as_html(results.suite["title"], blocks), encoding="utf-8")
     (path / "report.md").write_text(as_markdown(blocks, path), encoding="utf-8")
+    write_tables(blocks, path / "tables")
 
     names = dict.fromkeys(name for row in results.rows for name in row)
-    metrics = [name for name in names if name not in FIRST_COLUMNS + LAST_COLUMNS]
+    last = LAST_COLUMNS + results.setting_columns
+    metrics = [name for name in names if name not in FIRST_COLUMNS + last]
     metrics += [  # A metric that no model could give keeps an empty column.
         name
         for name in results.suite["metrics"]
         if "(" not in name and not any(f"{each}_".startswith(f"{name}_") for each in metrics)
     ]
-    columns = [*FIRST_COLUMNS, *metrics, *LAST_COLUMNS]
+    columns = list(dict.fromkeys([*FIRST_COLUMNS, *metrics, *last]))
     rows = [{column: row.get(column) for column in columns} for row in results.rows]
     with (path / "rounds.csv").open("wb") as file:
         delimited.write(file, columns, rows, encoding="utf-8")  # Scripts trip on a byte-order mark.
@@ -62,16 +66,33 @@ def report(folder: str | PathLike[str]) -> Results:
 
 
 def _blocks(results: Folder) -> Iterator[Block]:
-    from alkit.bench import _batch_tables, _quality_tables  # Matplotlib is slow to import.
+    # Matplotlib is slow to import.
+    from alkit.bench import (
+        _batch_tables,
+        _conclusion,
+        _quality_tables,
+        _setting_tables,
+        _stopping_tables,
+    )
 
     suite = results.suite
     yield Heading(1, suite["title"])
-    start = f"{suite['initial_size']} random labels" if suite["initial_size"] else "no labels"
-    yield (
-        f"Models: {', '.join(suite['models'])}. From {start}, {suite['rounds']} rounds of "
-        f"{suite['batch_size']}, retraining from scratch. Candidates per round: "
-        f"{suite['candidates']}. Seeds: {', '.join(map(str, suite['seeds']))}."
+    yield _conclusion.opening(results)
+    start = (
+        f"{suite['initial_size']} {suite['initial']} labels"
+        if suite["initial_size"]
+        else "no labels"
     )
+    yield (
+        f"Models: {', '.join(map(results.shown, suite['models']))}. From {start}, "
+        f"{suite['rounds']} rounds of {' or '.join(map(str, results.batch_sizes))}, retraining "
+        f"from scratch. Candidates per round: {suite['candidates']}. "
+        f"Seeds: {', '.join(map(str, suite['seeds']))}."
+    )
+    if suite["oracles"] != [EXACT]:
+        oracles = ", ".join(map(results.shown, suite["oracles"]))
+        yield f"Oracles: {oracles}. The test texts keep their true labels."
+    yield from (f"Left out: {pair}" for pair in results.left_out)
     if results.unfinished:
         yield (
             f"{len(results.unfinished)} cells are unfinished, so means cover only the seeds that "
@@ -81,10 +102,14 @@ def _blocks(results: Folder) -> Iterator[Block]:
         yield Heading(2, "Failed cells")
         yield "These are left out of the comparisons."
         yield Table(["Cell", "Cause"], [list(pair) for pair in results.failures.items()], 2)
+    yield from _conclusion.overview(results)
+    for _, settings in groupby(results.comparisons, lambda comparison: comparison.dataset):
+        yield from _setting_tables.sections(list(settings))
     for comparison in results.comparisons:
-        yield Heading(2, comparison.dataset)
+        yield Heading(2, comparison.title)
         yield "{classes} classes; a pool of {pool:,}; {test:,} to test.".format(**comparison.sizes)
         yield from _quality_tables.sections(comparison)
+        yield from _stopping_tables.sections(comparison)
         yield from _batch_tables.sections(comparison)
     yield Heading(2, "Set-up")
     yield Table(["", ""], _setup(results), 2)
@@ -93,7 +118,7 @@ def _blocks(results: Folder) -> Iterator[Block]:
 def _setup(results: Folder) -> list[list[str]]:
     rows = {
         (key.capitalize(), _described(header[key])): None
-        for key in ("model", "strategy", "versions", "hardware")
+        for key in ("model", "strategy", "oracle", "versions", "hardware")
         for header in results.headers
         if header.get(key)
     }
@@ -106,13 +131,19 @@ def _described(value: str | dict[str, Any]) -> str:
 
 
 def _summary(results: Folder) -> str:
+    from alkit.bench._conclusion import opening
     from alkit.bench._quality_tables import score_table
 
-    parts = []
+    parts = [f"{opening(results)}\n"]
     for comparison in results.comparisons:
+        arms = comparison.arms
+        if len(results.suite["models"]) == 1:  # Nothing else here names the model.
+            model = results.shown(results.suite["models"][0])
+            arms = [replace(arm, name=f"{model} + {results.shown(arm.strategy)}") for arm in arms]
         for column in comparison.columns("scores")[:1]:
-            if table := score_table(comparison, column, most=3):
-                parts.append(f"{comparison.dataset}\n{as_text(table)}\n")
+            if table := score_table(replace(comparison, arms=arms), column, most=3):
+                parts.append(f"{comparison.title}\n{as_text(table)}\n")
+    parts += [f"Left out: {pair}" for pair in results.left_out]
     parts += [f"Warning: {where}: {said}" for where, said in results.warnings.items()]
     if results.unfinished:
         parts.append(f"{len(results.unfinished)} cells are unfinished. Run the suite again.")

@@ -1,24 +1,30 @@
 """A results folder, read back and grouped for comparison."""
 
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
 from alkit._contracts.capabilities import Array
 from alkit.bench import _store
-from alkit.bench._plan import FULL_DATA
+from alkit.bench._plan import EXACT, FULL_DATA, SETTING_COLUMNS
+from alkit.bench._statistics import curve_mean
 from alkit.bench._store import CellFile, Json
+
+# What a suite of format 1 meant by leaving these unsaid.
+_LATER_SETTINGS: Json = {"oracles": [EXACT], "initial": "random", "baseline": None, "names": {}}
 
 
 @dataclass
 class Arm:
-    """One model and strategy on one data set: each seed's rounds."""
+    """One model and strategy in one setting: each seed's rounds, and each rule's stops by seed."""
 
     model: str
     strategy: str
     name: str = ""
     runs: dict[int, list[Json]] = field(default_factory=dict)
+    stops: dict[str, dict[int, Json]] = field(default_factory=dict)
 
     @property
     def labels(self) -> list[int]:
@@ -43,13 +49,17 @@ class Arm:
 
 @dataclass
 class Comparison:
-    """Everything that ran on one data set."""
+    """One setting: everything that ran on one data set, with one oracle and batch size."""
 
     dataset: str
     sizes: Json
     arms: list[Arm] = field(default_factory=list)
     full: dict[str, Arm] = field(default_factory=dict)
     lower_is_better: set[str] = field(default_factory=set)
+    dataset_name: str = ""
+    oracle: str = EXACT
+    batch_size: int = 0
+    title: str = ""
 
     def direction(self, column: str) -> int:
         """1 where a higher score is better, else -1. A metric's extra columns follow it."""
@@ -71,6 +81,17 @@ class Comparison:
                 shared.append(set(np.array(arm.labels)[known].tolist()))
         return arms, sorted(set.intersection(*shared)) if arms else []
 
+    def areas(self, column: str) -> dict[str, dict[int, float]]:
+        """The area under each curve, by the arm's name and the seed."""
+        arms, labels = self.curves(column)
+        return {
+            arm.name: dict(
+                zip(arm.runs, curve_mean(labels, arm.scores(column, labels)), strict=True)
+            )
+            for arm in arms
+            if labels
+        }
+
 
 @dataclass
 class Folder:
@@ -81,17 +102,31 @@ class Folder:
     unfinished: list[str] = field(default_factory=list)
     headers: list[Json] = field(default_factory=list)
     warnings: dict[str, str] = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)
+
+    @property
+    def batch_sizes(self) -> list[int]:
+        sizes = self.suite["batch_size"]
+        return sizes if isinstance(sizes, list) else [sizes]
+
+    @property
+    def setting_columns(self) -> list[str]:
+        return SETTING_COLUMNS if isinstance(self.suite["batch_size"], list) else ["oracle"]
+
+    def shown(self, entry: str) -> str:
+        return str(self.suite["names"].get(entry, entry))
 
 
 def read_folder(path: Path) -> Folder:
     manifest = _store.read_manifest(path)
-    folder = Folder(manifest["suite"])
-    comparisons: dict[str, Comparison] = {}
-    arms: dict[tuple[str, str, str], Arm] = {}
-    for entry in manifest["cells"]:
-        keys = {key: entry[key] for key in ("dataset", "model", "strategy", "seed")}
-        dataset, model, strategy, seed = keys.values()
-        name = f"{dataset} / {model} / {strategy} / seed {seed}"
+    folder = Folder(_LATER_SETTINGS | manifest["suite"], left_out=manifest.get("left_out", []))
+    comparisons: dict[tuple[str, str, int], Comparison] = {}
+    for listed in manifest["cells"]:
+        only_size = None if listed["strategy"] == FULL_DATA else folder.batch_sizes[0]
+        entry = {"oracle": EXACT, "batch_size": only_size, "setting": ""} | listed
+        columns = "dataset", "model", "strategy", "seed", *folder.setting_columns
+        keys = {column: entry[column] for column in columns}
+        name = "{dataset} / {model} / {strategy}{setting} / seed {seed}".format(**entry)
         if "error" in entry:
             folder.failures[name] = entry["error"]
             continue
@@ -107,28 +142,51 @@ def read_folder(path: Path) -> Folder:
         folder.headers.append(file.header)
         folder.rows += [keys | _flat(line) for line in lines]
         if said := [text for line in lines for text in line.get("warnings", [])]:
-            folder.warnings[f"{dataset} / {model}"] = said[-1]
+            folder.warnings["{dataset} / {model}".format(**entry)] = said[-1]
         if name in folder.failures:  # Its short curve would cut every comparison short.
             continue
-        comparison = comparisons.setdefault(dataset, Comparison(dataset, file.header["sizes"]))
-        comparison.lower_is_better.update(file.header.get("lower_is_better", []))
-        if (arm := arms.get((dataset, model, strategy))) is None:
-            arm = arms[dataset, model, strategy] = Arm(model, strategy)
-            arm.name = _arm_name(arm, folder.suite)
-            if strategy == FULL_DATA:
-                comparison.full[model] = arm
-            else:
-                comparison.arms.append(arm)
-        arm.runs[seed] = lines
-    folder.comparisons = [comparison for comparison in comparisons.values() if comparison.arms]
+        for size in [entry["batch_size"]] if entry["batch_size"] else folder.batch_sizes:
+            setting = entry["dataset"], entry["oracle"], size
+            if setting not in comparisons:
+                comparisons[setting] = _comparison(folder, *setting, file.header["sizes"])
+            comparisons[setting].lower_is_better.update(file.header.get("lower_is_better", []))
+            arm = _arm(folder, comparisons[setting], entry["model"], entry["strategy"])
+            arm.runs[entry["seed"]] = lines
+            for rule, stop in entry.get("stops", {}).items():
+                if "error" in stop:
+                    folder.failures[f"{name} / {rule}"] = stop["error"]
+                else:
+                    arm.stops.setdefault(folder.shown(rule), {})[entry["seed"]] = stop
+    order = product(folder.suite["datasets"], folder.suite["oracles"], folder.batch_sizes)
+    found = [comparisons[setting] for setting in order if setting in comparisons]
+    folder.comparisons = [comparison for comparison in found if comparison.arms]
     return folder
 
 
-def _arm_name(arm: Arm, suite: Json) -> str:
-    if len(suite["models"]) == 1:
-        return arm.strategy
-    alone = len(suite["strategies"]) == 1 and arm.strategy != FULL_DATA
-    return arm.model if alone else f"{arm.model} + {arm.strategy}"
+def _comparison(folder: Folder, dataset: str, oracle: str, size: int, sizes: Json) -> Comparison:
+    name, answering = folder.shown(dataset), folder.shown(oracle)
+    title = name + (f", {answering}" if folder.suite["oracles"] != [EXACT] else "")
+    title += f", batch {size}" if len(folder.batch_sizes) > 1 else ""
+    return Comparison(
+        dataset, sizes, dataset_name=name, oracle=answering, batch_size=size, title=title
+    )
+
+
+def _arm(folder: Folder, comparison: Comparison, model: str, strategy: str) -> Arm:
+    for arm in [*comparison.arms, *comparison.full.values()]:
+        if (arm.model, arm.strategy) == (model, strategy):
+            return arm
+    models, strategies = len(folder.suite["models"]), len(folder.suite["strategies"])
+    arm = Arm(model, strategy, f"{folder.shown(model)} + {folder.shown(strategy)}")
+    if models == 1 and strategies > 1:
+        arm.name = folder.shown(strategy)
+    elif models > 1 and strategies == 1 and strategy != FULL_DATA:
+        arm.name = folder.shown(model)
+    if strategy == FULL_DATA:
+        comparison.full[model] = arm
+    else:
+        comparison.arms.append(arm)
+    return arm
 
 
 def _flat(line: Json) -> Json:

@@ -19,8 +19,8 @@ class Round:
         test: The test texts, with their `y` and the model's outputs.
         test_rows: Each test text's row, with any other fields that the data set has.
         prior: Each class's share of the whole pool.
-        labeled_y: The classes of all labelled texts, this round's batch included.
-        batch_y: The classes of this round's batch. Empty in round 0.
+        labeled_y: The true classes of all labelled texts, this round's batch included.
+        batch_y: The true classes of this round's batch. Empty in round 0.
         pool: For a batch metric, the candidates and the outputs of the model that picked.
         picks: For a batch metric, the batch, as indices into `pool`.
     """

@@ -1,12 +1,10 @@
 """Running a suite. Only this process writes, so a run can be killed at any point and resumed."""
 
-import hashlib
-import json
 import math
 import warnings
 from collections import deque
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -16,15 +14,18 @@ from filelock import FileLock, Timeout
 from alkit._contracts.capabilities import Dataset
 from alkit._contracts.errors import AlkitError, AlkitWarning
 from alkit._contracts.progress import progress
-from alkit._plugins.registry import make
 from alkit._workers import WorkerDiedError, Workers, open_workers
 from alkit.bench import _store
-from alkit.bench._plan import Cell, Plan, plan, plugin_version
+from alkit.bench._identity import EarlierPicks, file_name, has_same_fields, header_of
+from alkit.bench._plan import Cell, Plan, plan
 from alkit.bench._report import Results, report
 from alkit.bench._split import Split, initial_rows, split
 from alkit.bench._step import Batch, Outcome, Step, run_step
+from alkit.bench._stopping import first_stop
 from alkit.bench._store import CellFile, Json
 from alkit.bench._suite import Suite, SuiteSource, load_suite
+
+_LISTED = ("dataset", "model", "strategy", "seed", "oracle", "batch_size", "setting")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class _Job:
     split: Split
     file: CellFile
     header: Json
+    first_step: Step
 
 
 def run(
@@ -71,7 +73,12 @@ def run(
             _store.check_writable(folder)
             (folder / "cells").mkdir(parents=True, exist_ok=True)
             with FileLock(folder / ".lock", timeout=0):
-                _execute(_prepare(settings, planned, folder), pool)
+                entries, jobs = _prepare(settings, planned, folder)
+                _store.write_manifest(folder, settings.model_dump(), entries, planned.left_out)
+                _execute(list(jobs.values()), pool)
+                if settings.stopping:
+                    entries = [_with_stops(entry, jobs, settings.stopping) for entry in entries]
+                    _store.write_manifest(folder, settings.model_dump(), entries, planned.left_out)
                 return report(folder)
         except Timeout:
             raise AlkitError(f"another run is writing to {folder}. Wait, or use another.") from None
@@ -80,8 +87,8 @@ def run(
             raise AlkitError(message) from error
 
 
-def _prepare(suite: Suite, planned: Plan, folder: Path) -> list[tuple[_Job, Step]]:
-    """List every cell in the folder, and return the next step of each that is unfinished."""
+def _prepare(suite: Suite, planned: Plan, folder: Path) -> tuple[list[Json], dict[str, _Job]]:
+    """Every cell's entry for the folder's list, and by file name, each that can run."""
 
     @cache
     def data(dataset: str) -> Dataset | AlkitError:
@@ -96,69 +103,70 @@ def _prepare(suite: Suite, planned: Plan, folder: Path) -> list[tuple[_Job, Step
             raise loaded
         return split(loaded, suite, seed)
 
-    entries, work = [], {}
+    entries: list[Json] = []
+    jobs: dict[str, _Job] = {}
+    told: set[tuple[str, str]] = set()
+    earlier = EarlierPicks(folder)
     for cell in planned.cells:
-        entry: Json = {k: getattr(cell, k) for k in ("dataset", "model", "strategy", "seed")}
+        entry: Json = {key: getattr(cell, key) for key in _LISTED}
         entries.append(entry)
+        if cell.obstacle:
+            entry["error"] = cell.obstacle
+            continue
         try:
-            if cell.obstacle:
-                raise AlkitError(cell.obstacle)
             part = split_of(cell.dataset, cell.seed)
         except AlkitError as error:
             entry["error"] = str(error)
+            if (cell.dataset, str(error)) not in told:
+                told.add((cell.dataset, str(error)))
+                message = f"cannot use {cell.dataset}, and any other cells go on: {error}"
+                warnings.warn(message, AlkitWarning, stacklevel=3)
             continue
-        header = _header(cell, suite, part)
-        job = _Job(part, CellFile.read(_store.cell_path(folder, _file_name(header))), header)
-        if any(
-            line["fields"] != part.fields_digest for line in job.file.rounds if "fields" in line
-        ):
-            job = _Job(part, CellFile(job.file.path), header)  # Fields that it read have changed.
-        step = _next_step(cell, suite, job)
-        entry |= {"file": job.file.path.name, "last_round": step.last}
+        header = header_of(cell, suite, part)
+        file = CellFile.read(_store.cell_path(folder, file_name(header)))
+        if not has_same_fields(file.rounds, part):
+            file = CellFile(file.path)
+        step = _next_step(cell, suite, part, file)
         if step.number <= step.last:
-            work[job.file.path] = job, step  # Two spellings of one spec share a file.
-    _store.write_manifest(folder, suite.model_dump(), entries)
-    return list(work.values())
+            lines = earlier.beyond(header, file.rounds, part)
+            replayed = {number: Batch.stored(line) for number, line in lines.items()}
+            batch = None if step.number else replayed.get(0, step.batch)
+            step = replace(step, batch=batch, replayed=replayed)
+        entry |= {"file": file.path.name, "last_round": step.last}
+        jobs[file.path.name] = _Job(part, file, header, step)  # Two spellings may share a file.
+    return entries, jobs
 
 
-def _file_name(header: Json) -> str:
-    model, strategy = (str(header[k] or "all").partition("(")[0] for k in ("model", "strategy"))
-    return f"{model}-{strategy}-{header['seed']}-{header['key'][:12]}.jsonl"
-
-
-def _header(cell: Cell, suite: Suite, part: Split) -> Json:
-    specs = [("model", cell.model_spec), *(("metric", s) for s in cell.metric_specs.values())]
-    identity: Json = {"data": part.digest, "model": cell.model_spec, "seed": cell.seed}
-    identity |= {"strategy": cell.strategy_spec, "metrics": cell.metric_specs}
-    if cell.strategy_spec:
-        specs.append(("strategy", cell.strategy_spec))
-        identity |= suite.model_dump(include={"initial_size", "batch_size", "candidates"})
-    identity["plugin_versions"] = {f"{k} {spec}": plugin_version(k, spec) for k, spec in specs}
-    key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
-    sizes = {"pool": len(part.pool), "test": len(part.test), "classes": len(part.classes)}
-    metrics = {column: make("metric", spec) for column, spec in cell.metric_specs.items()}
-    losses = [name for name, each in metrics.items() if getattr(each, "lower_is_better", False)]
-    described = {"dataset": cell.dataset, "sizes": sizes, "lower_is_better": losses}
-    return {"key": key, **identity, **described}
-
-
-def _next_step(cell: Cell, suite: Suite, job: _Job) -> Step:
-    pool_size = len(job.split.pool)
+def _next_step(cell: Cell, suite: Suite, part: Split, file: CellFile) -> Step:
+    pool_size, batch_size = len(part.pool), cell.batch_size or 1
     initial_size = suite.initial_size if cell.strategy_spec else pool_size
+    stratified = bool(cell.strategy_spec) and suite.initial == "stratified"
     # With no initial set there is nothing to train in round 0, so it has no line.
-    number = max(job.file.last_round + 1, 0 if initial_size else 1)
+    number = max(file.last_round + 1, 0 if initial_size else 1)
+    first = None if number else initial_rows(part, initial_size, cell.seed, stratified=stratified)
     return Step(
         cell=cell,
         number=number,
-        last=min(suite.rounds, math.ceil((pool_size - initial_size) / suite.batch_size)),
-        labeled=[line["picks"] for line in job.file.rounds],
-        batch=None if number else Batch(initial_rows(job.split, initial_size, cell.seed)),
-        batch_size=suite.batch_size,
+        last=min(suite.rounds, math.ceil((pool_size - initial_size) / batch_size)),
+        labeled=[Batch.stored(line) for line in file.rounds],
+        batch=Batch(first) if first else None,
+        batch_size=batch_size,
         candidates=suite.candidates,
+        replayed={},
+        keeps_predictions=bool(suite.stopping and cell.strategy_spec),
     )
 
 
-def _execute(work: list[tuple[_Job, Step]], workers: Workers) -> None:
+def _with_stops(entry: Json, jobs: dict[str, _Job], rules: list[str]) -> Json:
+    job = jobs.get(entry.get("file", ""))
+    if not (job and job.first_step.keeps_predictions):
+        return entry
+    lines = [line for line in job.file.rounds if line["round"] <= entry["last_round"]]
+    return entry | {"stops": {rule: first_stop(rule, lines, job.split.classes) for rule in rules}}
+
+
+def _execute(jobs: list[_Job], workers: Workers) -> None:
+    work = [(job, job.first_step) for job in jobs if job.first_step.number <= job.first_step.last]
     waiting, total = deque(work), sum(step.last - step.number + 1 for _, step in work)
     running: dict[Future[Outcome], _Job] = {}
     causes: set[str] = set()

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -72,9 +73,19 @@ def split(data: Dataset, suite: Suite, seed: int) -> Split:
     return Split(labeled, test, classes, fields)
 
 
-def initial_rows(split: Split, size: int, seed: int) -> list[int]:
-    order = stream(seed, "initial").permutation(np.array(list(split.pool)))
-    return [int(row) for row in order[:size]]
+def initial_rows(split: Split, size: int, seed: int, *, stratified: bool = False) -> list[int]:
+    """Stratified, they are one text of each class, and then the classes in the pool's shares."""
+    order: list[int] = stream(seed, "initial").permutation(np.array(list(split.pool))).tolist()
+    if stratified:
+        sizes = Counter(label for _, label in split.pool.values())
+        met: Counter[Label] = Counter()
+        turns = {}
+        for row in order:
+            label = split.pool[row][1]
+            turns[row] = (met[label] + 0.5) / sizes[label] if met[label] else 0.0
+            met[label] += 1
+        order.sort(key=turns.__getitem__)
+    return order[:size]
 
 
 def _usable(rows: Sequence[Row], *, distinct: bool) -> dict[int, Row]:

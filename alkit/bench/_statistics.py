@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 from alkit._contracts.capabilities import Array
 
@@ -14,6 +14,14 @@ def half_interval(values: Array) -> Array:
         return np.full(values.shape[1:], np.nan)
     half: Array = stats.t.ppf(0.975, len(values) - 1) * values.std(0, ddof=1) / np.sqrt(len(values))
     return half
+
+
+def least_lead(differences: Array, risk: float) -> Array:
+    """Student's lower bound on each column's mean, which is too high with at most this risk."""
+    error = differences.std(0, ddof=1) / np.sqrt(len(differences))
+    return np.asarray(
+        differences.mean(0) + special.stdtrit(len(differences) - 1, risk) * error
+    ).round(12)
 
 
 def curve_mean(labels: Sequence[int], scores: Array) -> Array:

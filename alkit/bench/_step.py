@@ -16,12 +16,14 @@ from alkit._learning.access import Constant
 from alkit._learning.corpus import HeldCorpus
 from alkit._learning.engine import Engine
 from alkit._learning.outputs import Labeled, ModelAccess
+from alkit._learning.pool import Pool
 from alkit._plugins.faults import caught
 from alkit._plugins.files import loaded
 from alkit._plugins.needs import needs_of
 from alkit._plugins.registry import make
 from alkit.bench._environment import environment
-from alkit.bench._plan import Cell
+from alkit.bench._oracle import answers
+from alkit.bench._plan import EXACT, Cell
 from alkit.bench._round import Round
 from alkit.bench._split import Split
 
@@ -32,19 +34,33 @@ class Batch:
     seconds: float = 0.0
     exploration: bool = False
     metrics: dict[str, float | None] = field(default_factory=dict)
+    answers: list[int] | None = None  # The oracle's classes, by index, unless they are the truth.
+    read_fields: bool = False
+
+    @classmethod
+    def stored(cls, line: dict[str, Any]) -> "Batch":
+        timing = line["query_seconds"], line["exploration"]
+        return cls(
+            line["picks"], *timing, answers=line.get("answers"), read_fields="fields" in line
+        )
 
 
 @dataclass(frozen=True)
 class Step:
-    """`batch` is None when it has yet to be picked, as after an interruption."""
+    """`batch` is None when it has yet to be picked, as after an interruption.
+
+    `replayed` holds, by round, the batches that a run with other metrics has picked already.
+    """
 
     cell: Cell
     number: int
     last: int
-    labeled: list[list[int]]  # The rows of each earlier round.
+    labeled: list[Batch]
     batch: Batch | None
     batch_size: int
     candidates: int | str | None
+    replayed: dict[int, Batch]
+    keeps_predictions: bool
 
 
 @dataclass(frozen=True)
@@ -59,13 +75,16 @@ def run_step(step: Step, split: Split) -> Outcome:
     """Train on the batch and score; then pick the next one while the model is at hand."""
     line = following = None
     with caught(loaded) as faults:  # A plugin's own fault must not stop the other cells.
-        run = _Run(step, split)
-        batch = step.batch or run.pick()
+        batch = step.batch or _Run(step, split, step.number).pick()
+        if batch.answers is None and step.cell.oracle_spec != EXACT:
+            given = answers(step.cell.oracle_spec, batch.rows, split, step.cell.seed)
+            batch = replace(batch, answers=given, read_fields=True)
+        run = _Run(step, split, step.number + 1)
         line = run.train(batch)
         if step.number < step.last:
-            labeled, number = [*step.labeled, batch.rows], step.number + 1
+            labeled, number = [*step.labeled, batch], step.number + 1
             following = replace(step, number=number, labeled=labeled, batch=run.pick())
-    if line and run.corpus.fields_read:
+    if line and (batch.read_fields or run.corpus.fields_read):
         line["fields"] = split.fields_digest
     if line and faults.warnings:
         line["warnings"] = list(dict.fromkeys(faults.warnings))
@@ -85,7 +104,9 @@ class _SplitCorpus(HeldCorpus):
 
 
 class _Run:
-    def __init__(self, step: Step, split: Split) -> None:
+    def __init__(self, step: Step, split: Split, picks_round: int) -> None:
+        self.replayed = step.replayed.get(picks_round)
+        known = [split.pool[row][0] for row in self.replayed.rows] if self.replayed else []
         self.step, self.split, cell = step, split, step.cell
         self.rows = list(split.pool)
         self.position_of = {row: position for position, row in enumerate(self.rows)}
@@ -95,30 +116,35 @@ class _Run:
             self.corpus,
             classes=split.classes,
             model=cell.model_spec,
-            strategy=cell.strategy_spec or _NoStrategy(),
+            strategy=_Replay(known) if known or not cell.strategy_spec else cell.strategy_spec,
             seed=cell.seed,
             candidates=step.candidates,
         )
         self.labeled: list[int] = []
-        for rows in step.labeled:
-            self._teach(rows)
+        for batch in step.labeled:
+            self._teach(batch)
 
     def pick(self) -> Batch:
         metrics = self._metrics(of_batch=True)
+        if self.replayed and not metrics:
+            return self.replayed
         needs = [need for metric in metrics.values() for need in needs_of("metric", metric)]
         query = self.engine.pick(self.step.batch_size, also_needs=needs)
         rows = [self.rows[position] for position in query.positions]
         seen = replace(self._round(self.labeled + rows, rows), pool=query.pool, picks=query.indices)
-        return Batch(rows, query.seconds, self.engine.exploring, _measure(metrics, seen))
+        batch = self.replayed or Batch(rows, query.seconds, self.engine.exploring)
+        measured = _measure(metrics, seen)
+        read = batch.read_fields or self.corpus.fields_read
+        return replace(batch, metrics=measured, read_fields=read)
 
     def train(self, batch: Batch) -> dict[str, Any]:
-        self._teach(batch.rows)
+        self._teach(batch)
         started = time.perf_counter()
         if not self.engine.exploring:
             _ = self.engine.classifier
         fit_seconds = time.perf_counter() - started
         seen = self._round(self.labeled, batch.rows if self.step.number else [])
-        return {
+        line: dict[str, Any] = {
             "round": self.step.number,
             "labels": len(self.labeled),
             "scores": _measure(self._metrics(of_batch=False), seen),
@@ -128,11 +154,21 @@ class _Run:
             "exploration": batch.exploration,
             "picks": batch.rows,
         }
+        if batch.answers is not None:
+            line["answers"] = batch.answers
+        if self.step.keeps_predictions:
+            line["predictions"] = list(
+                map(self.split.classes.index, self.engine.fixed_predictions())
+            )
+        return line
 
-    def _teach(self, rows: list[int]) -> None:
-        taught = {self.position_of[row]: self.split.pool[row][1] for row in rows}
+    def _teach(self, batch: Batch) -> None:
+        labels = [self.split.pool[row][1] for row in batch.rows]
+        if batch.answers is not None:
+            labels = [self.split.classes[index] for index in batch.answers]
+        taught = dict(zip([self.position_of[row] for row in batch.rows], labels, strict=True))
         self.engine.set_labels(self.engine.labels | taught)
-        self.labeled += rows
+        self.labeled += batch.rows
 
     def _metrics(self, *, of_batch: bool) -> dict[str, Metric]:
         return {
@@ -148,7 +184,8 @@ class _Run:
     def _round(self, labeled: list[int], batch: list[int]) -> Round:
         classes, test = self.split.classes, self.split.test
         if self.engine.exploring:
-            model: object = Constant(self._y(self.labeled), len(classes))
+            taught = self.engine.task.targets(self.engine.labels.values(), classes)
+            model: object = Constant(taught, len(classes))
         else:
             model = self.engine.classifier.model_
         access = ModelAccess(model, lambda: model, classes)
@@ -163,11 +200,15 @@ class _Run:
         )
 
 
-class _NoStrategy:
-    """For the run that has every label from the start."""
+@dataclass(frozen=True)
+class _Replay:
+    """Picks what was picked before, so that a batch metric sees the pool as it was."""
 
-    def query(self, pool: object, n: int) -> list[int]:
-        return list(range(n))
+    texts: list[str]
+
+    def query(self, pool: Pool, n: int) -> list[int]:
+        index_of = {text: index for index, text in enumerate(pool.texts)}
+        return [index_of[text] for text in self.texts]
 
 
 def _measure(metrics: dict[str, Metric], seen: Round) -> dict[str, float | None]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from alkit._contracts.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 _MANIFEST = "run.json"
 
 Json = dict[str, Any]
@@ -79,9 +79,9 @@ def cell_path(folder: Path, name: str) -> Path:
     return folder / "cells" / Path(name).name
 
 
-def write_manifest(folder: Path, suite: Json, cells: list[Json]) -> None:
+def write_manifest(folder: Path, suite: Json, cells: list[Json], left_out: list[str]) -> None:
     scratch = folder / f".{_MANIFEST}"
-    manifest = {"format": FORMAT, "suite": suite, "cells": cells}
+    manifest = {"format": FORMAT, "suite": suite, "cells": cells, "left_out": left_out}
     scratch.write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
     scratch.replace(folder / _MANIFEST)
 

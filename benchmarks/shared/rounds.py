@@ -35,7 +35,7 @@ def rounds_in(folder: Path) -> pd.DataFrame:
     if faults := results.failures | dict.fromkeys(results.unfinished, "unfinished"):
         raise SystemExit("\n".join(f"{cell}: {why}" for cell, why in faults.items()))
     rounds = pd.DataFrame(results.rows)
-    firsts = ~rounds.duplicated(["dataset", "model", "strategy", "seed"])
+    firsts = ~rounds.duplicated(["dataset", "model", "strategy", "seed", *results.setting_columns])
     rounds.loc[firsts, "setup"] = [json.dumps(header) for header in results.headers]
     return rounds
 

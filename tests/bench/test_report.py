@@ -34,6 +34,7 @@ def test_the_report_is_self_contained_whole_and_keeps_names_as_text(suite, tmp_p
         assert part in page
         assert part in markdown
     assert re.findall(r'(?:src|href)="(.{5})', page) == ["data:"] * 2
+    assert (tmp_path / "out" / "figures" / "figure-2.pdf").read_bytes().startswith(b"%PDF")
     assert not re.search("<script|<img src=x", page + markdown)
 
     with (tmp_path / "out" / "rounds.csv").open(encoding="utf-8", newline="") as file:

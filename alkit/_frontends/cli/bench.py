@@ -94,8 +94,10 @@ def _show_plan(name: str) -> None:
             split(source.load(), suite, suite.seeds[0])
     for cell in planned.cells:
         say(f"{cell.name}{'  (cannot run)' if cell.obstacle else ''}")
-    labels = suite.initial_size + suite.rounds * suite.batch_size
+    labels = suite.initial_size + suite.rounds * max(suite.batch_sizes)
     say(f"{len(planned.cells)} cells, each of {suite.rounds} rounds, up to {labels} labels.")
+    for pair in planned.left_out:
+        say(f"Left out: {pair}")
     for problem in planned.problems:
         say(f"Incompatible: {problem}")
     if any(cell.obstacle for cell in planned.cells):

@@ -1,0 +1,115 @@
+"""The report's opening: which method won, or that the run cannot tell."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from alkit._contracts.capabilities import Array
+from alkit._reports.document import Block, Heading, Table
+from alkit.bench._quality_tables import difference, spread
+from alkit.bench._results import Folder
+from alkit.bench._statistics import least_lead
+
+# With three, scores that are all or nothing agree by chance too often for Student's test.
+FEWEST_SEEDS = 4
+RISK = 0.05
+
+
+@dataclass(frozen=True)
+class Standings:
+    """`areas` has shape (methods, seeds). `baselines` gives each method's own, by index."""
+
+    names: list[str]
+    areas: Array
+    baselines: list[int]
+    column: str
+    direction: int = 1
+    settings: int = 1
+
+
+def standings(results: Folder) -> Standings | None:
+    """Each seed's area, averaged over the settings, for the methods and seeds that all have."""
+    comparisons = results.comparisons
+    if not comparisons or not (columns := comparisons[0].columns("scores")):
+        return None
+    tables = [comparison.areas(columns[0]) for comparison in comparisons]
+    arms = [arm for arm in comparisons[0].arms if all(arm.name in table for table in tables)]
+    if not arms:
+        return None
+    seeds = sorted(set.intersection(*(set(table[arm.name]) for table in tables for arm in arms)))
+    areas = [[[table[arm.name][seed] for seed in seeds] for arm in arms] for table in tables]
+    wanted = results.suite["baseline"] or "random"
+    baselines = []
+    for arm in arms:
+        # The baseline strategy under the same model, or the baseline model under the same strategy.
+        likeness = [
+            (
+                wanted in (other.strategy, other.model),
+                other.model == arm.model and len(results.suite["strategies"]) > 1,
+                other.strategy == arm.strategy and wanted == other.model,
+            )
+            for other in arms
+        ]
+        baselines.append(likeness.index(max(likeness)))
+    names, direction = [arm.name for arm in arms], comparisons[0].direction(columns[0])
+    return Standings(names, np.mean(areas, axis=0), baselines, columns[0], direction, len(tables))
+
+
+def opening(results: Folder) -> str:
+    table = standings(results)
+    if table is None or not table.areas.size:
+        return "This run cannot tell which is best: it has no scores to compare."
+    partial = " Some cells failed or are unfinished, so this covers only what the rest share."
+    return sentence(table) + (partial if results.failures or results.unfinished else "")
+
+
+def sentence(table: Standings) -> str:
+    """Any method could have come first, so each gets an equal part of the risk of a false claim."""
+    names, scores, seeds = table.names, table.direction * table.areas, table.areas.shape[1]
+    measure = f"the area under the {table.column} curve"
+    if table.settings > 1:
+        measure += f", averaged over {table.settings} settings"
+    if len(names) == 1:
+        return f"Only {names[0]} is compared, so there is no winner."
+    best, second = np.argsort(-scores.mean(axis=1), kind="stable")[:2]
+    rival = second if table.baselines[best] == best else table.baselines[best]
+    gap = (scores[best] - scores[rival]).mean()
+    lead = f"{names[rival]} by " + (f"{gap:.3f}" if gap >= 0.001 else "less than 0.001")
+    if np.allclose(scores[best], scores):
+        return f"This run cannot tell which is best: all are equal in {measure}."
+    unsure = f"This run cannot tell which is best: {names[best]} leads {lead} in {measure}"
+    if seeds < FEWEST_SEEDS:
+        return f"{unsure}, but that takes at least {FEWEST_SEEDS} seeds, and it has {seeds}."
+    least = least_lead((scores[best] - scores).T, RISK / len(names))
+    close = [name for at, name in enumerate(names) if at != best and least[at] <= 0]
+    if least[rival] <= 0 or (close and rival != table.baselines[best]):
+        return f"{unsure}, which over {seeds} seeds could be chance."
+    claim = (
+        f"{lead} in {measure} (by at least {np.floor(least[rival] * 1000) / 1000:.3f}, with "
+        f"{1 - RISK:.0%} confidence over {seeds} seeds, allowing for picking the best of "
+        f"{len(names)})"
+    )
+    if close:
+        return f"{names[best]} beat {claim}, but this run cannot tell it from {', '.join(close)}."
+    return f"{names[best]} won: it beat {'every other, and ' if len(names) > 2 else ''}{claim}."
+
+
+def overview(results: Folder) -> Iterator[Block]:
+    if (table := standings(results)) is None or len(table.names) < 2 or not table.areas.size:
+        return
+    rows = []
+    for at, (name, baseline) in enumerate(zip(table.names, table.baselines, strict=True)):
+        lead = ["baseline", ""] if at == baseline else difference(*table.areas[[at, baseline]])
+        rows.append([name, spread(table.areas[at]), *lead])
+    yield Heading(2, "Overview")
+    yield (
+        f"The area under the {table.column} curve, which is its mean height: mean ± SD over seeds. "
+        "Each interval holds for its row alone."
+    ) + (
+        f" Each seed's area is averaged over the {table.settings} settings below, and the order "
+        "may differ in any one of them."
+        if table.settings > 1
+        else ""
+    )
+    yield Table(["", "Area", "Less the baseline", "95% interval"], rows)

@@ -1,0 +1,61 @@
+"""Report sections that set one data set's batch sizes and oracles side by side."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from alkit._reports.document import Block, Heading, Table
+from alkit.bench._quality_tables import difference, spread
+from alkit.bench._results import Arm, Comparison
+from alkit.bench._statistics import curve_mean
+
+
+def sections(comparisons: list[Comparison]) -> Iterator[Block]:
+    first = comparisons[0]
+    if len(comparisons) < 2 or not (columns := first.columns("scores")):
+        return
+    column = columns[0]
+    together = replace(first, arms=[arm for each in comparisons for arm in each.arms])
+    scored, labels = together.curves(column)
+    yield Heading(2, f"{first.dataset_name}, side by side")
+    if not any(line["round"] and line["labels"] in labels for line in _lines(scored)):
+        yield (
+            "After the first labels, these settings never reach the same number of labels, so they "
+            "cannot be compared. Run more rounds, or use batch sizes that divide one another."
+        )
+        return
+    areas: dict[tuple[str, str, int], dict[int, float]] = {}
+    for each in comparisons:
+        for arm in each.curves(column)[0]:
+            heights = curve_mean(labels, arm.scores(column, labels))
+            areas[arm.name, each.oracle, each.batch_size] = dict(
+                zip(arm.runs, heights, strict=True)
+            )
+    names, oracles, sizes = (list(dict.fromkeys(part)) for part in zip(*areas, strict=True))
+
+    def cell(name: str, oracle: str, size: int) -> str:
+        by_seed = areas.get((name, oracle, size))
+        return spread(np.array(list(by_seed.values()))) if by_seed else "–"
+
+    yield (
+        f"The area under the {column} curve, mean ± SD over seeds, where the label counts meet: "
+        f"{', '.join(map(str, labels))}."
+    )
+    rows = [[n, str(s), *(cell(n, o, s) for o in oracles)] for n in names for s in sizes]
+    yield Table(["", "Batch", *oracles], rows)
+
+    rows = []
+    for (name, oracle, size), after in areas.items():
+        before = areas.get((name, oracle, sizes[0]), {})
+        if size != sizes[0] and (seeds := [seed for seed in after if seed in before]):
+            pair = np.array([[after[seed], before[seed]] for seed in seeds])
+            rows.append([name, oracle, str(size), *difference(*pair.T)])
+    if rows:
+        yield Heading(3, "Batch sizes")
+        yield "The same areas, paired by seed. Each interval holds for its row alone."
+        yield Table(["", "Oracle", "Batch", f"Less batch {sizes[0]}", "95% interval"], rows, 2)
+
+
+def _lines(arms: list[Arm]) -> list[dict[str, int]]:
+    return [line for arm in arms for run in arm.runs.values() for line in run]
