@@ -18,6 +18,7 @@ class Snapshot:
         audit_correct: How many of those it got right.
         population: How many unlabelled texts the audit speaks of, or 0 for no limit.
         audit_unknown: How many more audit texts have no answer, and could be right or wrong.
+        untrained: How many of `labels` the model was not trained on, such as the audit's.
     """
 
     labels: int
@@ -26,6 +27,7 @@ class Snapshot:
     audit_correct: int = 0
     population: int = 0
     audit_unknown: int = 0
+    untrained: int = 0
 
     def interval(self) -> tuple[float, float]:
         """Returns the 95% Wilson interval of the accuracy; 0 to 1 without an audit."""

@@ -169,6 +169,7 @@ class Learner:
             labels=len(engine.labels) + len(truth),
             predictions=tuple(engine.fixed_predictions()),
             audit_size=len(hits),
+            untrained=len(truth),
             audit_correct=sum(hits),
         )
 

@@ -1,10 +1,12 @@
 """What a project tells people in words: what the accuracy covers, and whether they can stop."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import AlkitError
+from alkit._contracts.estimates import wilson
 from alkit._contracts.stopping import Snapshot
 from alkit._learning.stopping import verdict_of
 from alkit._plugins.registry import make
@@ -12,22 +14,39 @@ from alkit._plugins.registry import make
 Figures = dict[str, Any]
 
 ENOUGH_TO_JUDGE = 15
+_RARE_SHARE = 0.05
 _WIDE_INTERVAL = 0.2
 _CLASSES_NAMED = 5
 
 
-def obstacles(training: Mapping[Label, int], unmeasured: int) -> list[str]:
-    """Why no figure can show yet that the work is done. `training` counts each class's labels."""
+def rare(predictions: Sequence[int], class_ids: Collection[int]) -> list[int]:
+    """The classes that the model gives to few texts, and to under half an even share."""
+    counts, least = Counter(predictions), min(_RARE_SHARE, 0.5 / max(1, len(class_ids)))
+    return [class_id for class_id in class_ids if counts[class_id] < least * len(predictions)]
+
+
+def obstacles(
+    training: Mapping[Label, int], rare_found: Mapping[Label, Sequence[int]], unmeasured: int
+) -> list[str]:
+    """Why no figure can show yet that the work is done.
+
+    `training` counts each class's labels. `rare_found` has, for each rare class, how many of its
+    labelled texts a model found when trained without them, and of how many.
+    """
     found = []
-    scarce = sorted((n, str(name)) for name, n in training.items() if n < ENOUGH_TO_JUDGE)
-    if scarce:
-        named = ", ".join(f'"{name}" has {count}' for count, name in scarce[:_CLASSES_NAMED])
-        more = len(scarce) - _CLASSES_NAMED
+    if scarce := sorted((n, str(name)) for name, n in training.items() if n < ENOUGH_TO_JUDGE):
+        named = _listed([f'"{name}" has {count}' for count, name in scarce])
+        found.append(f"A class needs {ENOUGH_TO_JUDGE} training labels to be judged, and {named}.")
+    elif unlearnt := [name for name, counts in rare_found.items() if wilson(*counts)[0] < 0.5]:
+        named = _listed(['"{}" ({} of {})'.format(name, *rare_found[name]) for name in unlearnt])
         found.append(
-            f"A class needs {ENOUGH_TO_JUDGE} training labels to be judged, and {named}"
-            f"{f', and {more:,} more are short too' if more > 0 else ''}. "
-            "To find more, search for its words in the page's Search view. "
-            "If you do not need a class, merge it into another in the Progress view."
+            "The model may miss most texts of a rare class. Of the labelled ones that it was "
+            f"tested on, it found too few of {named}."
+        )
+    if found:
+        found.append(
+            "To find more of a class, search for its words in the page's Search view. "
+            "If you do not need it, merge it into another in the Progress view."
         )
     if unmeasured:
         found.append(
@@ -57,6 +76,8 @@ def advice(figures: Figures, held: list[str]) -> str:
         return "Every text has a label." if figures["texts"] else "Add some texts."
     rules, accuracy = figures["stopping"], figures["accuracy"]
     if not (reasons := [verdict["reason"] for verdict in rules if verdict["stop"]]):
+        if figures["unlabeled"] == figures["skipped"]:
+            return "Only skipped texts are left. Answer them in the page's Search view."
         if sum(bool(entry["count"]) for entry in figures["classes"]) < 2:
             return "Keep labelling. A model needs labels from two classes."
         others = [rule["reason"] for rule in rules if rule["reason"] != " ".join(held)]
@@ -91,6 +112,13 @@ def accuracy_in_words(accuracy: Figures | None) -> str:
     if earlier := accuracy["earlier"]:
         said.append(f"On texts like those from before the addition, it {_is_right(earlier)}.")
     return " ".join(said)
+
+
+def _listed(parts: list[str]) -> str:
+    more = len(parts) - _CLASSES_NAMED
+    return ", ".join(parts[:_CLASSES_NAMED]) + (
+        f", and so on for {more:,} more" if more > 0 else ""
+    )
 
 
 def _is_right(share: Figures) -> str:

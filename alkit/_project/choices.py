@@ -48,7 +48,7 @@ def _defaults() -> dict[str, Any]:
     from alkit._learning.learner import DEFAULT_STRATEGY
 
     specs = {"model": DEFAULT_MODEL, "strategy": DEFAULT_STRATEGY, "stopping": [DEFAULT_STOPPING]}
-    return specs | {"seed": 0, "audit": 0.2, "overlap": 0.0}
+    return specs | {"seed": 0, "audit": audit.DEFAULT_SHARE, "overlap": 0.0}
 
 
 def _checked(name: str, value: Any) -> Any:

@@ -10,7 +10,7 @@ from alkit._contracts.inputs import as_texts
 from alkit._project.labels import answers, review
 from alkit._project.labels.answers import checked_seconds
 from alkit._project.labels.classes import MAX_NAME_CHARS, Classes
-from alkit._project.labels.people import enrolled, known_as
+from alkit._project.labels.people import Person, enrolled, known_as
 from alkit._project.labels.review import Row
 from alkit._project.serving import audit, queue
 from alkit._project.serving.queue import Item
@@ -67,7 +67,9 @@ class Desk:
             event = Event(text_id, name, "skip", seat=seat, seconds=checked_seconds(seconds))
             if answer is not NoLabel.SKIP:
                 class_id = NO_CLASS if isinstance(answer, NoLabel) else classes.admit(answer)
-                usual = answers.source_for(answers.standing_of(db, classes, text_id), name)
+                usual = answers.source_for(
+                    answers.standing_of(db, classes, text_id), Person(name, seat)
+                )
                 event = event._replace(
                     kind="settle" if settle else "label",
                     class_id=class_id,

@@ -8,7 +8,7 @@ from typing import Any
 from alkit._io.columns import ANNOTATOR, ITEM_ID
 from alkit._project.importing import AUDIT_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN
 from alkit._project.labels.classes import Classes
-from alkit._project.labels.from_files import revision
+from alkit._project.labels.from_files import revision, stamp
 from alkit._project.store import events, items, settings, texts
 from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.file import Db
@@ -38,7 +38,7 @@ def rows(db: Db) -> Iterator[dict[str, Any]]:
         if fields:
             for name, value in json.loads(fields).items():
                 row[renamed[name]] = value
-        row[REVISION_COLUMN] = written_at
+        row[REVISION_COLUMN] = stamp(written_at, classes.name(class_id))
         yield row
 
 

@@ -15,7 +15,7 @@ from alkit._io.records import Record
 from alkit._io.values import to_json
 from alkit._project.labels import people
 from alkit._project.labels.classes import Classes
-from alkit._project.labels.from_files import Cell, FileLabels, Outcome
+from alkit._project.labels.from_files import Cell, FileLabels, Outcome, is_untouched
 from alkit._project.serving import audit
 from alkit._project.store import events, imports, items, leases, settings, texts
 from alkit._project.store.classes import NO_CLASS
@@ -88,6 +88,8 @@ def compare(db: Db, records: Iterable[Record], columns: Collection[str]) -> Comp
         counts.update(
             own=bool(own), foreign=not own or any(c not in columns for c in record.fields)
         )
+        if is_untouched(record.fields.get(REVISION_COLUMN), record.label):
+            continue
         if text_id and own and (record.label is not None or _fits_no_class(classes, record)):
             fits_none = _fits_no_class(classes, record)
             class_id = NO_CLASS if fits_none else classes.find(str(record.label))
@@ -117,6 +119,7 @@ class _Importer:
         self.columns = dict.fromkeys(settings.get(db, "columns", []))
         self.occurrences: dict[int, int] = {}
         self.equal_items: dict[int, int] = {}
+        self.outdated = 0
         self.marked_audit: set[int] = set()
         self.batch_holders: set[str | None] = set()
         self.digest = blake2b(digest_size=16)
@@ -148,7 +151,10 @@ class _Importer:
                 self.columns |= dict.fromkeys(as_texts(list(fields)))
         if marked:
             self.marked_audit.add(text_id)
-        if (class_id := self._class_of(record)) is not None:
+        if returning and is_untouched(revision, record.label):
+            label = texts.get(self.db, text_id).class_id
+            self.outdated += label != self.classes.find(str(record.label))
+        elif (class_id := self._class_of(record)) is not None:
             holder = leases.batch_holder(self.db, text_id) if returning or only_a_label else None
             self.batch_holders.add(holder)
             ours = returning or (holder is not None and "suggestion" in fields)
@@ -159,9 +165,8 @@ class _Importer:
 
     def finish(self) -> Added:
         db, digest = self.db, self.digest.digest()
-        # Adding a file again must not undo the corrections that were made since.
-        if not imports.has(db, digest):
-            self.added.outcome = self.labels.record()
+        self.added.outcome = self.labels.record(again=imports.has(db, digest))
+        self.added.outcome.outdated += self.outdated
         for holder in self.batch_holders - {None}:
             leases.lapse_audit_texts(db, str(holder))
         if self.last_text > self.old_texts:

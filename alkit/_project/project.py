@@ -124,12 +124,13 @@ class Project(AbstractContextManager["Project"]):
     def label(
         self, id: int, label: Label, *, annotator: str | None = None, seconds: float | None = None
     ) -> None:
-        """Label an item and its copies. Labelling it again corrects it.
+        """Label an item and its copies. Labelling it again corrects one's own answer.
 
         Args:
             id: The item's.
             label: Its class.
-            annotator: Whose vote it is. A label with no name settles a conflict, if there is one.
+            annotator: Whose vote it is. A label with no name settles a conflict, if there is one,
+                and is otherwise one more vote.
             seconds: How long the answer took.
 
         Raises:

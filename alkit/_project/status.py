@@ -19,7 +19,10 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
     no_class, labeled = per_class.pop(NO_CLASS, 0), sum(per_class.values())
     held_out = Counter(c for role in audit.HELD_OUT for c in texts.labels(db, role).values())
     training = {name: per_class.get(i, 0) - held_out[i] for i, name in classes.names.items()}
-    held = advice.obstacles(training, unmeasured := audit.count_unmeasured(db))
+    found = {class_id: counts for class_id, *counts in settings.get(db, "found", [])}
+    rare = advice.rare(rounds.latest_predictions(db), classes.names)
+    rare_found = {classes.names[class_id]: found.get(class_id, (0, 0)) for class_id in rare}
+    held = advice.obstacles(training, rare_found, unmeasured := audit.count_unmeasured(db))
     history, accuracy = rounds.snapshots(db, classes.name), rounds.latest_accuracy(db)
     figures = {
         "items": items.count(db),

@@ -16,21 +16,21 @@ class Stable:
     Attributes:
         kappa: The mean agreement between consecutive models that counts as stable.
         window: How many pairs of models that mean is taken over.
-        step: The fewest labels between two models of a pair. Closer ones agree trivially.
+        step: The fewest training labels between a pair's models. Closer ones agree trivially.
     """
 
     kappa: Share = 0.99
     window: Count = 3
     step: Count = 20
 
-    version = 1
+    version = 2
 
     def check(self, history: Sequence[Snapshot]) -> Verdict:
         compared: list[Snapshot] = []
         for snapshot in reversed(history):
             if not snapshot.predictions or len(compared) > self.window:
                 break
-            if not compared or compared[-1].labels - snapshot.labels >= self.step:
+            if not compared or _trained(compared[-1]) - _trained(snapshot) >= self.step:
                 compared.append(snapshot)
         if len(compared) <= self.window:
             return Verdict(False, "There are too few rounds to tell if the predictions settle.")
@@ -43,3 +43,7 @@ class Stable:
             False,
             f"New labels still change the predictions (kappa {mean:.3f}, stable at {self.kappa}).",
         )
+
+
+def _trained(snapshot: Snapshot) -> int:
+    return snapshot.labels - snapshot.untrained

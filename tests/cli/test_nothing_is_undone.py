@@ -228,3 +228,34 @@ def test_all_that_needs_no_model_works_without_the_projects_plugins(project):
     run("set p.alkit --model tfidf")
     run("set p.alkit --strategy random")
     run("predict p.alkit --out out.csv")
+
+
+def test_an_untouched_export_changes_nothing_when_a_class_name_is_used_again(project):
+    project.label(1, "a")
+    project.label(2, "a")
+    run("export p.alkit --out all.csv")
+    project.rename_class("a", "first")
+    project.add_class("a")
+    project.label(2, "b")
+    assert "0 labels" in run("add p.alkit all.csv")
+    assert project.labels() == {1: "first", 2: "b"}
+    run("export p.alkit --out all.csv")
+    fill("all.csv", {1: "a"})
+    run("add p.alkit all.csv")
+    assert project.labels() == {1: "a", 2: "b"}
+
+
+def test_a_cell_that_is_changed_back_is_not_dropped_without_a_word(project):
+    project.label(1, "a")
+    run("export p.alkit --out all.csv")
+    for label in "ba":
+        fill("all.csv", {1: label})
+        said = run("add p.alkit all.csv")
+    assert "replaced in the project since, and stay so: 1" in said
+
+
+def test_a_fully_labelled_import_gets_an_accuracy(project):
+    write("full.csv", [{"text": t, "label": "a" if "pizza" in t else "b"} for t in TEXTS])
+    run("add p.alkit full.csv")
+    assert "reached 10 labelled texts" in run("next p.alkit --audit -n 10 --out audit.csv")
+    assert (project.status()["accuracy"]["size"], Path("audit.csv").exists()) == (10, False)

@@ -221,3 +221,40 @@ def test_the_macro_f1_interval_covers_the_truth(shares, size):
         found = macro_f1(Counter(divmod(cell, count) for cell in cells), range(count), 0)
         covered += found["low"] <= true <= found["high"]
     assert covered >= 0.93 * 400
+
+
+def test_audit_answers_do_not_make_the_predictions_look_stable(project, truth, answer):
+    answer(project, 50)
+    for _ in range(4):
+        for item in project.workspace.query(25, None, batch=True, audit_only=True):
+            project.label(item.id, truth[item.text])
+        answer(project, 1)
+        assert "too few rounds" in project.status()["advice"]
+
+
+@pytest.mark.parametrize("learnable", [True, False])
+def test_a_rare_class_must_be_learnt_before_the_advice_is_to_stop(new_project, truth, learnable):
+    labels = truth | {f"{text} again": name for text, name in truth.items()}
+    labels |= {f"{text} kitten" if learnable else text: "pets" for text in list(truth)[::12]}
+    rows = [*map(Record, labels, labels.values()), "one more"]
+    project = new_project(rows, classes=None, model="tfidf", stopping="target(accuracy=0.5)")
+    project.workspace.query(40, None, batch=True, audit_only=True)
+    advice = project.status()["advice"]
+    assert advice.startswith("You can stop") == learnable
+    assert ('found too few of "pets"' in advice) != learnable
+
+
+def test_added_texts_are_measured_even_once_the_audit_is_turned_off(project, truth, answer):
+    answer(project, 20)
+    project.workspace.choose(audit=0)
+    project.add(list(later := {f"box number {n}": "parcel" for n in range(900)}))
+    assert project.status()["unmeasured"] == 900
+    answer(project, 20, labels=truth | later)
+    assert project.status()["unmeasured"] == 0
+
+
+def test_the_advice_says_when_only_skipped_texts_are_left(new_project):
+    project = new_project(["pizza", "box"])
+    project.label(1, "food")
+    project.skip(2)
+    assert project.status()["advice"].startswith("Only skipped texts are left")

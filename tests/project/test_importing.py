@@ -8,7 +8,7 @@ from alkit._project import exporting
 def exported(project):
     with project.store.read() as db:
         rows = list(exporting.rows(db))
-    assert len({row.pop("alkit_revision") for row in rows}) == 1
+    assert all(row.pop("alkit_revision") for row in rows)
     return rows
 
 

@@ -200,3 +200,9 @@ def test_labels_are_a_replay_of_the_answers_not_undone(new_project, steps):
         standing.append((item_id, step))
     assert project.labels() == {item_id: step for item_id, step in standing if step != "skip"}
     assert set(ids(project.desk.take(None, 3))) == {1, 2, 3} - dict(standing).keys()
+
+
+def test_another_browser_with_no_name_does_not_overrule_a_decision(project):
+    project.desk.answer(1, "food", None, settle=True, seat="first")
+    project.desk.answer(1, "parcel", None, seat="second")
+    assert (project.labels(), project.status()["conflicts"]) == ({1: "food"}, 1)

@@ -14,6 +14,10 @@ from alkit._frontends.cli.status import accuracy_in_brief
 _PATH = click.Path(path_type=Path)
 
 
+class _NoTextError(InputError):
+    pass
+
+
 @click.command("next")
 @click.argument("project", type=_PATH)
 @click.option("-n", type=click.IntRange(1), default=50, show_default=True, help="How many texts.")
@@ -35,17 +39,19 @@ def next_(project: Path, n: int, out: Path, tool: str, annotator: str | None, au
         def items() -> Iterator[tuple[int, str, Any]]:
             # Lazy, so that a file name that will not do is refused before any training.
             if not (batch := workspace.query(n, annotator, batch=True, audit_only=audit)):
-                raise InputError("no text is left to hand out. Add more with alkit add.")
+                raise _NoTextError("no text is left to hand out. Add more with alkit add.")
             yield from ((item.id, item.text, item.suggestion) for item in batch)
 
         training = workspace.desk.count_training()
-        count = write_batch(out, items(), [*workspace.desk.classes(), NO_CLASS_FITS], tool)
-        moved = training - workspace.desk.count_training()
-    say(f"Wrote {count:,} texts to {out}. Label them, and bring the file back with alkit add.")
-    if moved > 0:
-        say(
-            f"The audit also reached {moved:,} labelled texts, which now count and no longer train."
-        )
+        try:
+            count = write_batch(out, items(), [*workspace.desk.classes(), NO_CLASS_FITS], tool)
+            say(f"Wrote {count:,} texts to {out}. Label them, and bring them back with alkit add.")
+        except _NoTextError:
+            if workspace.desk.count_training() == training:
+                raise
+            say("No text needs a label, so no file was written.")
+        if (moved := training - workspace.desk.count_training()) > 0:
+            say(f"The audit reached {moved:,} labelled texts, which now count and no longer train.")
 
 
 @click.command()

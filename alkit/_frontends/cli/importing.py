@@ -118,6 +118,7 @@ def _report(added: "Added") -> str:
         "Rows already in the project": added.known,
         "Texts whose labels differ, to review in the page": added.outcome.conflicts,
         "Labels that differ from a person's answer, which stands": added.outcome.overruled,
+        "Labels that were replaced in the project since, and stay so": added.outcome.outdated,
     }
     lines = [
         f"added {_counted(added.items, 'text')} and {_counted(added.outcome.labels, 'label')}."

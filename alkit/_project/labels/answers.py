@@ -33,10 +33,10 @@ def standing_of(db: Db, classes: Classes, text_id: int) -> Standing:
     return standing(events.standing(db, text_id), classes.current)
 
 
-def source_for(now: Standing, annotator: str) -> Source:
+def source_for(now: Standing, person: Person) -> Source:
     """A label with no name settles a conflict, and whoever settled one may think again."""
-    own_decision = now.source == "decision" and now.annotator == annotator
-    return "decision" if own_decision or (now.disputed and annotator == UNNAMED) else "person"
+    own_decision = now.source == "decision" and (now.annotator, now.seat) == person
+    return "decision" if own_decision or (now.disputed and person.name == UNNAMED) else "person"
 
 
 def record(db: Db, classes: Classes, *given: Event) -> Standing:

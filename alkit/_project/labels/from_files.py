@@ -3,19 +3,21 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
+from alkit._contracts.capabilities import Label
 from alkit._project.labels import answers
-from alkit._project.labels.classes import Classes
-from alkit._project.labels.people import UNNAMED
+from alkit._project.labels.classes import MAX_CLASSES, Classes
+from alkit._project.labels.people import UNNAMED, Person
 from alkit._project.labels.standing import standing
 from alkit._project.store import events, leases
 from alkit._project.store.events import Event
 from alkit._project.store.file import Db
 
 # With a letter in front, so that a spreadsheet takes it for neither a number nor a date.
-_REVISION = re.compile(r"r([0-9]{1,18})x[0-9a-f]+")
+_REVISION = re.compile(r"r([0-9]{1,18})x[0-9a-f]{6}")
 
 
 class Cell(NamedTuple):
@@ -41,18 +43,33 @@ class Outcome:
         labels: New or changed answers.
         conflicts: Those whose answers now differ.
         overruled: Those that keep another label, from a stronger source.
+        outdated: Those whose cell holds a label that has since been replaced.
     """
 
     labels: int = 0
     conflicts: int = 0
     overruled: int = 0
+    outdated: int = 0
 
 
 def revision(db: Db, event_id: int | None = None) -> str:
     """Names an event, by default the latest. Another project's event of that number differs."""
     event_id = events.last_id(db) if event_id is None else event_id
-    check = blake2b(repr(events.time_of(db, event_id)).encode(), digest_size=3).hexdigest()
-    return f"r{event_id}x{check}"
+    return f"r{event_id}x{_digest(events.time_of(db, event_id))}"
+
+
+@lru_cache(maxsize=MAX_CLASSES)
+def stamp(revision: str, label: Label | None) -> str:
+    """What an export's row carries. It shows an untouched cell even after classes are renamed."""
+    return f"{revision}y{_digest([] if label is None else [str(label)])}"
+
+
+def is_untouched(stamped: object, label: Label | None) -> bool:
+    return label is not None and stamped == stamp(str(stamped).partition("y")[0], label)
+
+
+def _digest(value: object) -> str:
+    return blake2b(ascii(value).encode(), digest_size=3).hexdigest()
 
 
 class FileLabels:
@@ -65,19 +82,23 @@ class FileLabels:
     def add(self, text_id: int, cell: Cell) -> None:
         self._cells[text_id].append(cell)
 
-    def record(self) -> Outcome:
+    def record(self, *, again: bool) -> Outcome:
+        """Adding a file `again` must not undo the corrections that were made since."""
         outcome = Outcome()
         for text_id, cells in self._cells.items():
             past = events.standing(self._db, text_id)
             # Of one person's differing cells for the copies of a text, the last one counts.
             news = {(e.annotator, e.vote): e for c in cells if (e := self.news(text_id, c, past))}
-            if news:
+            if news and not again:
                 now = answers.record(self._db, self._classes, *news.values())
                 weaker = {event.source for event in news.values()} == {"import"}
                 outcome.labels += len({name for name, _ in news})
                 outcome.conflicts += now.disputed
                 kept = now.class_id not in {event.class_id for event in news.values()}
                 outcome.overruled += kept and weaker and not now.disputed
+            elif past:
+                label = standing(past, self._classes.current).class_id
+                outcome.outdated += all(cell.class_id != label for cell in cells)
         return outcome
 
     def news(self, text_id: int, cell: Cell, past: list[Event]) -> Event | None:
@@ -106,8 +127,9 @@ class FileLabels:
         # The name that the export gave is of whoever chose the old label.
         name = (UNNAMED if cell.annotator == then.annotator else cell.annotator) or self._annotator
         now = standing(past, self._classes.current)
+        editor = Person(name, now.seat)
         # The editor could not see a conflict or a decision that came after the export.
-        source = answers.source_for(now, name) if now.views == then.views else "person"
+        source = answers.source_for(now, editor) if now.views == then.views else "person"
         return Event(text_id, name, "import", cell.class_id, source)
 
     def _returned(self, text_id: int, cell: Cell, past: list[Event]) -> Event | None:
@@ -124,5 +146,5 @@ class FileLabels:
         return cell.class_id in map(self._classes.current, said)
 
     def _event_id(self, written_at: object) -> int | None:
-        match = _REVISION.fullmatch(str(written_at))
+        match = _REVISION.match(str(written_at))
         return int(match[1]) if match and revision(self._db, int(match[1])) == match[0] else None

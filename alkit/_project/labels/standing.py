@@ -17,6 +17,7 @@ class Standing(NamedTuple):
     Attributes:
         source: Where the label came from.
         annotator: The latest of those who gave it.
+        seat: Where the decision was made, if it is one.
         views: Who says which class, among the answers that count towards a conflict.
         own: Each annotator's own answer, for their agreement. A skip has no class.
     """
@@ -24,6 +25,7 @@ class Standing(NamedTuple):
     class_id: int | None
     source: Source | None
     annotator: str | None
+    seat: str
     views: list[tuple[str, int]]
     own: dict[str, int | None]
 
@@ -38,6 +40,7 @@ def standing(events: Iterable[Event], current: Callable[[int], int]) -> Standing
     people: dict[tuple[str, int | None], int] = {}
     imported: dict[tuple[str, int | None], int] = {}
     own: dict[str, int | None] = {}
+    seat = ""
     for event in events:
         name = event.annotator
         if event.class_id is None:
@@ -47,7 +50,7 @@ def standing(events: Iterable[Event], current: Callable[[int], int]) -> Standing
         if event.source == "decision" or event.overrules:
             decision, people, imported = [], {}, {}
         if event.source == "decision":
-            decision = [(name, class_id)]
+            decision, seat = [(name, class_id)], event.seat
         else:
             if event.source == "person" and event.vote is None:
                 people = {voter: said for voter, said in people.items() if voter[0] != name}
@@ -66,8 +69,9 @@ def standing(events: Iterable[Event], current: Callable[[int], int]) -> Standing
         if given:
             label = ONE_OF.vote([said for _, said in given])
             credited = next(name for name, said in reversed(given) if said == label)
-            return Standing(label, source, credited, _views(decision + by_people, by_import), own)
-    return Standing(None, None, None, [], own)
+            views = _views(decision + by_people, by_import)
+            return Standing(label, source, credited, seat, views, own)
+    return Standing(None, None, None, seat, [], own)
 
 
 def _views(people: list[tuple[str, int]], imported: list[tuple[str, int]]) -> list[tuple[str, int]]:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from alkit._project.store import answers, settings, texts
 from alkit._project.store.file import Db
 
+DEFAULT_SHARE = 0.2
 HELD_OUT = ("audit", "earlier")
 _LARGE_ADDITION = 0.05  # A smaller share of the pool may well have no text in the audit.
 
@@ -43,26 +44,32 @@ def last_reserved(db: Db) -> bytes:
     return bytes.fromhex(settings.get(db, "reserve"))
 
 
-def turn(db: Db, annotator: str, *, persist: bool = False, spare: int | None = None) -> int | None:
-    """A text for an audit turn: an unknown one, or else that of the next key.
-
-    The next text may have a label already, and then counts at no cost. To `persist` is to go on to
-    the first that has none. With labels to `spare` from training, it may go past the reserve.
-    """
+def turn(db: Db, annotator: str) -> int | None:
+    """An unknown text, or else that of the next key. If that has a label, it counts at no cost."""
     if (unknown := texts.unlabeled(db, "audit", annotator)) is not None:
         return unknown
-    end, reached, taken = last_reserved(db), [], 0
-    for text in texts.after_audit(db):
-        if text.key > end:
-            taken += text.class_id is not None
-            if spare is None or taken > max(spare, 0):
-                return None
-        reached.append(text.id)
-        is_open = text.class_id is None and texts.is_open_to(db, text.id, annotator)
-        if is_open or not persist:
-            texts.set_role(db, reached, "audit")
-            return text.id if is_open else None
-    return None
+    advance(db, 1)
+    return texts.unlabeled(db, "audit", annotator)
+
+
+def advance(db: Db, steps: int) -> None:
+    """Let that many more of the reserve count."""
+    texts.set_role(db, [t.id for t in texts.after_audit(db, last_reserved(db), steps)], "audit")
+
+
+def seek(db: Db, annotator: str, spare: int | None = None) -> int | None:
+    """Go on to a text that has no label. With labels to `spare` from training, past the reserve."""
+    if (unknown := texts.unlabeled(db, "audit", annotator)) is not None:
+        return unknown
+    found = [texts.unlabeled(db, role, annotator) for role in ("free", "picked", "earlier")]
+    key, end = min((texts.get(db, i).key for i in found if i), default=None), last_reserved(db)
+    if key is None or (key > end and spare is None):
+        return None
+    reached = texts.after_audit(db, key)
+    if sum(text.key > end and text.class_id is not None for text in reached) > max(spare or 0, 0):
+        return None
+    texts.set_role(db, [text.id for text in reached], "audit")
+    return reached[-1].id
 
 
 def take_in(db: Db, old_count: int, marked: set[int]) -> None:

@@ -48,6 +48,8 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
             break
         _lease(db, text_id, holder, turn := turn + 1)
     settings.put(db, "turn", turn)
+    if audit_only and not leases.renew(db, holder):  # Labelled texts can count without asking.
+        audit.advance(db, n)
     classes = Classes(db)
     return [
         Item(item_id, text, classes.name(suggestion), tuple(spans))
@@ -66,8 +68,10 @@ def _first_showing(db: Db, annotator: str, most_labels: int | None) -> int | Non
     shown, share = settings.get(db, "first_showings", 0), settings.get(db, "audit")
     if most_labels is not None:
         spare = most_labels - texts.count_labeled_in(db, "audit")
-        text_id = audit.turn(db, annotator, persist=True, spare=spare)
+        text_id = audit.seek(db, annotator, spare)
     else:
+        if not share and audit.count_unmeasured(db):
+            share = audit.DEFAULT_SHARE
         audits_turn = int((shown + 1) * share) > int(shown * share)
         text_id = (audits_turn and audit.turn(db, annotator)) or _other_text(db, annotator)
     if text_id is not None:
@@ -86,7 +90,7 @@ def _other_text(db: Db, annotator: str) -> int | None:
         return free
     return (
         texts.unlabeled(db, "picked", annotator)
-        or audit.turn(db, annotator, persist=True)
+        or audit.seek(db, annotator)
         or texts.unlabeled(db, "earlier", annotator)
     )
 

@@ -21,6 +21,8 @@ SCHEMA = """
     -- An audit text that came back blank in a batch may be handed out again.
     ALTER TABLE leases ADD COLUMN lapsed INTEGER NOT NULL DEFAULT 0;
 
+    ALTER TABLE rounds ADD COLUMN untrained INTEGER NOT NULL DEFAULT 0;
+
     -- The first spelling of each name.
     CREATE TABLE annotators (key TEXT PRIMARY KEY, name TEXT NOT NULL);
 """

@@ -21,6 +21,7 @@ def record(
     trained_on: str,
     texts: int,
     labels: int,
+    untrained: int,
     audited: int,
     accuracy: dict[str, Any] | None,
     predictions: Sequence[int],
@@ -33,8 +34,8 @@ def record(
     counts = (accuracy["size"], accuracy["correct"]) if accuracy else (0, 0)
     details = json.dumps(accuracy), json.dumps(predictions)
     db.execute(
-        "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (revision, trained_on, texts, labels, *counts, time.time(), *details),
+        "INSERT INTO rounds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (revision, trained_on, texts, labels, *counts, time.time(), *details, untrained),
     )
     settings.put(db, "round_audit", audited)
     # Added texts change the fixed sample, and old predictions are not worth their room.
@@ -62,6 +63,10 @@ def latest_accuracy(db: Db) -> dict[str, Any] | None:
     return accuracy
 
 
+def latest_predictions(db: Db) -> list[int]:
+    return list(json.loads(one(db, "SELECT predictions FROM rounds ORDER BY id DESC") or "[]"))
+
+
 def accuracy_over_time(db: Db) -> list[dict[str, Any]]:
     rows = db.execute(
         "SELECT labels, at, json_remove(accuracy, '$.classes', '$.confusions') FROM rounds"
@@ -78,9 +83,10 @@ def snapshots(db: Db, name_of: Callable[[int], Any]) -> list[Snapshot]:
             audit_size=size if valid else 0,
             audit_correct=correct if valid else 0,
             audit_unknown=unknown or 0,
+            untrained=untrained,
         )
-        for labels, predictions, size, correct, valid, unknown in db.execute(
-            f"SELECT labels, predictions, audit_size, audit_correct, {_OF_NEW_TEXTS},"
+        for labels, untrained, predictions, size, correct, valid, unknown in db.execute(
+            f"SELECT labels, untrained, predictions, audit_size, audit_correct, {_OF_NEW_TEXTS},"
             " json_extract(accuracy, '$.unanswered') FROM rounds ORDER BY id"
         )
     ]

@@ -1,7 +1,7 @@
 """Distinct texts, each with its role and the label that stands. Ids have no gaps."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from alkit._project.store.file import Db, one
@@ -72,12 +72,11 @@ def nth_key(db: Db, n: int) -> bytes:
     return bytes(one(db, "SELECT key FROM texts ORDER BY key LIMIT 1 OFFSET ?", n - 1))
 
 
-def after_audit(db: Db) -> Iterator[Text]:
-    """Those that the audit has not reached, by key."""
-    key = one(db, "SELECT coalesce(max(+key), x'') FROM texts WHERE role = 'audit'")
-    while row := db.execute(f"{_TEXTS} WHERE key > ? ORDER BY key LIMIT 1", (key,)).fetchone():
-        yield (text := Text(*row))
-        key = text.key
+def after_audit(db: Db, last_key: bytes, limit: int = -1) -> list[Text]:
+    """Those that the audit has not reached, in order, up to a key."""
+    reached = one(db, "SELECT coalesce(max(+key), x'') FROM texts WHERE role = 'audit'")
+    sql = f"{_TEXTS} WHERE key > ? AND key <= ? ORDER BY key LIMIT ?"
+    return [Text(*row) for row in db.execute(sql, (reached, last_key, limit))]
 
 
 def with_key(db: Db, key: bytes) -> int | None:

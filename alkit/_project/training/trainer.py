@@ -102,13 +102,20 @@ class Trainer:
             self._record(now)
 
     def evaluate(self) -> None:
-        """Record a round for the present labels, if there is none, and leave the queue alone."""
+        """Bring the figures up to date with the present labels, and leave the queue alone."""
         with self._store.read() as db:
             begun = texts.count_answered(db) or rounds.latest_accuracy(db)
-            if not begun or rounds.is_current(db):
-                return
-        with self._round() as now:
-            self._record(now)
+            due = begun and not rounds.is_current(db)
+        if due:
+            with self._round() as now:
+                self._record(now)
+        if begun:
+            from alkit._project.training import rare_classes  # It needs scikit-learn.
+
+            with self._turn:
+                with self._store.read() as db:
+                    self._engine_for(db, Classes(db))  # Says so if a plugin is missing.
+                rare_classes.judge(self._store)
 
     def classifier(self, model: str | None = None) -> "tuple[Classifier, Accuracy]":
         """The project's model, or another, trained on the labels outside the audit."""
@@ -218,6 +225,7 @@ class Trainer:
                 trained_on=blake2b(inputs, digest_size=16).hexdigest(),
                 texts=len(engine.corpus),
                 labels=now.answered,
+                untrained=now.answered - len(engine.labels),
                 audited=len(now.audit.counted),
                 accuracy=accuracy,
                 predictions=predictions,

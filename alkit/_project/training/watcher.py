@@ -14,7 +14,7 @@ from alkit._plugins import files
 from alkit._plugins.faults import in_one_line
 from alkit._project.store import settings, texts
 from alkit._project.store.file import Store
-from alkit._project.training import suspects
+from alkit._project.training import rare_classes, suspects
 from alkit._project.training.background import RETRY_SECONDS
 from alkit._project.training.trainer import Trainer
 
@@ -47,6 +47,7 @@ class Watcher:
         if self._trainer.is_due(self._wanted, 1 if quiet else CHANGES_PER_ROUND):
             self._tell(training=True)
             self._trainer.refill(QUEUE_SIZE, hurry=never_filled)
+            rare_classes.judge(self._store)
             self._tell(training=False)
             # A queue that is low even now has all that is left of the pool.
             self._wanted = 0 if self._trainer.is_due(LOW_QUEUE, sys.maxsize) else LOW_QUEUE
