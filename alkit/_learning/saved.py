@@ -15,6 +15,7 @@ from alkit._contracts.errors import AlkitError, InputError
 from alkit._contracts.inputs import as_classes
 from alkit._contracts.kinds import Model
 from alkit._drafts import draft_for
+from alkit._plugins.former import restored
 from alkit._plugins.registry import describe, make, spec_of
 
 FORMAT = 1
@@ -90,9 +91,10 @@ def read(folder: Path) -> tuple[Model, str, list[Label], int]:
         manifest = json.loads(_current(folder, MANIFEST).read_text(encoding="utf-8"))
         if manifest["format"] > FORMAT:
             raise InputError(f"{folder} was saved by a newer alkit. Upgrade alkit to load it.")
-        model: Any = make("model", manifest["model"])
+        spec = restored("model", manifest["model"])
+        model: Any = make("model", spec)
         model.load(_current(folder, "model"))
-        return model, manifest["model"], as_classes(manifest["classes"]), manifest["seed"]
+        return model, spec, as_classes(manifest["classes"]), manifest["seed"]
     except AlkitError:
         raise
     except Exception as error:  # Each model's files fail in their own way.

@@ -9,6 +9,7 @@ from alkit._contracts.errors import AlkitError
 from alkit._contracts.estimates import wilson
 from alkit._contracts.stopping import Snapshot
 from alkit._learning.stopping import verdict_of
+from alkit._plugins.former import restored
 from alkit._plugins.registry import make
 
 Figures = dict[str, Any]
@@ -61,7 +62,7 @@ def verdicts(rules: Sequence[str], history: Sequence[Snapshot], held: list[str])
     found = []
     for spec in rules:
         try:
-            verdict = verdict_of(rule := make("stopping", spec), history)
+            verdict = verdict_of(rule := make("stopping", restored("stopping", spec)), history)
             stop, reason = verdict.stop, verdict.reason
             if stop and held and not getattr(rule, "is_budget", False):
                 stop, reason = False, " ".join(held)

@@ -9,6 +9,7 @@ from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_classes
 from alkit._learning.seeds import checked_seed
 from alkit._learning.stopping import DEFAULT_STOPPING
+from alkit._plugins.former import restored
 from alkit._plugins.needs import require
 from alkit._plugins.registry import available, complete, make
 from alkit._plugins.spec import Spec
@@ -37,7 +38,7 @@ def choose(db: Db, *, classes: Sequence[Label] | None = None, **given: Any) -> N
     # Of two missing plugins, one can be replaced at a time.
     at_hand = all(Spec.parse(settings.get(db, kind)).name in available(kind) for kind in kinds)
     if chosen.keys() & kinds and at_hand:
-        strategy, model = (make(kind, settings.get(db, kind)) for kind in kinds)
+        strategy, model = (make(kind, restored(kind, settings.get(db, kind))) for kind in kinds)
         require("strategy", strategy, model)
     if classes is not None:
         Classes(db).declare(as_classes(classes))

@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
+from alkit._plugins.former import as_first_stored
 from alkit._plugins.registry import make
 from alkit.bench._plan import EXACT, Cell, plugin_version
 from alkit.bench._split import Split
@@ -20,9 +21,12 @@ _DECIDE_PICKS = (
 def header_of(cell: Cell, suite: Suite, part: Split) -> Json:
     """A setting added since format 1 enters the key only when it is used, so old keys hold."""
     specs = [("model", cell.model_spec), *(("metric", s) for s in cell.metric_specs.values())]
-    identity: Json = {"data": part.digest, "model": cell.model_spec, "seed": cell.seed}
-    identity |= {"strategy": cell.strategy_spec, "metrics": cell.metric_specs}
+    model = as_first_stored("model", cell.model_spec)
+    measured = {name: as_first_stored("metric", spec) for name, spec in cell.metric_specs.items()}
+    identity: Json = {"data": part.digest, "model": model, "seed": cell.seed}
+    identity |= {"strategy": None, "metrics": measured}
     if cell.strategy_spec:
+        identity["strategy"] = as_first_stored("strategy", cell.strategy_spec)
         specs.append(("strategy", cell.strategy_spec))
         identity |= {"initial_size": suite.initial_size, "batch_size": cell.batch_size}
         identity["candidates"] = suite.candidates
@@ -32,8 +36,10 @@ def header_of(cell: Cell, suite: Suite, part: Split) -> Json:
             identity["predictions"] = True
     if cell.oracle_spec != EXACT:
         specs.append(("oracle", cell.oracle_spec))
-        identity["oracle"] = cell.oracle_spec
-    identity["plugin_versions"] = {f"{k} {spec}": plugin_version(k, spec) for k, spec in specs}
+        identity["oracle"] = as_first_stored("oracle", cell.oracle_spec)
+    identity["plugin_versions"] = {
+        f"{kind} {as_first_stored(kind, spec)}": plugin_version(kind, spec) for kind, spec in specs
+    }
     key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
     sizes = {"pool": len(part.pool), "test": len(part.test), "classes": len(part.classes)}
     metrics = {column: make("metric", spec) for column, spec in cell.metric_specs.items()}

@@ -19,6 +19,7 @@ from alkit.bench import _store
 from alkit.bench._identity import EarlierPicks, file_name, has_same_fields, header_of
 from alkit.bench._plan import Cell, Plan, plan
 from alkit.bench._report import Results, report
+from alkit.bench._resuming import with_stored_specs
 from alkit.bench._split import Split, initial_rows, split
 from alkit.bench._step import Batch, Outcome, Step, run_step
 from alkit.bench._stopping import first_stop
@@ -107,7 +108,7 @@ def _prepare(suite: Suite, planned: Plan, folder: Path) -> tuple[list[Json], dic
     jobs: dict[str, _Job] = {}
     told: set[tuple[str, str]] = set()
     earlier = EarlierPicks(folder)
-    for cell in planned.cells:
+    for cell in with_stored_specs(planned.cells, suite, folder):
         entry: Json = {key: getattr(cell, key) for key in _LISTED}
         entries.append(entry)
         if cell.obstacle:

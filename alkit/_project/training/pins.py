@@ -7,6 +7,7 @@ options that would build it again as it is now. It must not need the network.
 from dataclasses import replace
 
 from alkit._contracts.errors import AlkitError
+from alkit._plugins.former import restored
 from alkit._plugins.registry import make
 from alkit._plugins.spec import Spec
 from alkit._project.store import settings
@@ -15,7 +16,7 @@ from alkit._project.store.file import Db, Store
 
 def model_spec(db: Db) -> str:
     """The project's model, with the options that were pinned."""
-    chosen: str = settings.get(db, "model")
+    chosen = restored("model", settings.get(db, "model"))
     if not (pinned := settings.get(db, "pinned")):
         return chosen
     spec = Spec.parse(chosen)

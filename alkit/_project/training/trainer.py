@@ -14,6 +14,7 @@ from alkit._contracts.capabilities import Array, Explanations, Label, offers
 from alkit._contracts.errors import AlkitError, InputError
 from alkit._learning.candidates import LARGEST_CAP, default_cap
 from alkit._learning.explanation import Span
+from alkit._plugins.former import restored
 from alkit._plugins.registry import complete
 from alkit._project.labels.classes import Classes
 from alkit._project.serving import audit
@@ -204,7 +205,7 @@ class Trainer:
                 StoredCorpus(self._store, size),
                 classes=names if len(names) > 1 else None,
                 candidates=self._first_candidates,
-                **choices | {"model": model},
+                **choices | {"model": model, "strategy": restored("strategy", choices["strategy"])},
             )
             self._built_from, self._model, self._encoded = built_from, model, 0
             self._reserved = texts.lowest(db, reserved)
