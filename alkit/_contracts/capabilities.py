@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Label = str | int
+GivenClasses = Sequence[Label] | Mapping[Any, str | None]  # Names, or names and descriptions.
 
 
 @dataclass(frozen=True)
@@ -17,12 +18,16 @@ class TrainingData:
 
     Attributes:
         texts: The labelled texts.
-        y: Each text's class, as an index into `classes`. At least two classes occur.
+        y: Each text's class, as an index into `classes`. At least two classes occur, unless
+            there are `descriptions`.
         classes: Every class, labelled yet or not. Outputs need a column for each.
         seed: The source of all of the model's randomness.
         unlabeled: A seeded sample of at most 1,000 unlabelled texts. It may be empty.
         sample_weight: How much each text counts, from 0, or None if all count once. A model
             that never reads it is taken to have no use for weights, and the user is warned.
+        descriptions: Each class's description, or None where it has none. Only a model with
+            `reads_class_names = True` gets them, and only if the classes were declared. It must
+            then learn from any number of labels, even none. Otherwise this is None.
     """
 
     texts: Sequence[str]
@@ -31,6 +36,7 @@ class TrainingData:
     seed: int
     unlabeled: Sequence[str] = ()
     sample_weight: Array | None = None
+    descriptions: Sequence[str | None] | None = None
 
 
 @dataclass(frozen=True)

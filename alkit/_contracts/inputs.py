@@ -47,13 +47,29 @@ def as_labels(labels: Any, what: str = "labels") -> list[Label]:
 
 
 def as_classes(classes: Any) -> list[Label]:
-    values = as_labels(classes, "classes")
+    values = as_labels(list(classes) if isinstance(classes, Mapping) else classes, "classes")
     if len(set(values)) < len(values):
         twice = next(value for value in values if values.count(value) > 1)
         raise InputError(f"classes lists {twice!r} twice. List each class once.")
     if len(values) < 2:
         raise InputError("classes needs at least two names. Add more, or leave it out.")
     return values
+
+
+def as_descriptions(classes: Any) -> dict[Label, str]:
+    """Of the classes that have one. A plain list of names has none."""
+    if not isinstance(classes, Mapping):
+        return {}
+    described = {}
+    for name, given in zip(as_labels(list(classes), "classes"), classes.values(), strict=True):
+        if not (isinstance(given, str) or _is_missing(given)):
+            raise InputError(
+                f"the description of the class {name!r} is {type(given).__name__}. "
+                "Give a string, or None."
+            )
+        if isinstance(given, str) and given.strip():
+            described[name] = encodable(given.strip())
+    return described
 
 
 def as_weights(weights: Any, size: int) -> Array | None:

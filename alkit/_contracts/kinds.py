@@ -19,7 +19,8 @@ class Strategy(Protocol):
     """Picks texts. An optional `needs` lists the capabilities that it asks of the model.
 
     One that is named by a spec is built anew for each round, so it can keep no state. Earlier
-    rounds are in `pool.labeled.batches`.
+    rounds are in `pool.labeled.batches`. With `needs_labels = False` it is also shown a model that
+    can predict before two classes have labels, so `pool.labeled` may then be empty.
     """
 
     def query(self, pool: "Pool", n: int, /) -> Iterable[SupportsIndex]:
@@ -32,7 +33,10 @@ class Strategy(Protocol):
 
 
 class Model(Protocol):
-    """Learns classes. Each further capability, such as `Embeddings`, is one more method."""
+    """Learns classes. Each further capability, such as `Embeddings`, is one more method.
+
+    With `reads_class_names = True` it gets `TrainingData.descriptions`, and needs no labels.
+    """
 
     def fit(self, data: TrainingData, /) -> object:
         """Train a fresh copy from scratch. What it returns is ignored.

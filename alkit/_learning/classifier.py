@@ -13,11 +13,18 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from alkit._contracts import inputs
-from alkit._contracts.capabilities import Array, Label, Probabilities, TrainingData, offers
+from alkit._contracts.capabilities import (
+    Array,
+    GivenClasses,
+    Label,
+    Probabilities,
+    TrainingData,
+    offers,
+)
 from alkit._contracts.errors import AlkitError, AlkitWarning, InputError
 from alkit._contracts.kinds import Explainer, GivenModel, Model
 from alkit._contracts.task import ONE_OF, Task
-from alkit._learning import saved
+from alkit._learning import class_names, saved
 from alkit._learning.explanation import Highlights, explain
 from alkit._learning.outputs import ModelAccess, Outputs
 from alkit._learning.pipelines import PipelineModel
@@ -61,6 +68,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         model: A spec, an instance, or a scikit-learn pipeline that takes raw text.
         seed: The source of all randomness.
         classes: Every class, in the order of the columns. By default, the labels seen, sorted.
+            A dict maps each name to a description or None. The default model learns from these
+            names and descriptions too, and so can be fitted with no labels.
 
     Attributes:
         classes_: The classes, in the order of `predict_proba`'s columns.
@@ -76,7 +85,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         *,
         model: GivenModel = DEFAULT_MODEL,
         seed: int = 0,
-        classes: Sequence[Label] | None = None,
+        classes: GivenClasses | None = None,
     ) -> None:
         self.model = model
         self.seed = seed
@@ -94,7 +103,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Returns this classifier, trained from scratch.
 
         Args:
-            texts: The labelled texts.
+            texts: The labelled texts. Leave them out to learn from `classes` alone.
             y: A string or an integer for each.
             unlabeled: More texts, which some models also learn from. The model gets a seeded
                 sample of at most 1,000.
@@ -102,8 +111,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             X: scikit-learn's name for `texts`.
 
         Raises:
-            AlkitError: Fewer than two classes have labels, or an argument cannot be used.
+            AlkitError: The model has too few labels to learn from, or an argument cannot be used.
         """
+        if texts is None and X is None and y is None:
+            texts, y = [], []
         words = _texts_or_x(texts, X)
         weights = inputs.as_weights(sample_weight, len(words))
         sample = unlabeled_sample(inputs.as_texts(unlabeled), checked_seed(self.seed))
@@ -221,20 +232,31 @@ def fit(
     answers = task.parse(y, declared)
     inputs.check_paired(texts, answers, "texts")
     seen = task.classes_in(answers)
-    if not task.can_train(answers):
+    model = resolve_model(classifier.model, task)
+    described = inputs.as_descriptions(classifier.classes)
+    can_train = task.can_train(answers if weights is None else compress(answers, weights))
+    descriptions = class_names.for_model(model, declared, described, can_train=can_train)
+    if descriptions is None and not task.can_train(answers):
         raise InputError(
             f"training needs labels from at least two classes, and has {len(seen)}. "
             "Label more texts first."
         )
-    if weights is not None and not task.can_train(compress(answers, weights)):
+    if descriptions is None and not can_train:
         raise InputError("sample_weight leaves fewer than two classes. Give more texts a weight.")
+    if declared and not can_train and not class_names.have_words(declared, described):
+        warnings.warn(
+            "the class names say nothing, and fewer than two classes have labels, so predictions "
+            "are guesses. Describe the classes, or label more texts.",
+            AlkitWarning,
+            stacklevel=3,
+        )
     classes, seed = (
         declared or seen,
         derived_seed(checked_seed(classifier.seed), "model", len(answers)),
     )
     targets = task.targets(answers, classes)
-    data = TrainingData(texts, targets, tuple(classes), seed, unlabeled, weights)
-    classifier.model_, classifier.task_ = trained(resolve_model(classifier.model, task), data), task
+    data = TrainingData(texts, targets, tuple(classes), seed, unlabeled, weights, descriptions)
+    classifier.model_, classifier.task_ = trained(model, data), task
     classifier.classes_ = inputs.class_array(classes)
 
 

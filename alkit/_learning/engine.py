@@ -7,13 +7,22 @@ from functools import partial
 
 import numpy as np
 
-from alkit._contracts.capabilities import Array, Features, Label, TrainingData, offers
+from alkit._contracts.capabilities import (
+    Array,
+    Features,
+    GivenClasses,
+    Label,
+    TrainingData,
+    offers,
+)
 from alkit._contracts.kinds import GivenModel, Model, Strategy
 from alkit._contracts.task import ONE_OF, Task
+from alkit._learning import class_names
 from alkit._learning.candidates import Candidates, choose
 from alkit._learning.classifier import Classifier, fit, resolve_model
 from alkit._learning.corpus import Corpus
 from alkit._learning.outputs import Labeled, ModelAccess
+from alkit._learning.pipelines import PipelineModel
 from alkit._learning.pool import Pool, checked_picks
 from alkit._learning.seeds import derived_seed, stream
 from alkit._learning.stopping import FIXED_SAMPLE
@@ -53,12 +62,14 @@ class Engine:
         seed: int,
         candidates: Candidates,
         task: Task = ONE_OF,
+        descriptions: Mapping[Label, str | None] | None = None,
     ) -> None:
         self.corpus, self.task = corpus, task
         self.model: Model = resolve_model(model, task)
         self.labels: dict[int, Label] = {}
         self.batches: dict[int, int] = {}
         self._declared = None if classes is None else list(classes)
+        self._descriptions = dict(descriptions or {})
         self._model_as_given, self._seed, self._candidates = model, seed, candidates
         self._strategy = strategy
         require("strategy", resolve("strategy", strategy), self.model)
@@ -75,7 +86,20 @@ class Engine:
 
     @property
     def exploring(self) -> bool:
+        """Fewer than two classes have labels. Nothing is measured yet, even if it `can_predict`."""
         return not self.task.can_train(self.labels.values())
+
+    @property
+    def can_predict(self) -> bool:
+        """From the labels, from class names that say something, or as it was trained when given."""
+        return self.can_predict_with(self.model) or self._given_trained() is not None
+
+    def can_predict_with(self, model: GivenModel) -> bool:
+        """Whether `train` would have anything to teach this model."""
+        if not self.exploring:
+            return True
+        worded = class_names.have_words(self._declared or (), self._descriptions)
+        return worded and class_names.reads_names(resolve_model(model, self.task))
 
     @property
     def offers_features(self) -> bool:
@@ -87,6 +111,8 @@ class Engine:
     @property
     def classifier(self) -> Classifier:
         """Trained on first use, and kept until the labels change."""
+        if (given := self._given_trained()) is not None:
+            return given
         if self._classifier is None:
             started = time.perf_counter()
             self._classifier = self.train(self._model_as_given)
@@ -111,7 +137,10 @@ class Engine:
 
     def train(self, model: GivenModel) -> Classifier:
         """Any model, trained on what the engine's own is trained on."""
-        classifier = Classifier(model=model, seed=self._seed, classes=self._declared)
+        classes: GivenClasses | None = self._declared
+        if classes and self._descriptions:
+            classes = {name: self._descriptions.get(name) for name in classes}
+        classifier = Classifier(model=model, seed=self._seed, classes=classes)
         texts = self.corpus.at(self.labels)
         fit(classifier, self.task, texts, self.labels.values(), self._unlabeled())
         return classifier
@@ -126,10 +155,14 @@ class Engine:
         # A spec is built anew, as after a restart or on a worker. An instance is the caller's.
         strategy: Strategy = resolve("strategy", self._strategy)
         name = describe("strategy", strategy)
-        pool = self._pool(candidates, [*needs_of("strategy", strategy), *also_needs], name)
+        # Other strategies may take a model's outputs to mean that two classes have labels.
+        early = not getattr(strategy, "needs_labels", True) and self.can_predict
+        needs = [*needs_of("strategy", strategy), *also_needs]
+        pool = self._pool(candidates, needs, name, with_model=early or not self.exploring)
 
         started, fit_before = time.perf_counter(), self._fit_seconds
-        at_random = self.exploring and not all(map(pool.offers, cold_needs_of(strategy)))
+        can_do_cold = all(map(pool.offers, cold_needs_of(strategy)))
+        at_random = self.exploring and not (early or can_do_cold)
         if at_random:
             indices = pool.top(pool.rng.random(len(pool)), n)
         else:
@@ -142,6 +175,14 @@ class Engine:
         if self.exploring:
             return []
         return list(self.classifier.predict(self.corpus.at(self.order[:FIXED_SAMPLE])).tolist())
+
+    def _given_trained(self) -> Classifier | None:
+        """A trained classifier stands in until there are labels to train its like on."""
+        given = self._model_as_given
+        if not (self.exploring and isinstance(given, Classifier) and hasattr(given, "model_")):
+            return None
+        fits = self._declared is None or set(given.classes_.tolist()) <= set(self._declared)
+        return given if fits else None
 
     def _available(self, exclude: Iterable[int] = ()) -> Array:
         """One position for each text that could be picked, in the seeded order."""
@@ -156,15 +197,29 @@ class Engine:
     ) -> Model:
         if seed is None:
             seed = derived_seed(self._seed, "model", len(self.labels))
-        data = TrainingData(texts, y, tuple(self.classes), seed, self._unlabeled(), weights)
-        return trained(resolve_model(self._model_as_given, self.task), data)
+        model, classes = resolve_model(self._model_as_given, self.task), self._pool_classes()
+        told = class_names.for_model(model, self._declared, self._descriptions, can_train=True)
+        data = TrainingData(texts, y, tuple(classes), seed, self._unlabeled(), weights, told)
+        return trained(model, data)
 
-    def _pool(self, candidates: Array, needs: Sequence[type], strategy_name: str) -> Pool:
+    def _pool_classes(self) -> list[Label]:
+        if self._declared is None and (given := self._given_trained()) is not None:
+            return list(dict.fromkeys([*given.classes_.tolist(), *self.classes]))
+        return self.classes
+
+    def _trained_model(self) -> Model:
+        if (given := self._given_trained()) is not None:
+            return PipelineModel(given, self.task).as_trained(self._pool_classes())
+        return self.classifier.model_
+
+    def _pool(
+        self, candidates: Array, needs: Sequence[type], strategy_name: str, *, with_model: bool
+    ) -> Pool:
         texts, known, fields = self.corpus.at(candidates), list(self.labels), self.corpus.fields_at
         access = ModelAccess(
             self.model,
-            None if self.exploring else lambda: self.classifier.model_,
-            self.classes,
+            self._trained_model if with_model else None,
+            self._pool_classes(),
             needs=needs,
             seed=derived_seed(self._seed, "dropout", len(self.labels)),
             any_text=texts[0],

@@ -2,11 +2,11 @@
 
 import logging
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from alkit._contracts import inputs
-from alkit._contracts.capabilities import Label
+from alkit._contracts.capabilities import GivenClasses, Label
 from alkit._contracts.errors import AlkitWarning, InputError
 from alkit._contracts.kinds import GivenModel, Strategy
 from alkit._contracts.stopping import Snapshot
@@ -35,8 +35,10 @@ class Learner:
 
     Args:
         texts: Any sequence of strings. Positions in it count from 0.
-        classes: Every class. Leave it out to accept new classes as they appear.
-        model: A spec, an instance, or a scikit-learn pipeline that takes raw text.
+        classes: Every class. Leave it out to accept new classes as they appear. A dict maps each
+            name to a description or None. The default model predicts from these with no labels.
+        model: A spec, an instance, or a scikit-learn pipeline that takes raw text. A trained
+            `Classifier` ranks the texts until two classes have labels.
         strategy: A spec or an instance.
         seed: The source of all randomness.
         candidates: How many unlabelled texts a round scores. "auto" grows from 1,000 to 20,000
@@ -53,7 +55,7 @@ class Learner:
         self,
         texts: Iterable[str],
         *,
-        classes: Sequence[Label] | None = None,
+        classes: GivenClasses | None = None,
         model: GivenModel = DEFAULT_MODEL,
         strategy: str | Strategy = DEFAULT_STRATEGY,
         seed: int = 0,
@@ -65,6 +67,7 @@ class Learner:
         self._engine = Engine(
             corpus,
             classes=self._declared,
+            descriptions=inputs.as_descriptions(classes),
             model=model,
             strategy=strategy,
             seed=checked_seed(seed),
@@ -87,7 +90,7 @@ class Learner:
 
     @property
     def exploring(self) -> bool:
-        """True until two classes have labels. Till then no model is trained."""
+        """True until two classes have labels. Till then only the class names can train a model."""
         return self._engine.exploring
 
     @property

@@ -1,7 +1,7 @@
 """A user's scikit-learn pipeline as an alkit model."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.random_projection import SparseRandomProjection
 from sklearn.utils.validation import has_fit_parameter
 
-from alkit._contracts.capabilities import Array, TrainingData
+from alkit._contracts.capabilities import Array, Label, TrainingData
 from alkit._contracts.errors import AlkitError, InputError
 from alkit._contracts.task import Task
 from alkit._plugins.spec import Spec
@@ -57,9 +57,16 @@ class PipelineModel:
                 "It must take raw text: start its pipeline with a vectorizer."
             ) from error
 
+    def as_trained(self, classes: Sequence[Label]) -> Self:
+        """In place of `fit`: keep what the estimator has learnt. `classes` include all of its."""
+        self._fitted, self._targets = self.estimator, self.estimator.classes_
+        self._seen = np.array([classes.index(name) for name in self._targets.tolist()])
+        self._class_count = len(classes)
+        return self
+
     def probabilities(self, texts: Sequence[str]) -> Array:
         fitted = self._fitted
-        order = getattr(fitted, "classes_", np.sort(self._targets))
+        order = fitted.classes_ if hasattr(fitted, "classes_") else np.sort(self._targets)
         if hasattr(fitted, "predict_proba"):
             seen = fitted.predict_proba(texts)
         elif hasattr(fitted, "decision_function"):

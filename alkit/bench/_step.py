@@ -140,7 +140,7 @@ class _Run:
     def train(self, batch: Batch) -> dict[str, Any]:
         self._teach(batch)
         started = time.perf_counter()
-        if not self.engine.exploring:
+        if self.engine.can_predict:
             _ = self.engine.classifier
         fit_seconds = time.perf_counter() - started
         seen = self._round(self.labeled, batch.rows if self.step.number else [])
@@ -183,7 +183,7 @@ class _Run:
 
     def _round(self, labeled: list[int], batch: list[int]) -> Round:
         classes, test = self.split.classes, self.split.test
-        if self.engine.exploring:
+        if not self.engine.can_predict:
             taught = self.engine.task.targets(self.engine.labels.values(), classes)
             model: object = Constant(taught, len(classes))
         else:

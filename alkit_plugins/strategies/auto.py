@@ -23,14 +23,15 @@ class Auto:
     version = 2
     needs = (Probabilities,)
     cold_needs = (Features,)
+    needs_labels = False
 
     def query(self, pool: Pool, n: int) -> list[int]:
         log_weights = np.zeros(len(pool))
-        if pool.offers(Probabilities):
-            if not (pool.offers(Features) or pool.offers(Embeddings)):
-                return pool.top(margin_uncertainty(pool.probabilities()), n)
+        if not (pool.offers(Features) or pool.offers(Embeddings)):
+            return pool.top(margin_uncertainty(pool.probabilities()), n)
+        if pool.offers(Probabilities) and len(np.unique(pool.labeled.y)) > 1:
             log_weights = np.log(_doubt(pool, n) * _scarcity(pool))
-        elif len(pool.labeled):
+        elif len(pool.labeled) and pool.offers(Features):
             log_weights = np.log(_novelty(pool))
         rows = np.array(
             pool.top(log_weights + pool.rng.gumbel(size=len(pool)), max(n, _MOST_TEXTS))

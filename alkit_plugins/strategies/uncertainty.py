@@ -9,6 +9,7 @@ class Entropy:
 
     version = 1
     needs = (Probabilities,)
+    needs_labels = False
 
     def query(self, pool: Pool, n: int) -> list[int]:
         return pool.top(entropy(pool.probabilities()), n)
@@ -19,6 +20,7 @@ class Margin:
 
     version = 1
     needs = (Probabilities,)
+    needs_labels = False
 
     def query(self, pool: Pool, n: int) -> list[int]:
         return pool.top(margin_uncertainty(pool.probabilities()), n)
@@ -29,6 +31,7 @@ class LeastConfidence:
 
     version = 1
     needs = (Probabilities,)
+    needs_labels = False
 
     def query(self, pool: Pool, n: int) -> list[int]:
         return pool.top(-pool.probabilities().max(axis=1), n)

@@ -205,7 +205,9 @@ class Trainer:
                 StoredCorpus(self._store, size),
                 classes=names if len(names) > 1 else None,
                 candidates=self._first_candidates,
-                **choices | {"model": model, "strategy": restored("strategy", choices["strategy"])},
+                model=model,
+                strategy=restored("strategy", choices["strategy"]),
+                seed=choices["seed"],
             )
             self._built_from, self._model, self._encoded = built_from, model, 0
             self._reserved = texts.lowest(db, reserved)
