@@ -50,6 +50,7 @@ nav:
   - Evidence:
       - Results: evidence/results.md
       - Labels needed: evidence/labels-needed.md
+      - Strategies compared: evidence/strategies.md
       - Speed: evidence/speed.md
       - Large pools: evidence/scale.md
       - The active-learning paper: evidence/active-learning-paper.md
