@@ -72,6 +72,8 @@ _TARGETS = {
         "multi_domain_sentiment": "datasets.published:MultiDomainSentiment",
         "blog_gender": "datasets.published:BlogGender",
         "bbc_politics_business": "datasets.published:BbcPoliticsBusiness",
+        "sib200_hi": "datasets.published:Sib200Hindi",
+        "thucnews_zh": "datasets.published:ThucNews",
         "reuters_acq_earn": "datasets.archives:ReutersAcqEarn",
         "newsgroups_mac_pc": "datasets.archives:NewsgroupsMacPc",
     },

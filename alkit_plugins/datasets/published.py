@@ -201,3 +201,11 @@ class BlogGender(Published):
 
 class BbcPoliticsBusiness(Published):
     name = "bbc_politics_business"
+
+
+class Sib200Hindi(Published):
+    name = "sib200_hi"
+
+
+class ThucNews(Published):
+    name = "thucnews_zh"

@@ -20,6 +20,8 @@ _TITLES = {
     "bbc_politics_business": "BBC (Guardian)",
     "reuters_acq_earn": "Reuters",
     "newsgroups_mac_pc": "Newsgroups",
+    "sib200_hi": "SIB-200 Hindi",
+    "thucnews_zh": "THUCNews Chinese",
 }
 
 
