@@ -28,7 +28,8 @@ from alkit._learning.seeds import derived_seed, stream
 from alkit._learning.stopping import FIXED_SAMPLE
 from alkit._learning.training import UNLABELED_SAMPLE, trained
 from alkit._plugins.needs import cold_needs_of, needs_of, require
-from alkit._plugins.registry import describe, resolve
+from alkit._plugins.open_options import suited
+from alkit._plugins.registry import describe, resolve, spec_of
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,12 @@ class Engine:
         distinct = np.flatnonzero(corpus.first_copy == np.arange(len(corpus)))
         # Shuffled, because in a file sorted by class a position gives away the label.
         self.order: Array = stream(seed, "order").permutation(distinct)
+        # Chosen once, from the whole pool, so that no round's labels can change it.
+        self.model, chose = suited(self.model, len(distinct), lambda at: corpus.at(distinct[at]))
+        if chose:
+            self._model_as_given = (
+                str(spec_of(self.model)) if isinstance(model, str) else self.model
+            )
 
     @property
     def classes(self) -> list[Label]:

@@ -9,6 +9,7 @@ from alkit._contracts.capabilities import TrainingData
 from alkit._contracts.errors import AlkitWarning
 from alkit._contracts.kinds import Model
 from alkit._learning.seeds import stream
+from alkit._plugins.open_options import suited
 from alkit._plugins.registry import describe
 
 UNLABELED_SAMPLE = 1_000
@@ -30,7 +31,8 @@ class _Watched(TrainingData):
 
 
 def trained(untrained: Model, data: TrainingData) -> Model:
-    model = copy.deepcopy(untrained)
+    texts = [*data.texts, *data.unlabeled] or _in_words(data)
+    model, _ = suited(copy.deepcopy(untrained), len(texts), lambda at: [texts[i] for i in at])
     if data.sample_weight is None:
         model.fit(data)
         return model
@@ -43,6 +45,10 @@ def trained(untrained: Model, data: TrainingData) -> Model:
             stacklevel=4,
         )
     return model
+
+
+def _in_words(data: TrainingData) -> list[str]:
+    return [*map(str, data.classes), *filter(None, data.descriptions or ())]
 
 
 def unlabeled_sample(texts: Sequence[str], seed: int) -> Sequence[str]:

@@ -32,6 +32,7 @@ def choose(db: Db, *, classes: Sequence[Label] | None = None, **given: Any) -> N
             settings.advance(db)
             if name == "model":
                 settings.put(db, "pinned", {})  # Filled in when the model first loads.
+                settings.put(db, "suited", None)
     if "audit" in chosen:
         audit.reserve(db)
     kinds = ("strategy", "model")

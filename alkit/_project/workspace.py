@@ -18,6 +18,7 @@ from alkit._project.labels.people import enrolled
 from alkit._project.serving import queue
 from alkit._project.store import leases, settings
 from alkit._project.store.file import Db, Store, created
+from alkit._project.training import pins
 from alkit._project.training.trainer import MissingPluginError, Trainer
 
 
@@ -35,6 +36,10 @@ class Additions:
 
     def add(self, rows: Iterable[Record | str], annotator: str | None = None) -> importing.Added:
         return importing.add(self._db, rows, annotator)
+
+    def suit_model(self) -> dict[str, Any]:
+        """What the model has now chosen for the texts, if it had not before."""
+        return pins.suit(self._db)
 
     def set_notice(self, notice: str) -> None:
         """A line that the page shows to everyone."""
@@ -71,8 +76,11 @@ class Workspace(AbstractContextManager["Workspace"]):
         """Change the choices that are given, and return them all."""
         with self.store.write() as db:
             choose(db, **choices)
+            pins.suit(db)
             names = ("model", "strategy", "stopping", "audit", "overlap", "seed")
-            return {name: settings.get(db, name) for name in names}
+            return {name: settings.get(db, name) for name in names} | {
+                "model": pins.chosen_model(db)
+            }
 
     @contextmanager
     def adding(self) -> Iterator[Additions]:

@@ -14,8 +14,16 @@ from alkit import AlkitWarning
 MAX_CHARACTERS = 1000  # A longer run without a full stop is cut at spaces.
 _PARAGRAPH = re.compile(r"\S[^\r\n]*(?:(?:\r\n|\r|\n)[^\S\r\n]*\S[^\r\n]*)*")
 _LINE = re.compile(r"[^\r\n]+")
-_ENDS_SENTENCE = re.compile(r"[.!?।॥。！？؟…][\s\"'”’)\]]*$")
+_ENDS_SENTENCE = re.compile(r"[.!?।॥。！？؟۔።։…][\s\"'”’)\]」』）]*$")
 _WIDEST_WRAP = 160
+# Scripts with abbreviations or stops of their own. The English rules serve the others.
+_SCRIPTS = {
+    "hi": re.compile("[\u0900-\u097f]"),
+    "ru": re.compile("[\u0400-\u04ff]"),
+    "el": re.compile("[\u0370-\u03ff]"),
+}
+_TYPED_DANDA = re.compile(r"(?<=[\u0900-\u097f ])\|(?= |$)")  # Many keyboards have no "।".
+_HINDI_TITLE = re.compile(r"(?<!\S)(डॉ|डा|प्रो|श्री|पं|स्व|रु)\.")
 
 
 @lru_cache(maxsize=20_000)
@@ -25,8 +33,7 @@ def split(text: str) -> tuple[tuple[int, int], ...]:
     for paragraph in _PARAGRAPH.finditer(text):
         for start, end in _unwrapped_lines(text, *paragraph.span()):
             flat = re.sub(r"\s", " ", text[start:end]).encode(errors="replace").decode()
-            ends = {boundary["end_index"] for boundary in get_sentence_boundaries("en", flat)}
-            for left, right in pairwise(sorted({0, len(flat), *ends})):
+            for left, right in pairwise(sorted({0, len(flat), *_ends(flat)})):
                 spans += [(start + a, start + b) for a, b in _pieces(flat, left, right)]
     return tuple(spans)
 
@@ -53,6 +60,14 @@ def scored_spans(text: str, scores: Iterable[float]) -> list[tuple[int, int, flo
     """Every sentence with its score. Those that the model did not read score zero."""
     padded = chain(scores, repeat(0.0))
     return [(*span, float(score)) for span, score in zip(split(text), padded, strict=False)]
+
+
+def _ends(flat: str) -> list[int]:
+    scripts = () if flat.isascii() else _SCRIPTS.items()
+    language = next((code for code, of in scripts if len(of.findall(flat)) > len(flat) / 3), "en")
+    if language == "hi":  # One character for another, so that offsets hold.
+        flat = _HINDI_TITLE.sub(r"\1_", _TYPED_DANDA.sub("।", flat))
+    return [boundary["end_index"] for boundary in get_sentence_boundaries(language, flat)]
 
 
 def _unwrapped_lines(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

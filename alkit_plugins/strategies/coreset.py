@@ -1,22 +1,42 @@
 """Core-set selection (Sener and Savarese, 2018)."""
 
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
 import numpy as np
 
-from alkit import Embeddings, Pool
+from alkit import Embeddings, Features, Pool
 from alkit_plugins._vectors.neighbors import nearest
 
 _SHORTLIST = 2048
 
 
+@dataclass
 class CoreSet:
-    """Pick the text farthest from everything labelled or picked so far."""
+    """Pick the text farthest from everything labelled or picked so far.
+
+    Attributes:
+        cold_start: Until a model is trained, measure on its features instead of picking at random.
+    """
+
+    cold_start: bool = True
 
     version = 1
     needs = (Embeddings,)
+    former_options: ClassVar[dict[str, Any]] = {"cold_start": False}
+
+    @property
+    def cold_needs(self) -> tuple[type, ...]:
+        return (Features,) if self.cold_start else self.needs
 
     def query(self, pool: Pool, n: int) -> list[int]:
-        points = pool.embeddings()
-        gap = nearest(points, pool.labeled.embeddings())[0][:, 0]
+        trained = pool.offers(Embeddings)
+        points = pool.embeddings() if trained else pool.features()
+        if len(pool.labeled):
+            known = pool.labeled.embeddings() if trained else pool.labeled.features()
+            gap = nearest(points, known)[0][:, 0]
+        else:
+            gap = np.full(len(points), np.inf)  # The pool is shuffled, so the first is random.
         picks: list[int] = []
         while True:
             # Gaps only shrink. So while a shortlist's widest gap beats all the gaps outside it,

@@ -14,7 +14,7 @@ import torch
 
 import alkit
 from alkit_plugins._torch import checkpoints, hardware
-from alkit_plugins.models.linear.fusion import ENGLISH_ENCODER
+from alkit_plugins._vectors.choosing import ENGLISH_ENCODER
 from benchmarks.shared.datasets import shuffled
 
 CHECKPOINT = "distilbert/distilbert-base-uncased"

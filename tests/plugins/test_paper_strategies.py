@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.spatial.distance import cdist
 
+import alkit
 from alkit_plugins.strategies import coreset
 from tests.samples import picks_from
 
@@ -68,3 +69,18 @@ def test_random_is_uniform_over_seeds():
         for seed in range(300)
     ]
     assert stats.chisquare(np.bincount(firsts, minlength=10)).pvalue > 0.01
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_coreset_with_no_labels_takes_one_from_each_far_cluster(seed):
+    cluster = np.repeat(range(4), [85, 5, 5, 5])
+    points = 50 * np.eye(4)[cluster] + np.random.default_rng(seed).normal(size=(100, 4))
+
+    class Fixed:
+        fit = probabilities = lambda *_: pytest.fail("nothing can be trained yet")
+        features = embeddings = lambda _, texts: points[list(map(int, texts))]
+
+    learner = alkit.Learner(map(str, range(100)), model=Fixed(), strategy="coreset", seed=seed)
+    assert sorted(cluster[learner.query(4)]) == [0, 1, 2, 3]
+    learner.teach([0], ["large"])
+    assert sorted(cluster[learner.query(3)]) == [1, 2, 3]

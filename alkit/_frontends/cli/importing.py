@@ -54,8 +54,10 @@ def init(
         report, count = _add_files(additions, files, text, label, None)
         if not count:
             raise InputError("the files hold no text. Name the text column with --text.")
-        names = additions.classes()
+        names, options = additions.classes(), additions.suit_model()
     say(report)
+    for option, value in options.items():
+        say(f"For these texts, the model's {option} is {value}.")
     say(
         f"Created {project}, with {f'the classes {_listed(names)}' if names else 'no classes yet'}."
     )

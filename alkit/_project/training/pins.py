@@ -1,29 +1,55 @@
-"""The pretrained weights that a project stays with, whatever the hub publishes later.
+"""The encoder and weights that a project stays with, whatever is added or published later.
 
 A model takes part through an optional method, `pinned_options(first_release=...)`, which gives the
 options that would build it again as it is now. It must not need the network.
 """
 
 from dataclasses import replace
+from typing import Any
 
 from alkit._contracts.errors import AlkitError
 from alkit._plugins.former import restored
+from alkit._plugins.open_options import suited
 from alkit._plugins.registry import make
 from alkit._plugins.spec import Spec
-from alkit._project.store import settings
+from alkit._project.store import items, settings, texts
 from alkit._project.store.file import Db, Store
 
 
 def model_spec(db: Db) -> str:
     """The project's model, with the options that were pinned."""
-    chosen = restored("model", settings.get(db, "model"))
-    if not (pinned := settings.get(db, "pinned")):
-        return chosen
-    spec = Spec.parse(chosen)
-    return str(replace(spec, options=spec.options | pinned))
+    return _with(restored("model", chosen_model(db)), settings.get(db, "pinned"))
+
+
+def chosen_model(db: Db) -> str:
+    """The project's model, with the options that it chose for the texts."""
+    return _with(settings.get(db, "model"), settings.get(db, "suited"))
+
+
+def suit(db: Db) -> dict[str, Any]:
+    """Once there are texts, have the model choose what it left open. Returns what is new."""
+    if settings.get(db, "suited") is not None or not (size := texts.count(db)):
+        return {}
+    try:
+        model = make("model", model_spec(db))
+    except AlkitError:  # The trainer says what is wrong, and how to choose another.
+        return {}
+    _, options = suited(model, size, lambda at: items.words(db, [i + 1 for i in at]))
+    settings.put(db, "suited", options)
+    return options
+
+
+def _with(spec: str, options: dict[str, Any] | None) -> str:
+    parsed = Spec.parse(spec)
+    return str(replace(parsed, options=parsed.options | options)) if options else spec
 
 
 def record(store: Store) -> None:
+    with store.read() as db:
+        is_open = settings.get(db, "suited") is None
+    if is_open:
+        with store.write() as db:
+            suit(db)
     with store.read() as db:
         spec, before = model_spec(db), settings.get(db, "pinned")
     try:

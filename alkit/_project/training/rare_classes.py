@@ -8,6 +8,7 @@ from alkit._project import advice
 from alkit._project.labels.classes import Classes
 from alkit._project.store import rounds, settings, texts
 from alkit._project.store.file import Store
+from alkit._project.training import pins
 from alkit._project.training.suspects import MOST_LABELS, folds
 
 _GROWTH_PER_TRIAL = 0.1
@@ -20,7 +21,7 @@ def judge(store: Store) -> None:
         if min((counts[i] for i in classes.names), default=0) < advice.ENOUGH_TO_JUDGE:
             return
         rare = advice.rare(rounds.latest_predictions(db), classes.names)
-        model, seed = settings.get(db, "model"), settings.get(db, "seed")
+        model, seed = pins.model_spec(db), settings.get(db, "seed")
         tried = {class_id: size for class_id, _, size in settings.get(db, "found", [])}
         changed = [
             abs(counts[i] - tried.get(i, 0)) > _GROWTH_PER_TRIAL * counts[i] for i in classes.names

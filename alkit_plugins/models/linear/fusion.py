@@ -15,13 +15,16 @@ from alkit_plugins._text import ngrams
 from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences
 from alkit_plugins._torch import checkpoints
 from alkit_plugins._vectors import recent
+from alkit_plugins._vectors.choosing import (
+    AUTO,
+    ENGLISH_ENCODER,
+    MULTILINGUAL_ENCODER,
+    in_other_script,
+)
 from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
 from alkit_plugins._vectors.pinning import PinnedEncoder
 from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
 from alkit_plugins.models.weighting import weighted
-
-ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
-MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _DEPTHS = (1 / 2, 2 / 3, 5 / 6, 1)  # The last is the top view; the others make the middle one.
 # Candidate shares of the middle, the top, closeness in the top, and the n-grams.
@@ -48,10 +51,10 @@ class Fusion(PinnedEncoder, LinearModel):
     """The views' weights, the penalty and the calibration all come from the labels.
 
     Attributes:
-        encoder: A frozen sentence encoder: a hub name or a folder.
+        encoder: A frozen sentence encoder: a hub name, a folder, or "auto" to suit the texts.
     """
 
-    encoder: str = ENGLISH_ENCODER
+    encoder: str = AUTO
 
     version = 2
     wants_sentence_vectors = True
@@ -146,11 +149,11 @@ class Fusion(PinnedEncoder, LinearModel):
         return unit_rows(np.add.reduceat(vectors, starts))
 
     def _check_script(self, texts: Sequence[str]) -> None:
-        letters = [c for text in texts[-200:] for c in text[:200] if c.isalpha()]
-        foreign = sum(c > "\u024f" and not "\u1e00" <= c <= "\u1eff" for c in letters)
-        if self.encoder_name() == ENGLISH_ENCODER and foreign > len(letters) / 3:
+        sample = texts[-200:]
+        english = self.encoder_name() == ENGLISH_ENCODER
+        if english and sum(map(in_other_script, sample)) > len(sample) / 3:
             warnings.warn(
-                "many of these texts are not in Latin script, which the default encoder cannot "
+                "many of these texts are not in Latin script, which the English encoder cannot "
                 f"read. Use the model \"fusion(encoder='{MULTILINGUAL_ENCODER}')\".",
                 AlkitWarning,
                 stacklevel=1,
