@@ -61,7 +61,7 @@ def scan(
         raise InputError(f"Give the path of a file or a folder, not a {type(path).__name__}.")
     if path == "":
         raise InputError("The path is empty. Give the path of a file or a folder.")
-    with _explained(path):
+    with explained(path):
         wanted = Wanted(text, label if labels else None)
         table = open_table(Path(path).expanduser(), wanted)
         if not labels or (label == NO_LABEL and columns.named(table.columns, NO_LABEL) is None):
@@ -71,7 +71,7 @@ def scan(
     annotator_column = columns.named(table.columns, ANNOTATOR) or ANNOTATOR
 
     def stream() -> Iterator[Record]:
-        with _explained(path):
+        with explained(path):
             for place, row in table.rows():
                 content = _text(row.pop(text_column, None), place)
                 answer = (
@@ -169,7 +169,7 @@ def _item_id(value: Any, place: str) -> int | None:
 
 
 @contextmanager
-def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
+def explained(path: str | os.PathLike[str]) -> Iterator[None]:
     """Name the file in every error, and put low-level ones into words."""
     try:
         yield

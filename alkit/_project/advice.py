@@ -80,7 +80,7 @@ def advice(figures: Figures, held: list[str]) -> str:
         if figures["unlabeled"] == figures["skipped"]:
             return "Only skipped texts are left. Answer them in the page's Search view."
         if sum(bool(entry["count"]) for entry in figures["classes"]) < 2:
-            return "Keep labelling. A model needs labels from two classes."
+            return "Keep labelling. A model needs labels from two classes before it is measured."
         others = [rule["reason"] for rule in rules if rule["reason"] != " ".join(held)]
         return " ".join(["Keep labelling.", *held, *others])
     if accuracy is None or accuracy["high"] - accuracy["low"] > _WIDE_INTERVAL:
@@ -88,8 +88,13 @@ def advice(figures: Figures, held: list[str]) -> str:
     return " ".join(["You can stop.", *reasons, *held])
 
 
-def accuracy_in_words(accuracy: Figures | None) -> str:
+def accuracy_in_words(accuracy: Figures | None, trained_classes: int) -> str:
     """The figure, what it covers, and what would narrow it."""
+    if accuracy is None and trained_classes < 2:
+        return (
+            "The accuracy is unknown. There is no audit figure yet, since fewer than two classes "
+            "have training labels. Until then, any suggestion rests on the class names."
+        )
     if accuracy is None:
         return (
             "The accuracy is unknown. It needs a model, and answers to audit texts. "

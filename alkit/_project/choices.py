@@ -1,10 +1,10 @@
 """What a user chooses for a project: its classes, specs, seed and shares."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
-from alkit._contracts.capabilities import Label
+from alkit._contracts.capabilities import GivenClasses
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_classes
 from alkit._learning.seeds import checked_seed
@@ -19,7 +19,7 @@ from alkit._project.store import settings
 from alkit._project.store.file import Db
 
 
-def choose(db: Db, *, classes: Sequence[Label] | None = None, **given: Any) -> None:
+def choose(db: Db, *, classes: GivenClasses | None = None, **given: Any) -> None:
     """Check and store the choices that are not None. A new project gets defaults for the rest."""
     chosen = {name: value for name, value in given.items() if value is not None}
     if (seed := settings.get(db, "seed")) is None:
@@ -42,7 +42,8 @@ def choose(db: Db, *, classes: Sequence[Label] | None = None, **given: Any) -> N
         strategy, model = (make(kind, restored(kind, settings.get(db, kind))) for kind in kinds)
         require("strategy", strategy, model)
     if classes is not None:
-        Classes(db).declare(as_classes(classes))
+        names = as_classes(classes)
+        Classes(db).declare(classes if isinstance(classes, Mapping) else names)
 
 
 def _defaults() -> dict[str, Any]:

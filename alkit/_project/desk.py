@@ -154,9 +154,21 @@ class Desk:
         with self._store.read() as db:
             return texts.count_labeled_in(db, "picked")
 
+    def count_trained_classes(self) -> int:
+        with self._store.read() as db:
+            return len(set(texts.labels(db, "picked").values()))
+
     def classes(self) -> list[Label]:
         with self._store.read() as db:
             return list(Classes(db).names.values())
+
+    def descriptions(self) -> dict[Label, str]:
+        with self._store.read() as db:
+            return Classes(db).descriptions()
+
+    def describe_class(self, name: Label, description: str | None) -> None:
+        with self._store.write() as db:
+            Classes(db).describe(name, description)
 
     def add_class(self, name: Label) -> None:
         with self._store.write() as db:

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from alkit._contracts.capabilities import Label
+from alkit._contracts.capabilities import GivenClasses, Label
 from alkit._io.records import Record
 from alkit._project.desk import NoLabel
 from alkit._project.serving.queue import Item
@@ -32,6 +32,7 @@ class Project(AbstractContextManager["Project"]):
     Args:
         path: The file.
         classes: Every class. Leave it out of a new project to accept classes as they appear.
+            A dict maps each name to a description or None, for the model and the annotators.
         model: A spec.
         strategy: A spec.
         stopping: A stopping rule's spec, or several. `status` advises by them.
@@ -48,7 +49,7 @@ class Project(AbstractContextManager["Project"]):
         self,
         path: str | PathLike[str],
         *,
-        classes: Sequence[Label] | None = None,
+        classes: GivenClasses | None = None,
         model: str | None = None,
         strategy: str | None = None,
         stopping: str | Sequence[str] | None = None,
@@ -81,11 +82,17 @@ class Project(AbstractContextManager["Project"]):
         return self._desk.classes()
 
     @property
+    def descriptions(self) -> dict[Label, str]:
+        """The description of each class that has one."""
+        return self._desk.descriptions()
+
+    @property
     def classifier(self) -> "Classifier":
         """A classifier trained on the labels so far, apart from the audit's.
 
         Raises:
-            AlkitError: If those labels are not of two classes or more.
+            AlkitError: If those labels are not of two classes or more, and the model cannot
+                start from the class names.
         """
         return self._workspace.trainer.classifier()[0]
 
@@ -198,6 +205,18 @@ class Project(AbstractContextManager["Project"]):
         """
         self._desk.add_class(name)
 
+    def describe_class(self, name: Label, description: str | None) -> None:
+        """Say what a class is for. Annotators see it, and the default model learns from it.
+
+        Args:
+            name: The class.
+            description: At most 2,000 characters, or None to remove it.
+
+        Raises:
+            AlkitError: If there is no such class, or the description is too long.
+        """
+        self._desk.describe_class(name, description)
+
     def rename_class(self, old: Label, new: Label) -> None:
         """Rename a class in every label. Labels may still use the old name.
 
@@ -215,7 +234,7 @@ class Project(AbstractContextManager["Project"]):
 
         Args:
             source: The class that goes.
-            target: The class that stays.
+            target: The class that stays. It keeps both descriptions.
 
         Raises:
             AlkitError: Unless they are two of the classes.

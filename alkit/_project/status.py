@@ -42,7 +42,7 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "strategy": settings.get(db, "strategy"),
         "current": rounds.is_current(db),
         "accuracy": accuracy,
-        "accuracy_in_words": advice.accuracy_in_words(accuracy),
+        "accuracy_in_words": advice.accuracy_in_words(accuracy, sum(map(bool, training.values()))),
         "history": rounds.accuracy_over_time(db),
         "stopping": advice.verdicts(stopping or settings.get(db, "stopping"), history, held),
         "annotators": [

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from alkit._contracts.errors import InputError
-from alkit._frontends.cli.console import plugin_option, say
+from alkit._frontends.cli.console import note, plugin_option, say
 from alkit._frontends.cli.overwriting import check_apart, check_spent, keeping_work
 from alkit._frontends.cli.status import accuracy_in_brief
+
+if TYPE_CHECKING:
+    from alkit._project import Workspace
 
 _PATH = click.Path(path_type=Path)
 
@@ -99,6 +102,14 @@ def _export_items(project: Path, out: Path, answers: bool) -> None:
     say(f"Wrote {count:,} {'answers' if answers else 'items'} to {out}.")
 
 
+def note_if_from_names(workspace: "Workspace") -> None:
+    if workspace.desk.count_trained_classes() < 2:
+        note(
+            "Fewer than two classes have training labels, so this model rests on the class names. "
+            "It has no audit figure yet."
+        )
+
+
 def _export_model(project: Path, folder: Path, train: str | None) -> None:
     from alkit._plugins.registry import complete
     from alkit._project import Workspace
@@ -108,6 +119,7 @@ def _export_model(project: Path, folder: Path, train: str | None) -> None:
         trained = [workspace.trainer.classifier()]
         if other is not None:
             trained.append(workspace.trainer.classifier(other))
+        note_if_from_names(workspace)
     trained[-1][0].save(folder)
     for classifier, accuracy in trained:
         figures = list(accuracy_in_brief(accuracy)) or ["Accuracy: unknown without audit answers."]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from alkit._contracts.errors import InputError
+from alkit._frontends.cli.classes import classes_from
 from alkit._frontends.cli.console import note, plugin_option, say
 from alkit._frontends.cli.settings import choice_options
 
@@ -30,7 +31,11 @@ def _file_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @_file_options
-@click.option("--classes", metavar="A,B,C", help="Every class. Without it, new ones may appear.")
+@click.option(
+    "--classes",
+    metavar="A,B,C|FILE",
+    help="Every class, or a file of their names and descriptions. Without it, new ones may appear.",
+)
 @choice_options
 @click.option("--seed", type=int, help="The source of all randomness (0).")
 @plugin_option
@@ -47,7 +52,7 @@ def init(
     from alkit._project import Workspace
 
     choices |= {
-        "classes": None if classes is None else _names(classes),
+        "classes": classes_from(classes),
         "stopping": stopping or None,
     }
     with Workspace.create(project, **choices) as additions:
@@ -65,7 +70,7 @@ def init(
 
 @click.command()
 @_file_options
-@click.option("--classes", metavar="A,B", help="Classes to add to the project first.")
+@click.option("--classes", metavar="A,B|FILE", help="Classes to add or describe first.")
 @click.option("--annotator", metavar="NAME", help="Who gave the labels, where a file does not say.")
 @plugin_option
 def add(
@@ -80,8 +85,8 @@ def add(
     from alkit._project import Workspace
 
     with Workspace(project) as workspace, workspace.adding() as additions:
-        if classes is not None:
-            additions.declare(_names(classes))
+        if (declared := classes_from(classes)) is not None:
+            additions.declare(declared)
         report, _ = _add_files(additions, files, text, label, annotator)
     say(report)
 
@@ -138,13 +143,3 @@ def _counted(count: int, noun: str) -> str:
 def _listed(names: list[Any]) -> str:
     more = f" and {len(names) - _CLASSES_SHOWN:,} more" if len(names) > _CLASSES_SHOWN else ""
     return ", ".join(map(str, names[:_CLASSES_SHOWN])) + more
-
-
-def _names(listing: str) -> list[str]:
-    """Names as the reader spells labels. One that holds a comma goes in double quotes."""
-    import csv
-    import unicodedata
-
-    flat = unicodedata.normalize("NFC", listing).replace("\xa0", " ")
-    rows = csv.reader(flat.splitlines(), skipinitialspace=True)
-    return [name.strip() for row in rows for name in row if name.strip()]

@@ -112,7 +112,12 @@ def _show_keys(desk: "Desk") -> None:
     classes = desk.classes()
     numbered = [f"{number} {name}" for number, name in _numbered(classes).items()]
     what = "a class's number or part of its name" if numbered else "part of a class's name"
-    say(f"{_KEYS.format(what)}\n{'   '.join(numbered or map(str, classes))}")
+    entries, gap = numbered or list(map(str, classes)), "   "
+    if descriptions := desk.descriptions():
+        said = (" ".join(descriptions.get(name, "").split()) for name in classes)
+        entries = [f"{a}: {b}" if b else a for a, b in zip(entries, said, strict=True)]
+        gap = "\n"
+    say(f"{_KEYS.format(what)}\n{gap.join(entries)}")
 
 
 def _highlighted(item: "Item") -> str:

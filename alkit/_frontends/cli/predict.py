@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from alkit._frontends.cli.console import note, plugin_option, say
-from alkit._frontends.cli.exporting import needs_columns
+from alkit._frontends.cli.exporting import needs_columns, note_if_from_names
 from alkit._frontends.cli.overwriting import check_apart, keeping_work
 from alkit._frontends.cli.workers import worker_options
 
@@ -68,7 +68,9 @@ def classifier_from(source: Path) -> "Classifier":
     if source.is_dir():
         return Classifier.load(source)
     with Workspace(source) as workspace:
-        return workspace.trainer.classifier()[0]
+        classifier = workspace.trainer.classifier()[0]
+        note_if_from_names(workspace)
+        return classifier
 
 
 def _predicted(

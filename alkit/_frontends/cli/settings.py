@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from alkit._frontends.cli.classes import classes_from
 from alkit._frontends.cli.console import plugin_option, say
 
 
@@ -28,12 +29,18 @@ def choice_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.command("set")
 @click.argument("project", type=click.Path(path_type=Path))
 @choice_options
+@click.option("--classes", metavar="A,B|FILE", help="Classes to add or describe.")
 @plugin_option
-def set_(project: Path, stopping: tuple[str, ...], **choices: Any) -> None:
+def set_(project: Path, stopping: tuple[str, ...], classes: str | None, **choices: Any) -> None:
     """Change PROJECT's settings, and show them all. No label is touched."""
     from alkit._project import Workspace
 
     with Workspace(project) as workspace:
-        chosen = workspace.choose(stopping=stopping or None, **choices)
+        chosen = workspace.choose(
+            stopping=stopping or None, classes=classes_from(classes), **choices
+        )
+        descriptions = workspace.desk.descriptions()
     for name, value in chosen.items():
         say(f"{name:<10}{', '.join(value) if name == 'stopping' else value}")
+    if descriptions:
+        say("\n".join(["", *(f"{name}: {said}" for name, said in descriptions.items())]))

@@ -47,8 +47,11 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
     @app.get("/api/pulse")
     def pulse() -> _Reply:
         """What others can change. Open pages ask often, so it takes no text and writes nothing."""
-        classes = [str(label) for label in desk.classes()]
-        return desk.overview() | {"classes": classes, "keywords": desk.keywords()}
+        return desk.overview() | {
+            "classes": [str(label) for label in desk.classes()],
+            "descriptions": [(str(name), said) for name, said in desk.descriptions().items()],
+            "keywords": desk.keywords(),
+        }
 
     @app.post("/api/next")
     def turn() -> _Reply:
@@ -97,6 +100,11 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
             desk.merge_classes(old, new)
         else:
             desk.rename_class(old, new)
+        return turn()
+
+    @app.post("/api/description")
+    def describe_class() -> _Reply:
+        desk.describe_class(field("name", str), field("description", str))
         return turn()
 
     @app.post("/api/keywords")

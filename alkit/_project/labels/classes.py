@@ -6,12 +6,13 @@ from difflib import get_close_matches
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError, suggest
-from alkit._contracts.inputs import as_labels, as_texts
+from alkit._contracts.inputs import as_descriptions, as_labels, as_texts
 from alkit._project.store import classes as table
 from alkit._project.store import settings
 from alkit._project.store.file import Db
 
 MAX_NAME_CHARS = 1_000
+MAX_DESCRIPTION_CHARS = 2_000
 MAX_CLASSES = 10_000
 _DIGITS = re.compile("[0-9]+")
 
@@ -53,12 +54,36 @@ class Classes:
         return self.id_of(name) if settings.get(self._db, "declared", False) else self.add(name)
 
     def declare(self, names: Iterable[Label]) -> None:
-        """Add those that the project never had. Declaring the first ones closes the list."""
+        """Add those that the project never had. Declaring the first ones closes the list.
+
+        A dict also describes them, where it says something that it did not say last time.
+        """
         if not self.names:
             settings.put(self._db, "declared", True)
         for name in map(_checked, names):
             if str(name) not in self._ids and str(name) not in self._former_ids:
                 self.add(name)
+        for name, description in as_descriptions(names).items():
+            class_id = self._ids.get(str(_checked(name)))
+            if class_id and table.note_listed(self._db, class_id, description):
+                self.describe(name, description)
+
+    def descriptions(self) -> dict[Label, str]:
+        """Of the classes that have one."""
+        known = table.descriptions(self._db)
+        return {name: known[i] for i, name in self.names.items() if i in known}
+
+    def describe(self, name: Label, description: str | None) -> None:
+        class_id = self.id_of(name)
+        said = next(iter(as_descriptions({name: description}).values()), None)
+        if said and len(said) > MAX_DESCRIPTION_CHARS:
+            raise InputError(
+                f"the description of {name!r} is over {MAX_DESCRIPTION_CHARS:,} characters. "
+                "Shorten it."
+            )
+        if said != table.descriptions(self._db).get(class_id):
+            table.describe(self._db, class_id, said)
+            settings.advance(self._db)
 
     def add(self, name: Label) -> int:
         if len(self.names) >= MAX_CLASSES:
@@ -81,6 +106,9 @@ class Classes:
         gone, kept = self.id_of(source), self.id_of(target)
         if gone == kept:
             raise InputError(f"cannot merge {source!r} into itself. Name two classes.")
+        known = table.descriptions(self._db)
+        both = dict.fromkeys(known[i] for i in (kept, gone) if i in known)
+        table.describe(self._db, kept, "\n".join(both) or None)
         table.merge(self._db, gone, kept)
         settings.advance(self._db)
         self._load()

@@ -1,4 +1,4 @@
-"""Class names. A row that is merged into another keeps a former name alive."""
+"""Class names and descriptions. A row that is merged into another keeps a former name alive."""
 
 import json
 
@@ -15,13 +15,29 @@ def rows(db: Db) -> list[tuple[int, Label | None, int | None]]:
 
 
 def add(db: Db, name: Label, merged_into: int | None = None) -> int:
-    added = db.execute("INSERT INTO classes VALUES (NULL, ?, ?)", (json.dumps(name), merged_into))
+    sql = "INSERT INTO classes (name, merged_into) VALUES (?, ?)"
+    added = db.execute(sql, (json.dumps(name), merged_into))
     return int(added.lastrowid or 0)
 
 
 def rename(db: Db, class_id: int, name: Label | None) -> None:
     stored = None if name is None else json.dumps(name)
     db.execute("UPDATE classes SET name = ? WHERE id = ?", (stored, class_id))
+
+
+def descriptions(db: Db) -> dict[int, str]:
+    return dict(db.execute("SELECT id, description FROM classes WHERE description IS NOT NULL"))
+
+
+def describe(db: Db, class_id: int, description: str | None) -> None:
+    db.execute("UPDATE classes SET description = ? WHERE id = ?", (description, class_id))
+
+
+def note_listed(db: Db, class_id: int, description: str) -> bool:
+    """Whether it differs from the description that the class was last listed with."""
+    sql = """UPDATE classes SET listed_description = :new
+        WHERE id = :id AND listed_description IS NOT :new"""
+    return bool(db.execute(sql, {"id": class_id, "new": description}).rowcount)
 
 
 def merge(db: Db, gone: int, kept: int) -> None:

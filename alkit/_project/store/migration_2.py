@@ -23,6 +23,10 @@ SCHEMA = """
 
     ALTER TABLE rounds ADD COLUMN untrained INTEGER NOT NULL DEFAULT 0;
 
+    ALTER TABLE classes ADD COLUMN description TEXT;
+    -- The one that last came with a list of classes. The same list again undoes no edit.
+    ALTER TABLE classes ADD COLUMN listed_description TEXT;
+
     -- The first spelling of each name.
     CREATE TABLE annotators (key TEXT PRIMARY KEY, name TEXT NOT NULL);
 """

@@ -60,6 +60,8 @@ class _Round:
 
     def accuracy(self, classifier: "Classifier") -> Accuracy:
         counted, earlier = self.audit
+        if self.engine.exploring:  # The names alone give no figure.
+            return None
         if not (words := {row.id: row.text for row in counted + (earlier or []) if row.class_id}):
             return None
         predicted = dict(zip(words, classifier.predict(words.values()).tolist(), strict=True))
@@ -121,7 +123,7 @@ class Trainer:
     def classifier(self, model: str | None = None) -> "tuple[Classifier, Accuracy]":
         """The project's model, or another, trained on the labels outside the audit."""
         with self._round() as now:
-            if now.engine.exploring:
+            if not now.engine.can_predict_with(model or now.engine.model):
                 raise InputError(
                     "training needs labels from at least two classes, outside the audit sample. "
                     "Label more texts first."
@@ -193,7 +195,8 @@ class Trainer:
 
         choices = {name: settings.get(db, name) for name in ("model", "strategy", "seed")}
         size, names = texts.count(db), list(classes.names.values())
-        built_from = (size, names, choices, reserved := audit.reserve_size(db))
+        descriptions, reserved = classes.descriptions(), audit.reserve_size(db)
+        built_from = (size, names, choices, reserved, *descriptions.items())
         model = pins.model_spec(db)
         if self._engine is None or (built_from, model) != (self._built_from, self._model):
             try:
@@ -204,6 +207,7 @@ class Trainer:
             self._engine = Engine(
                 StoredCorpus(self._store, size),
                 classes=names if len(names) > 1 else None,
+                descriptions=descriptions,
                 candidates=self._first_candidates,
                 model=model,
                 strategy=restored("strategy", choices["strategy"]),
@@ -237,7 +241,7 @@ class Trainer:
 
 
 def _with_suggestions(now: _Round, positions: list[int]) -> list[Pick]:
-    if now.engine.exploring or not positions:
+    if not (positions and now.engine.can_predict):
         return [Pick(position + 1) for position in positions]
     words, classifier = now.engine.corpus.at(positions), now.engine.classifier
     model = classifier.model_

@@ -20,7 +20,7 @@ function shareTile(title, share, doubt) {
 const unanswered = (audit) => !audit.answered_enough && `No answer yet for ${counted(audit.unanswered, "audit text")}.`;
 
 export function auditTiles(accuracy) {
-  if (!accuracy) return [tile("Accuracy", "–", "It needs a model, and audit labels")];
+  if (!accuracy) return [tile("Accuracy", "–", "It needs training labels, and audit labels")];
   const { macro_f1: f1, earlier } = accuracy;
   const unseen = f1.unseen_classes && `The audit has not met ${number(f1.unseen_classes)} of the classes.`;
   return [

@@ -8,12 +8,15 @@ export function numberKeys(classes) {
   return new Map(classes.slice(0, 10).map((name, at) => ["1234567890"[at], name]));
 }
 
-export function classButton(name, keys, onclick) {
+export function classButton(name, keys, onclick, description) {
   const key = [...keys].find(([, owner]) => owner === name)?.[0];
   // Lets a long_snake_case name wrap between its words.
   const words = name.split(/(?<=[_/])/).flatMap((word) => [word, element("wbr")]);
   const hint = key && key !== name ? element("kbd", { ariaHidden: "true" }, key) : null;
-  return element("button", { value: name, onclick }, hint, element("bdi", {}, ...words));
+  const label = element("bdi", {}, ...words);
+  if (!description) return element("button", { value: name, onclick }, hint, label);
+  const described = element("span", {}, label, element("small", { dir: "auto" }, description));
+  return element("button", { value: name, onclick, title: description }, hint, described);
 }
 
 const plain = (text) =>

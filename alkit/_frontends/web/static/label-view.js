@@ -42,7 +42,7 @@ export function draw() {
   $("undo").disabled = !desk.turn.history.length;
   $("skip").disabled = $("no-class").disabled = !text;
   $("toggle-highlights").ariaPressed = String(highlighting());
-  if (picker.update(desk.turn.classes, { suggested: suggestion, current: label })) {
+  if (picker.update(desk.turn, { suggested: suggestion, current: label })) {
     seen.startLook();
     if (views.current === "label") tell("The classes have changed. Check their number keys.");
   }

@@ -54,7 +54,7 @@ desk.onTurn = () => {
 for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => (begun = true), true);
 watchOthers((changed) => {
   drawHeader();
-  if (changed.has("classes")) refreshStatus();
+  if (changed.has("classes") || changed.has("descriptions")) refreshStatus();
   if (views.current === "search" && changed.has("classes")) refreshSearch();
   if (views.current === "review" && (changed.has("revision") || changed.has("to_review"))) refreshReview();
 });

@@ -7,6 +7,7 @@ const MOST_SHOWN = 300;
 
 export class Picker {
   #classes = [];
+  #descriptions = [];
   #marks = {};
   #active = -1;
   keys = new Map();
@@ -18,8 +19,9 @@ export class Picker {
   }
 
   /** `marks` names the `suggested` class and the `current` one. True if a number key changed its class. */
-  update(classes, marks) {
-    const changed = JSON.stringify(classes) !== JSON.stringify(this.#classes);
+  update({ classes, descriptions }, marks) {
+    const changed = JSON.stringify([classes, descriptions]) !== JSON.stringify([this.#classes, this.#descriptions]);
+    this.#descriptions = descriptions;
     const moved = [...this.keys].some(([key, name]) => numberKeys(classes).get(key) !== name);
     [this.#classes, this.#marks, this.keys] = [classes, marks, numberKeys(classes)];
     // Drawing the buttons again would drop the keyboard's focus.
@@ -46,9 +48,10 @@ export class Picker {
     const found = typed ? matching(this.#classes, typed) : this.#classes;
     const names = exact && typed ? found.filter((name) => name === typed) : found;
     const keys = raw ? new Map() : this.keys;
+    const described = new Map(this.#descriptions);
     const buttons = names
       .slice(0, MOST_SHOWN)
-      .map((name) => classButton(name, keys, () => this.choose(name)));
+      .map((name) => classButton(name, keys, () => this.choose(name), described.get(name)));
     if (typed && !this.#classes.includes(typed)) {
       buttons.push(element("button", { onclick: () => this.add(typed) }, `Add the class “${typed}”`));
     }

@@ -30,12 +30,16 @@ function classesCard({ classes, accuracy }) {
   const most = Math.max(1, ...classes.map(({ count }) => count));
   const scores = new Map(accuracy?.classes.map((row) => [row.name, row]));
   const measures = scores.size ? ["Recall", "Precision"] : [];
+  const described = new Map(desk.turn?.descriptions);
   const rows = [...classes].sort((a, b) => b.count - a.count).map(({ name, count }) => {
     const bar = element("span", { className: "bar" });
     bar.style.width = percent(count / most);
     const change = { className: "quiet", ariaLabel: `Rename ${name}`, onclick: () => rename(`${name}`) };
     const shares = measures.map((measure) => withRange(scores.get(name)?.[measure.toLowerCase()]));
-    return [isolated(name), number(count), bar, ...shares, element("button", change, "Rename")];
+    const edit = { className: "quiet", ariaLabel: `Describe ${name}`, onclick: () => describe(`${name}`) };
+    const said = described.has(`${name}`) ? element("small", { dir: "auto" }, described.get(`${name}`)) : null;
+    const actions = element("div", {}, element("button", edit, "Describe"), " ", element("button", change, "Rename"));
+    return [element("div", {}, isolated(name), said), number(count), bar, ...shares, actions];
   });
   return card("Classes", table(["Class", "Labels", "", ...measures, ""], rows));
 }
@@ -54,6 +58,16 @@ function annotatorsCard({ annotators, agreement }) {
   return card("Annotators", table(["Name", "Labels", "Seconds a text"], rows), ...pairs);
 }
 
+async function describe(name) {
+  const description = await ask({
+    title: `Describe ${name}`,
+    detail: "Say which texts belong here. Everyone sees it under the class's name. Ctrl+Enter saves.",
+    value: new Map(desk.turn.descriptions).get(name) ?? "",
+    lines: 4,
+  });
+  if (description !== null && (await desk.send("description", { name, description }))) await refreshStatus();
+}
+
 async function rename(old) {
   const detail = "Give the name of another class to merge the two.";
   const name = await ask({ title: `Rename ${old}`, detail, value: old });
@@ -70,8 +84,9 @@ export async function refreshStatus() {
   if (!status) return;
   $("can-stop").textContent = status.advice;
   $("can-stop").hidden = !status.advice.startsWith("You can stop");
-  if (views.current !== "progress" || JSON.stringify(status) === drawn) return;
-  drawn = JSON.stringify(status);
+  const content = JSON.stringify([status, desk.turn?.descriptions]);
+  if (views.current !== "progress" || content === drawn) return;
+  drawn = content;
   const advice = card("Can I stop?", element("p", {}, status.advice));
   const history = historyCard(status, Math.max(240, $("progress-view").clientWidth - 50));
   const audit = [meaningCard(status), history, confusionsCard(status)];

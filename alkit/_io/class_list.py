@@ -1,0 +1,74 @@
+"""A file of classes and their descriptions."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from alkit._contracts.errors import InputError
+from alkit._io import columns
+from alkit._io.formats import open_table
+from alkit._io.reading import explained
+from alkit._io.source import Source
+from alkit._io.table import Wanted
+from alkit._io.values import cell_text
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt")
+_NAME_COLUMNS = ("name", "class", "class_name", "label", "category", "intent")
+_DESCRIPTION_COLUMNS = ("description", "definition", "meaning")
+_AFTER_NAME = re.compile(r"\t|:(?:\s|$)|：")
+
+_Pairs = Iterable[tuple[Any, Any]]
+
+
+def read_classes(path: Path) -> dict[str, str | None]:
+    """Each class, in the file's order, with its description if it has one."""
+    classes: dict[str, str | None] = {}
+    with explained(path):
+        read = {".txt": _lines, ".json": _json}.get(path.suffix.lower(), _table)
+        for given, description in read(path):
+            # As the reader spells labels.
+            name = unicodedata.normalize("NFC", cell_text(given)).replace("\xa0", " ").strip()
+            if not name:
+                raise InputError("a class has no name. Give it one, or remove its row.")
+            if name in classes:
+                raise InputError(f'it lists "{name[:80]}" twice. List each class once.')
+            classes[name] = cell_text(description).strip() or None
+        if not classes:
+            raise InputError("it lists no classes.")
+    return classes
+
+
+def _lines(path: Path) -> Iterator[tuple[str, str]]:
+    for _, line in Source.at(path).lines():
+        if line.strip():
+            name, *description = _AFTER_NAME.split(line.strip(), maxsplit=1)
+            yield name, "".join(description)
+
+
+def _json(path: Path) -> _Pairs:
+    with Source.at(path).text() as file:
+        try:
+            content = json.load(file, object_pairs_hook=tuple)  # Keeps a name that comes twice.
+        except json.JSONDecodeError as error:
+            raise InputError(f"it is not valid JSON ({error}).") from None
+    if isinstance(content, list) and all(isinstance(name, str | int) for name in content):
+        return [(name, None) for name in content]
+    if isinstance(content, tuple) and all(isinstance(said, str | None) for _, said in content):
+        return content
+    return _table(path)
+
+
+def _table(path: Path) -> _Pairs:
+    table = open_table(path, Wanted("description"))
+    name, description = (
+        next(filter(None, (columns.named(table.columns, each) for each in known)), None)
+        for known in (_NAME_COLUMNS, _DESCRIPTION_COLUMNS)
+    )
+    if table.columns == ["column 1", "column 2"]:
+        name, description = table.columns
+    if name is None or (description is None and len(table.columns) > 1):
+        raise InputError('a table of classes needs the columns "name" and "description".')
+    return [(row.get(name), row.get(description or "")) for _, row in table.rows()]
