@@ -9,14 +9,14 @@ from typing import Any
 
 from alkit._contracts.errors import AlkitError
 from alkit._plugins.registry import registry
-from alkit._plugins.spec import Spec, parameters
+from alkit._plugins.spec import Spec, parameters, with_options
 
 
 def restored(kind: str, stored: str) -> str:
     """A stored spec as it has to be written today."""
     spec = Spec.parse(stored)
     later = {k: v for k, v in _former(kind, spec.name).items() if k not in spec.options}
-    return str(replace(spec, options=spec.options | later)) if later else stored
+    return with_options(stored, later)
 
 
 def as_first_stored(kind: str, complete: str) -> str:

@@ -67,6 +67,11 @@ class Spec:
         return replace(self, options=options | extra, kind=kind)
 
 
+def with_options(spec: str, options: dict[str, Any] | None) -> str:
+    parsed = Spec.parse(spec)
+    return str(replace(parsed, options=parsed.options | options)) if options else spec
+
+
 def parameters(factory: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     named = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
     return {p.name: p for p in _signature(factory) if p.kind in named}

@@ -12,7 +12,7 @@ from alkit._learning.stopping import DEFAULT_STOPPING
 from alkit._plugins.former import restored
 from alkit._plugins.needs import require
 from alkit._plugins.registry import available, complete, make
-from alkit._plugins.spec import Spec
+from alkit._plugins.spec import Spec, with_options
 from alkit._project.labels.classes import Classes
 from alkit._project.serving import audit
 from alkit._project.store import settings
@@ -44,6 +44,11 @@ def choose(db: Db, *, classes: GivenClasses | None = None, **given: Any) -> None
     if classes is not None:
         names = as_classes(classes)
         Classes(db).declare(classes if isinstance(classes, Mapping) else names)
+
+
+def chosen_model(db: Db) -> str:
+    """The project's model, with the options that it chose for the texts."""
+    return with_options(settings.get(db, "model"), settings.get(db, "suited"))
 
 
 def _defaults() -> dict[str, Any]:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from alkit._project import advice
+from alkit._project.choices import chosen_model
 from alkit._project.labels import review
 from alkit._project.labels.classes import Classes
 from alkit._project.serving import audit
 from alkit._project.store import answers, events, items, rounds, settings, suspects, texts
 from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.file import Db
-from alkit._project.training import pins
 
 
 def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
@@ -38,7 +38,7 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "classes": [
             {"name": name, "count": per_class.get(i, 0)} for i, name in classes.names.items()
         ],
-        "model": pins.chosen_model(db),
+        "model": chosen_model(db),
         "strategy": settings.get(db, "strategy"),
         "current": rounds.is_current(db),
         "accuracy": accuracy,

@@ -11,7 +11,7 @@ from alkit._contracts.errors import AlkitWarning
 from alkit._io.records import Record
 from alkit._plugins.registry import make
 from alkit._project import exporting, importing
-from alkit._project.choices import choose
+from alkit._project.choices import choose, chosen_model
 from alkit._project.desk import Desk
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import enrolled
@@ -78,9 +78,7 @@ class Workspace(AbstractContextManager["Workspace"]):
             choose(db, **choices)
             pins.suit(db)
             names = ("model", "strategy", "stopping", "audit", "overlap", "seed")
-            return {name: settings.get(db, name) for name in names} | {
-                "model": pins.chosen_model(db)
-            }
+            return {name: settings.get(db, name) for name in names} | {"model": chosen_model(db)}
 
     @contextmanager
     def adding(self) -> Iterator[Additions]:

@@ -4,26 +4,21 @@ A model takes part through an optional method, `pinned_options(first_release=...
 options that would build it again as it is now. It must not need the network.
 """
 
-from dataclasses import replace
 from typing import Any
 
 from alkit._contracts.errors import AlkitError
 from alkit._plugins.former import restored
 from alkit._plugins.open_options import suited
 from alkit._plugins.registry import make
-from alkit._plugins.spec import Spec
+from alkit._plugins.spec import with_options
+from alkit._project.choices import chosen_model
 from alkit._project.store import items, settings, texts
 from alkit._project.store.file import Db, Store
 
 
 def model_spec(db: Db) -> str:
     """The project's model, with the options that were pinned."""
-    return _with(restored("model", chosen_model(db)), settings.get(db, "pinned"))
-
-
-def chosen_model(db: Db) -> str:
-    """The project's model, with the options that it chose for the texts."""
-    return _with(settings.get(db, "model"), settings.get(db, "suited"))
+    return with_options(restored("model", chosen_model(db)), settings.get(db, "pinned"))
 
 
 def suit(db: Db) -> dict[str, Any]:
@@ -37,11 +32,6 @@ def suit(db: Db) -> dict[str, Any]:
     _, options = suited(model, size, lambda at: items.words(db, [i + 1 for i in at]))
     settings.put(db, "suited", options)
     return options
-
-
-def _with(spec: str, options: dict[str, Any] | None) -> str:
-    parsed = Spec.parse(spec)
-    return str(replace(parsed, options=parsed.options | options)) if options else spec
 
 
 def record(store: Store) -> None:
