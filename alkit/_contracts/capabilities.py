@@ -46,10 +46,12 @@ class Dataset:
     Attributes:
         train: The rows of the pool.
         test: The rows to test on. Without them, a benchmark splits `train` by seed.
+        hidden: Fields that give a label away, which no strategy may see.
     """
 
     train: Sequence[Mapping[str, Any]]
     test: Sequence[Mapping[str, Any]] | None = None
+    hidden: Sequence[str] = ()
 
 
 class Probabilities(Protocol):

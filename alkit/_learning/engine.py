@@ -73,7 +73,8 @@ class Engine:
         self._descriptions = dict(descriptions or {})
         self._model_as_given, self._seed, self._candidates = model, seed, candidates
         self._strategy = strategy
-        require("strategy", resolve("strategy", strategy), self.model)
+        require("strategy", built := resolve("strategy", strategy), self.model)
+        self._needs_features = Features in needs_of("strategy", built)
         self._classifier: Classifier | None = None
         self._fit_seconds = 0.0
         self._withheld: Array = np.empty(0, np.int64)
@@ -111,9 +112,8 @@ class Engine:
     @property
     def offers_features(self) -> bool:
         """A model may keep its features for the strategies that cannot do without them."""
-        needed = Features in needs_of("strategy", resolve("strategy", self._strategy))
         on_request = getattr(self.model, "features_on_request", False)
-        return offers(self.model, Features) and (needed or not on_request)
+        return offers(self.model, Features) and (self._needs_features or not on_request)
 
     @property
     def classifier(self) -> Classifier:

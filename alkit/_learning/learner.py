@@ -15,6 +15,7 @@ from alkit._learning.classifier import DEFAULT_MODEL, Classifier
 from alkit._learning.corpus import HeldCorpus
 from alkit._learning.engine import Engine
 from alkit._learning.seeds import checked_seed
+from alkit._plugins.registry import resolve
 
 DEFAULT_STRATEGY = "auto"
 
@@ -69,7 +70,7 @@ class Learner:
             classes=self._declared,
             descriptions=inputs.as_descriptions(classes),
             model=model,
-            strategy=strategy,
+            strategy=resolve("strategy", strategy),  # Once, so that it may keep state.
             seed=checked_seed(seed),
             candidates=checked_candidates(candidates),
         )

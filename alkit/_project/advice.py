@@ -15,6 +15,7 @@ from alkit._plugins.registry import make
 Figures = dict[str, Any]
 
 ENOUGH_TO_JUDGE = 15
+_AUDIT_BATCH = "alkit next PROJECT --audit --out FILE"
 _RARE_SHARE = 0.05
 _WIDE_INTERVAL = 0.2
 _CLASSES_NAMED = 5
@@ -37,7 +38,9 @@ def obstacles(
     found = []
     if scarce := sorted((n, str(name)) for name, n in training.items() if n < ENOUGH_TO_JUDGE):
         named = _listed([f'"{name}" has {count}' for count, name in scarce])
-        found.append(f"A class needs {ENOUGH_TO_JUDGE} training labels to be judged, and {named}.")
+        found.append(
+            f"A class needs {ENOUGH_TO_JUDGE} labels outside the audit to be judged: {named}."
+        )
     elif unlearnt := [name for name, counts in rare_found.items() if wilson(*counts)[0] < 0.5]:
         named = _listed(['"{}" ({} of {})'.format(name, *rare_found[name]) for name in unlearnt])
         found.append(
@@ -52,7 +55,7 @@ def obstacles(
     if unmeasured:
         found.append(
             f"The {unmeasured:,} added texts are not measured yet. "
-            "Label on, or answer a batch from alkit next --audit."
+            f"Label on, or answer a batch from {_AUDIT_BATCH}."
         )
     return found
 
@@ -98,22 +101,23 @@ def accuracy_in_words(accuracy: Figures | None, trained_classes: int) -> str:
     if accuracy is None:
         return (
             "The accuracy is unknown. It needs a model, and answers to audit texts. "
-            "They come as you label, or all at once from alkit next --audit."
+            f"They come as you label, or all at once from {_AUDIT_BATCH}."
         )
     said = [f"On new texts like this project's, the model {_is_right(accuracy)}."]
     if unknown := accuracy["unanswered"]:
         said.append(
             f"{unknown:,} of {unknown + accuracy['size']:,} audit texts "
             f"{'is' if unknown == 1 else 'are'} unanswered and could go either way. "
-            "To narrow the range, answer them: skipped ones are in the page's Search view, and "
-            "alkit next --audit gives the others."
+            "To narrow the range, answer them. They may be open in a page, out in a batch, or "
+            "skipped and listed in the page's Search view. "
+            f"{_AUDIT_BATCH} gives any others."
         )
     else:
-        said.append("To narrow that, answer more audit texts: alkit next --audit gives some.")
+        said.append(f"To narrow that, answer more audit texts: {_AUDIT_BATCH} gives some.")
     if junk := accuracy["no_class"]:
         share = junk / (junk + accuracy["size"])
         said.append(
-            f"That leaves out texts that fit no class, which were {share:.0%} of the audit."
+            f"The figure leaves out texts that fit no class, which were {share:.0%} of the audit."
         )
     if earlier := accuracy["earlier"]:
         said.append(f"On texts like those from before the addition, it {_is_right(earlier)}.")

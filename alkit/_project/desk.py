@@ -143,7 +143,7 @@ class Desk:
         with self._store.read() as db:
             return {
                 "texts": texts.count(db),
-                "labeled": texts.count_answered(db),
+                "labeled": texts.count_labeled(db),
                 "shared": bool(settings.get(db, "overlap") or events.any_named(db)),
                 "notice": settings.get(db, "notice"),
                 "revision": settings.revision(db),

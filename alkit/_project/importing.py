@@ -88,13 +88,14 @@ def compare(db: Db, records: Iterable[Record], columns: Collection[str]) -> Comp
         counts.update(
             own=bool(own), foreign=not own or any(c not in columns for c in record.fields)
         )
-        if is_untouched(record.fields.get(REVISION_COLUMN), record.label):
+        stamped = record.fields.get(REVISION_COLUMN)
+        if record.label is not None and is_untouched(stamped, record.label):
             continue
         if text_id and own and (record.label is not None or _fits_no_class(classes, record)):
             fits_none = _fits_no_class(classes, record)
             class_id = NO_CLASS if fits_none else classes.find(str(record.label))
             name = people.known_as(db, record.annotator).name
-            cell = Cell(class_id or NO_CLASS, name, revision=record.fields.get(REVISION_COLUMN))
+            cell = Cell(class_id or NO_CLASS, name, revision=stamped)
             is_new = class_id is None or labels.news(text_id, cell, events.standing(db, text_id))
             counts.update(new_labels=bool(is_new))
     return Comparison(*(counts[name] for name in Comparison._fields))
@@ -119,7 +120,7 @@ class _Importer:
         self.columns = dict.fromkeys(settings.get(db, "columns", []))
         self.occurrences: dict[int, int] = {}
         self.equal_items: dict[int, int] = {}
-        self.outdated = 0
+        self.outdated = self.cleared = 0
         self.marked_audit: set[int] = set()
         self.batch_holders: set[str | None] = set()
         self.digest = blake2b(digest_size=16)
@@ -151,7 +152,9 @@ class _Importer:
                 self.columns |= dict.fromkeys(as_texts(list(fields)))
         if marked:
             self.marked_audit.add(text_id)
-        if returning and is_untouched(revision, record.label):
+        untouched = returning and is_untouched(revision, record.label)
+        self.cleared += bool(returning and revision and record.label is None and not untouched)
+        if untouched and record.label is not None:
             label = texts.get(self.db, text_id).class_id
             self.outdated += label != self.classes.find(str(record.label))
         elif (class_id := self._class_of(record)) is not None:
@@ -167,6 +170,7 @@ class _Importer:
         db, digest = self.db, self.digest.digest()
         self.added.outcome = self.labels.record(again=imports.has(db, digest))
         self.added.outcome.outdated += self.outdated
+        self.added.outcome.cleared = self.cleared
         for holder in self.batch_holders - {None}:
             leases.lapse_audit_texts(db, str(holder))
         if self.last_text > self.old_texts:

@@ -61,7 +61,11 @@ def opening(results: Folder) -> str:
     if table is None or not table.areas.size:
         return "This run cannot tell which is best: it has no scores to compare."
     partial = " Some cells failed or are unfinished, so this covers only what the rest share."
-    return sentence(table) + (partial if results.failures or results.unfinished else "")
+    names = dict.fromkeys(arm.name for each in results.comparisons for arm in each.arms)
+    left_out = ", ".join(name for name in names if name not in table.names)
+    lacking = f" Left out, for lack of {table.column} in some setting: {left_out}."
+    cut_short = results.unfinished or results.failures.keys() - results.failed_rules
+    return sentence(table) + (partial if cut_short else "") + (lacking if left_out else "")
 
 
 def sentence(table: Standings) -> str:
@@ -83,6 +87,8 @@ def sentence(table: Standings) -> str:
         return f"{unsure}, but that takes at least {FEWEST_SEEDS} seeds, and it has {seeds}."
     least = least_lead((scores[best] - scores).T, RISK / len(names))
     close = [name for at, name in enumerate(names) if at != best and least[at] <= 0]
+    if gap < 0.001:
+        return f"{unsure}, which is too little to matter."
     if least[rival] <= 0 or (close and rival != table.baselines[best]):
         return f"{unsure}, which over {seeds} seeds could be chance."
     claim = (
@@ -92,7 +98,7 @@ def sentence(table: Standings) -> str:
     )
     if close:
         return f"{names[best]} beat {claim}, but this run cannot tell it from {', '.join(close)}."
-    return f"{names[best]} won: it beat {'every other, and ' if len(names) > 2 else ''}{claim}."
+    return f"{names[best]} won: it beat {'every other, among them ' * (len(names) > 2)}{claim}."
 
 
 def overview(results: Folder) -> Iterator[Block]:
@@ -112,4 +118,6 @@ def overview(results: Folder) -> Iterator[Block]:
         if table.settings > 1
         else ""
     )
+    if len(baselines := dict.fromkeys(table.names[at] for at in table.baselines)) > 1:
+        yield f"Each row's baseline is the one of {', '.join(baselines)} that is most like it."
     yield Table(["", "Area", "Less the baseline", "95% interval"], rows)

@@ -4,14 +4,14 @@ import hashlib
 import inspect
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from alkit._contracts.errors import AlkitError, InputError, suggest
 from alkit._contracts.kinds import DataSource, Model
 from alkit._learning.classifier import resolve_model
 from alkit._plugins.needs import require
-from alkit._plugins.registry import complete, make, registry, resolve
+from alkit._plugins.registry import complete, make, registry, resolve, spec_of
 from alkit._plugins.spec import Spec, parameters
 from alkit.bench._suite import Suite
 
@@ -103,6 +103,13 @@ def _in_each_setting(arm: Cell, suite: Suite) -> Iterator[Cell]:
 def plugin_version(kind: str, spec: str) -> str:
     """A plugin's `version`, or else a digest of its source, so that an edit reruns its cells."""
     plugin = make(kind, spec)
+    # A plugin such as mix holds others, and knows only the versions that they declare.
+    held = [v if isinstance(v, list) else [v] for v in getattr(plugin, "__dict__", {}).values()]
+    members = [each for each in chain(*held) if spec_of(each) and not hasattr(each, "version")]
+    return " ".join(map(_own_version, [plugin, *members]))
+
+
+def _own_version(plugin: Any) -> str:
     own = type(plugin)
     declaring = next((cls for cls in own.__mro__ if "version" in vars(cls)), own)
     # A version inherited from another package says nothing of the subclass's own code.

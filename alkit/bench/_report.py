@@ -100,7 +100,7 @@ def _blocks(results: Folder) -> Iterator[Block]:
         )
     if results.failures:
         yield Heading(2, "Failed cells")
-        yield "These are left out of the comparisons."
+        yield "A failed cell is left out of the comparisons. A failed rule is only not judged."
         yield Table(["Cell", "Cause"], [list(pair) for pair in results.failures.items()], 2)
     yield from _conclusion.overview(results)
     for _, settings in groupby(results.comparisons, lambda comparison: comparison.dataset):

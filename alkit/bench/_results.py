@@ -99,6 +99,7 @@ class Folder:
     comparisons: list[Comparison] = field(default_factory=list)
     rows: list[Json] = field(default_factory=list)
     failures: dict[str, str] = field(default_factory=dict)
+    failed_rules: set[str] = field(default_factory=set)  # Among the failures.
     unfinished: list[str] = field(default_factory=list)
     headers: list[Json] = field(default_factory=list)
     warnings: dict[str, str] = field(default_factory=dict)
@@ -155,6 +156,7 @@ def read_folder(path: Path) -> Folder:
             for rule, stop in entry.get("stops", {}).items():
                 if "error" in stop:
                     folder.failures[f"{name} / {rule}"] = stop["error"]
+                    folder.failed_rules.add(f"{name} / {rule}")
                 else:
                     arm.stops.setdefault(folder.shown(rule), {})[entry["seed"]] = stop
     order = product(folder.suite["datasets"], folder.suite["oracles"], folder.batch_sizes)

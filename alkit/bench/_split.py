@@ -67,9 +67,10 @@ def split(data: Dataset, suite: Suite, seed: int) -> Split:
         raise InputError("the pool has only one class. Give data with at least two.")
     classes = ONE_OF.classes_in(row["label"] for row in [*train.values(), *test])
     labeled = {row: (train[row]["text"], train[row]["label"]) for row in sorted(pool)}
-    fields: dict[int, Row] = {
-        row: dict(others) for row in labeled if (others := visible(train[row]))
-    }
+    fields: dict[int, Row] = {}
+    for row in labeled:
+        if others := {k: v for k, v in visible(train[row]).items() if k not in data.hidden}:
+            fields[row] = others
     return Split(labeled, test, classes, fields)
 
 

@@ -12,6 +12,8 @@ from alkit.testing._stand_in import StandIn
 from alkit.testing._subject import ORDINARY_Y, NotApplicable, Subject
 from alkit.testing._texts import AWKWARD, LONG
 
+_LONG_RUN = 100  # Rounds for a strategy whose attributes change, as a counter's would.
+
 
 def valid_picks(subject: Subject) -> None:
     for seed in range(3):
@@ -78,14 +80,20 @@ def no_state(subject: Subject) -> None:
     expected, used = _ordinary_picks(subject), subject.fresh()
     with subject.facing("when one instance serves several rounds", "Keep no state between calls."):
         _picks(subject, StandIn(seed=1), strategy=used, y=ORDINARY_Y[:6])
-        later = [_picks(subject, StandIn(), strategy=used) for _ in range(2)]
-    if later != [expected, expected]:
+        later, state = [], _state_of(used)
+        while len(later) < 2 or (len(later) < _LONG_RUN and state != _state_of(used)):
+            later.append(_picks(subject, StandIn(), strategy=used))
+    if any(picks != expected for picks in later):
         raise subject.fault(
             "picked differently once it had served other rounds",
             "Keep no state between calls: a project, a benchmark and a worker build a new instance "
             "for each round. Read earlier rounds from pool.labeled.batches, and get their models "
             "with pool.refit.",
         )
+
+
+def _state_of(strategy: object) -> str:
+    return repr(getattr(strategy, "__dict__", None))
 
 
 def global_generators(subject: Subject) -> None:

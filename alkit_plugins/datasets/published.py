@@ -26,6 +26,8 @@ class Published(Source):
         """By default, the first download holds the training rows, and any second the test rows."""
         return Dataset(*map(self.parse, contents))
 
+    hidden = (*Source.hidden, "fine", "intent", "gpt4_reply")
+
     def read(self) -> Dataset:
         root = os.environ.get("ALKIT_DATA")
         if root and (local := Path(root).expanduser() / self.name).is_dir():

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from annotated_types import Ge
@@ -31,6 +31,9 @@ class Source:
     drop_overlap: bool = False
     imbalance: Annotated[float, Ge(1)] | None = None
 
+    # A document's folder is its label, and published ids follow the classes.
+    hidden: ClassVar[tuple[str, ...]] = ("file", "id")
+
     def read(self) -> Dataset:
         raise NotImplementedError
 
@@ -49,7 +52,7 @@ class Source:
             known = {_plain(row) for row in data.train}
             test = [row for row in test if _plain(row) not in known]
         train = _sample(rows, self.train, self.skip)
-        return Dataset(train, None if test is None else _sample(test, self.test))
+        return Dataset(train, None if test is None else _sample(test, self.test), self.hidden)
 
 
 def _long_tailed(rows: Rows, ratio: float) -> Rows:

@@ -41,7 +41,8 @@ class Stable:
             return Verdict(True, f"New labels hardly change the predictions (kappa {mean:.3f}).")
         return Verdict(
             False,
-            f"New labels still change the predictions (kappa {mean:.3f}, stable at {self.kappa}).",
+            f"New labels still change the predictions "
+            f"(agreement {mean:.3f}, where {self.kappa} is needed).",
         )
 
 

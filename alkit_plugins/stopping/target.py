@@ -44,7 +44,7 @@ class Target:
             allowance = RISK * (looks**-0.5 - (looks + 1) ** -0.5)  # These add up to the risk.
             if special.bdtrc(right - 1, size, self.accuracy) <= allowance:
                 return Verdict(True, f"The audit shows that the accuracy meets {goal}.")
-        return Verdict(False, f"The audit cannot tell yet whether the accuracy meets {goal}.")
+        return Verdict(False, f"It takes more audit labels to tell if the accuracy meets {goal}.")
 
     def _holds_as_the_audit_grows(self, right: Array | int, size: Array | int) -> Array:
         """The likelihood ratio, averaged over accuracies above the target, reaches 1 / risk.

@@ -33,7 +33,7 @@ def test_a_clear_winner_is_named_with_its_lead_and_students_bound():
     least = np.floor(1000 * test.confidence_interval(1 - 0.05 / 3).low) / 1000
     claim = said(areas)
     assert claim.startswith(
-        f"b won: it beat every other, and a by {np.mean(areas[1] - areas[0]):.3f}"
+        f"b won: it beat every other, among them a by {np.mean(areas[1] - areas[0]):.3f}"
     )
     assert f"at least {least:.3f}" in claim
     assert said(-areas, direction=-1) == claim

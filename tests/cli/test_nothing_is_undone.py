@@ -86,7 +86,7 @@ def test_an_import_overrules_an_import_and_never_a_person(project):
 
     imported("a")
     project.label(1, "b")
-    assert "differ from a person's answer, which stands: 1" in imported("c")
+    assert "other answers outweigh them: 1" in imported("c")
     assert (project.labels(), project.status()["conflicts"]) == ({1: "b", 2: "c"}, 0)
 
 
@@ -259,3 +259,12 @@ def test_a_fully_labelled_import_gets_an_accuracy(project):
     run("add p.alkit full.csv")
     assert "reached 10 labelled texts" in run("next p.alkit --audit -n 10 --out audit.csv")
     assert (project.status()["accuracy"]["size"], Path("audit.csv").exists()) == (10, False)
+
+
+def test_editing_an_export_is_no_agreement_and_an_emptied_cell_is_reported(project):
+    for item_id in (1, 2):
+        project.label(item_id, "a", annotator="ann")
+    run("export p.alkit --out all.csv")
+    fill("all.csv", {1: "b", 2: None})
+    assert "only emptied, and so stay: 1" in run("add p.alkit all.csv --annotator dan")
+    assert (project.labels(), project.status()["agreement"]) == ({1: "b", 2: "a"}, [])

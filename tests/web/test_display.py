@@ -86,7 +86,7 @@ def test_progress_shows_the_figures_in_words_with_macro_f1_and_confusions(new_ap
     assert tiles["Macro-F1"] == f"{accuracy['macro_f1']['estimate']:.0%}"
     confusion = accuracy["confusions"][0]
     said = [status["accuracy_in_words"], between(accuracy["macro_f1"]), confusion["text"]]
-    for words in [*said, "parcel taken for food", "No class fits 3 of them."]:
+    for words in [*said, "parcel taken for food", "No class fits 3 others."]:
         expect(page.locator("#progress-view")).to_contain_text(words)
     expect(page.locator(".chart polyline")).to_have_count(1)
 

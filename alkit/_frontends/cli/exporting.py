@@ -49,6 +49,8 @@ def next_(project: Path, n: int, out: Path, tool: str, annotator: str | None, au
         try:
             count = write_batch(out, items(), [*workspace.desk.classes(), NO_CLASS_FITS], tool)
             say(f"Wrote {count:,} texts to {out}. Label them, and bring them back with alkit add.")
+            if audit:
+                say("They are in the audit now: any that stays unanswered widens its range.")
         except _NoTextError:
             if workspace.desk.count_training() == training:
                 raise

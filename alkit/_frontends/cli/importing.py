@@ -124,8 +124,9 @@ def _report(added: "Added") -> str:
         "Blank texts, left out": added.blanks,
         "Rows already in the project": added.known,
         "Texts whose labels differ, to review in the page": added.outcome.conflicts,
-        "Labels that differ from a person's answer, which stands": added.outcome.overruled,
+        "Labels that do not stand, since other answers outweigh them": added.outcome.overruled,
         "Labels that were replaced in the project since, and stay so": added.outcome.outdated,
+        "Labels that were only emptied, and so stay": added.outcome.cleared,
     }
     lines = [
         f"added {_counted(added.items, 'text')} and {_counted(added.outcome.labels, 'label')}."

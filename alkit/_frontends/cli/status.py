@@ -64,7 +64,7 @@ def _confusions(figures: _Figures) -> Iterator[str]:
         yield "The commonest mistakes in the audit:"
     for row in confusions:
         mistake = f"{_line(row['label'])} taken for {_line(row['prediction'])}"
-        yield f"{row['count']:>7,}  {mistake}, as in: {_line(row['text'])[:80]}"
+        yield f"{row['count']:>7,}  {mistake}, as in: {_start(row['text'], 80)}"
 
 
 def _classes(figures: _Figures) -> Iterator[str]:
@@ -90,7 +90,12 @@ def _people(figures: _Figures, conflicts: list[_Figures]) -> Iterator[str]:
             f"{a['annotator'] or 'unnamed'}: {'no class' if a['label'] is None else a['label']}"
             for a in row["answers"]
         )
-        yield f"{row['id']:>7}  {_line(row['text'])[:60]}  ({_line(said)})"
+        yield f"{row['id']:>7}  {_start(row['text'], 60)}  ({_line(said)})"
+
+
+def _start(text: str, width: int) -> str:
+    line = _line(text)
+    return line if len(line) <= width else f"{line[: width - 1]}…"
 
 
 def _line(text: object) -> str:

@@ -11,7 +11,7 @@ from alkit._contracts.capabilities import Label
 from alkit._project.labels import answers
 from alkit._project.labels.classes import MAX_CLASSES, Classes
 from alkit._project.labels.people import UNNAMED, Person
-from alkit._project.labels.standing import standing
+from alkit._project.labels.standing import EXPORT_SEAT, standing
 from alkit._project.store import events, leases
 from alkit._project.store.events import Event
 from alkit._project.store.file import Db
@@ -42,14 +42,16 @@ class Outcome:
     Attributes:
         labels: New or changed answers.
         conflicts: Those whose answers now differ.
-        overruled: Those that keep another label, from a stronger source.
+        overruled: Those that keep another label, from a stronger source or more votes.
         outdated: Those whose cell holds a label that has since been replaced.
+        cleared: Those whose cell was emptied, which is no answer.
     """
 
     labels: int = 0
     conflicts: int = 0
     overruled: int = 0
     outdated: int = 0
+    cleared: int = 0
 
 
 def revision(db: Db, event_id: int | None = None) -> str:
@@ -65,7 +67,7 @@ def stamp(revision: str, label: Label | None) -> str:
 
 
 def is_untouched(stamped: object, label: Label | None) -> bool:
-    return label is not None and stamped == stamp(str(stamped).partition("y")[0], label)
+    return stamped == stamp(str(stamped).partition("y")[0], label)
 
 
 def _digest(value: object) -> str:
@@ -91,11 +93,10 @@ class FileLabels:
             news = {(e.annotator, e.vote): e for c in cells if (e := self.news(text_id, c, past))}
             if news and not again:
                 now = answers.record(self._db, self._classes, *news.values())
-                weaker = {event.source for event in news.values()} == {"import"}
                 outcome.labels += len({name for name, _ in news})
                 outcome.conflicts += now.disputed
                 kept = now.class_id not in {event.class_id for event in news.values()}
-                outcome.overruled += kept and weaker and not now.disputed
+                outcome.overruled += kept
             elif past:
                 label = standing(past, self._classes.current).class_id
                 outcome.outdated += all(cell.class_id != label for cell in cells)
@@ -130,7 +131,7 @@ class FileLabels:
         editor = Person(name, now.seat)
         # The editor could not see a conflict or a decision that came after the export.
         source = answers.source_for(now, editor) if now.views == then.views else "person"
-        return Event(text_id, name, "import", cell.class_id, source)
+        return Event(text_id, name, "import", cell.class_id, source, EXPORT_SEAT)
 
     def _returned(self, text_id: int, cell: Cell, past: list[Event]) -> Event | None:
         """A cell of a batch, or of an export that does not say when it was written."""

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from alkit._contracts.task import ONE_OF
 from alkit._project.store.events import Event, Source
 
+EXPORT_SEAT = "export"
+
 
 class Standing(NamedTuple):
     """A text's label, and how it came to be that.
@@ -57,9 +59,10 @@ def standing(events: Iterable[Event], current: Callable[[int], int]) -> Standing
             votes = people if event.source == "person" else imported
             votes.pop((name, event.vote), None)  # So that it counts as the latest.
             votes[name, event.vote] = class_id
-        # Settling is done knowing the others' answers, so it is no agreement.
+        # Settling and editing an export are done knowing the others' answers: no agreement.
+        informed = event.kind == "settle" or (event.kind, event.seat) == ("import", EXPORT_SEAT)
         outranked = event.source == "import" and any(voter == name for voter, _ in people)
-        if event.kind != "settle" and not outranked:
+        if not (informed or outranked):
             own[name] = class_id
 
     by_people, by_import = ([(v[0], said) for v, said in t.items()] for t in (people, imported))

@@ -16,7 +16,7 @@ function table(header, rows) {
 }
 
 function tiles({ labeled, texts, skipped, no_class, training_labels, audit_labels, accuracy }) {
-  const junk = no_class ? ` No class fits ${number(no_class)} of them.` : "";
+  const junk = no_class ? ` No class fits ${number(no_class)} others.` : "";
   return element(
     "div",
     { className: "tiles" },
