@@ -29,6 +29,7 @@ _TARGETS = {
     },
     "model": {
         "fusion": "models.linear.fusion:Fusion",
+        "tuned": "models.tuned.model:Tuned",
         "tfidf": "models.linear.tfidf:Tfidf",
         "transformer": "models.neural.transformer:Transformer",
         "distilbert": "models.neural.transformer:DistilBert",

@@ -25,6 +25,7 @@ def specs(make_checkpoint, vectors_file):
     return {
         "tfidf": "tfidf",
         "fusion": f"fusion({encoder})",
+        "tuned": f"tuned({encoder})",
         "transformer": f"transformer({tuned('bert')})",
         "distilbert": f"distilbert({tuned('distilbert')})",
         "roberta": f"roberta({tuned('roberta')})",

@@ -25,6 +25,7 @@ def spec(request, make_checkpoint, vectors_file):
     options = {
         "tfidf": "",
         "fusion": encoder,
+        "tuned": encoder,
         "hbm": f"{encoder}, encoder_layers=[0], epochs=2, learning_rate=0.001",
         "han": f"{vectors}, epochs=3, learning_rate=0.01",
         "roberta_svm": encoder,

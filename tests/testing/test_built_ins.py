@@ -24,6 +24,7 @@ def test_a_model_passes_on_a_tiny_encoder(name, make_checkpoint, vectors_file):
     options = {
         "tfidf": "",
         "fusion": encoder,
+        "tuned": f"{encoder}, epochs=1",
         "transformer": f"checkpoint={make_checkpoint('bert')!r}, epochs=2",
         "distilbert": f"checkpoint={make_checkpoint('distilbert')!r}, epochs=2",
         "roberta": f"checkpoint={make_checkpoint('roberta')!r}, epochs=2",

@@ -103,12 +103,16 @@ class LinearModel(LogitModel):
 
         return self._collect(texts, lengths)
 
+    def baseline(self) -> Array:
+        """The logits with no evidence either way."""
+        return self.weights.bias
+
     def explanations(self, texts: Sequence[str]) -> list[list[tuple[int, int, float]]]:
         """How far each sentence moves the predicted class's score above the other classes'."""
         predicted = self.probabilities(texts).argmax(axis=1)
         documents = [sentences(text) for text in texts]
         every = [sentence for document in documents for sentence in document]
-        evidence = self.logits(every) - self.weights.bias
+        evidence = self.logits(every) - self.baseline()
         evidence -= evidence[:, self.weights.bias > NEVER].mean(axis=1, keepdims=True)
         # A sentence alone is scaled to unit length; within its text it weighs by its own.
         evidence *= np.sqrt([len(sentence) for sentence in every])[:, None]

@@ -1,0 +1,1 @@
+"""The model `tuned`: `fusion`, joined by a tuned copy of its encoder."""
