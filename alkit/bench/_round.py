@@ -6,8 +6,9 @@ from typing import Any
 
 from alkit._contracts.capabilities import Array
 from alkit._contracts.kinds import Explainer
+from alkit._learning.access import ModelAccess
 from alkit._learning.explanation import Highlights, explain
-from alkit._learning.outputs import Labeled, ModelAccess
+from alkit._learning.outputs import Labeled
 from alkit._learning.pool import Pool
 
 

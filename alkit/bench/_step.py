@@ -12,10 +12,10 @@ from alkit._contracts.capabilities import Array
 from alkit._contracts.errors import PluginError
 from alkit._contracts.fields import Fields
 from alkit._contracts.kinds import Metric
-from alkit._learning.access import Constant
+from alkit._learning.access import Constant, ModelAccess
 from alkit._learning.corpus import HeldCorpus
 from alkit._learning.engine import Engine
-from alkit._learning.outputs import Labeled, ModelAccess
+from alkit._learning.outputs import Labeled
 from alkit._learning.pool import Pool
 from alkit._plugins.faults import caught
 from alkit._plugins.files import loaded

@@ -11,7 +11,7 @@ from alkit._learning.outputs import Labeled
 from alkit._plugins.needs import needs_of
 from alkit.bench import Round
 from alkit.testing._pools import CANDIDATES, pool_for
-from alkit.testing._stand_in import MadeUpRow, StandIn
+from alkit.testing._stand_in import StandIn
 from alkit.testing._subject import ORDINARY_Y, Subject
 from alkit.testing._texts import TEXTS
 
@@ -113,7 +113,7 @@ def _scores(
     labels = [model.classes[index] for index in test_y]
     seen = Round(
         test=Labeled(texts, test_y, access),
-        test_rows=[MadeUpRow(text=a, label=b) for a, b in zip(texts, labels, strict=True)],
+        test_rows=[subject.fields.row(text=a, label=b) for a, b in zip(texts, labels, strict=True)],
         prior=np.full(model.class_count, 1 / model.class_count),
         labeled_y=np.array(y),
         batch_y=np.array(y[len(y) - n :], dtype=np.int64),

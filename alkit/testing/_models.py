@@ -18,8 +18,10 @@ from alkit._contracts.capabilities import (
     Saving,
     offers,
 )
+from alkit._contracts.errors import PluginError
+from alkit._learning.access import ModelAccess
 from alkit._learning.explanation import explain
-from alkit._learning.outputs import ModelAccess, Outputs
+from alkit._learning.outputs import Outputs
 from alkit._learning.pipelines import NoWeightsError
 from alkit._learning.training import UnweightedWarning
 from alkit.testing import _generators
@@ -44,8 +46,10 @@ _ROUNDING = 0.05  # In bf16, another batch size alone moves an output by a few p
 def valid_outputs(subject: Subject) -> None:
     with subject.facing(_ORDINARY):
         model = train(subject)
-        apart = rows_of(access_to(model))
-        together = rows_of(access_to(model, needs=[Probabilities, Embeddings]), dropout=True)
+        apart = rows_of(subject, access_to(model))
+        together = rows_of(
+            subject, access_to(model, needs=[Probabilities, Embeddings]), dropout=True
+        )
     joint = callable(getattr(model, "probabilities_and_embeddings", None))
     if joint and (changed := differing(apart, together)):
         raise subject.fault(
@@ -58,20 +62,22 @@ def edge_sizes(subject: Subject) -> None:
     situation = "with two classes, one label for each and no unlabelled texts"
     with subject.facing(situation, "Cap folds, neighbours and the like at what there is."):
         access = access_to(train(subject, LABELS[:2], CLASSES[:2], ()), CLASSES[:2])
-        rows_of(access)
+        rows_of(subject, access)
     with subject.facing("on blank, very long and non-Latin texts", "Give every text a row."):
-        rows_of(access, (*BLANK, *AWKWARD, LONG))
+        rows_of(subject, access, (*BLANK, *AWKWARD, LONG))
     with subject.facing("on a single text", "Keep the texts' axis when its length is one."):
-        rows_of(access, SCORED[:1], dropout=True)
+        rows_of(subject, access, SCORED[:1], dropout=True)
     with subject.facing("when trained on repeated texts", "A strategy's refit may draw them."):
-        rows_of(access_to(train(subject, LABELS[:3] * 3, texts=LABELED[:3] * 3)))
+        rows_of(subject, access_to(train(subject, LABELS[:3] * 3, texts=LABELED[:3] * 3)))
 
 
 def unseen_classes(subject: Subject) -> None:
     classes = ("first", CLASSES[0], "middle", *CLASSES[1:], "last")
     fix = "Give a column to each of data.classes, in that order, labelled yet or not."
     with subject.facing("when 3 of the 6 classes in data.classes have no label yet", fix):
-        rows = rows_of(access_to(train(subject, classes=classes), classes), LABELED, dropout=True)
+        rows = rows_of(
+            subject, access_to(train(subject, classes=classes), classes), LABELED, dropout=True
+        )
     # Not a test of accuracy: a model that has learnt nothing passes.
     packed = [CLASSES.index(label) for label in LABELS]
     if np.array_equal(np.argmax(rows["probabilities"], axis=1), packed):
@@ -81,7 +87,7 @@ def unseen_classes(subject: Subject) -> None:
 def independent_rows(subject: Subject) -> None:
     with subject.facing(_ORDINARY):
         access = access_to(train(subject))
-        among_others, alone = rows_of(access), rows_of(access, SCORED[::-3])
+        among_others, alone = rows_of(subject, access), rows_of(subject, access, SCORED[::-3])
     expected = {name: rows[::-3] for name, rows in among_others.items()}
     if changed := differing(expected, alone, _ROUNDING):
         raise subject.fault(
@@ -100,13 +106,19 @@ def logits_match_probabilities(subject: Subject) -> None:
     _require(subject, Logits)
     with subject.facing(_ORDINARY):
         outputs = Outputs(SCORED, access_to(train(subject)))
-        logits, probabilities = outputs.logits(), outputs.probabilities()
+        probabilities = outputs.probabilities()
+    rename = "If logits is a helper of your own, rename it: alkit calls that method with texts."
+    try:
+        with subject.facing("in logits", "Take texts, and return a score for each class."):
+            logits = outputs.logits()
+    except PluginError as error:
+        raise PluginError(f"{error} {rename}") from error.__cause__
     # The order alone, since a model may scale its logits before the softmax.
     by_logit = np.take_along_axis(probabilities, np.argsort(logits, axis=1), axis=1)
     if np.diff(by_logit, axis=1).min() < -1e-3:
         raise subject.fault(
             "ranked the classes one way by logits and another by probabilities",
-            "Return the scores that go into the softmax, in the order of data.classes.",
+            f"Return the scores that go into the softmax, in the order of data.classes. {rename}",
         )
 
 
@@ -114,7 +126,7 @@ def sample_weight_counts(subject: Subject) -> None:
     def rows(weights: list[float] | None) -> Rows:
         try:
             with warnings.catch_warnings(action="error", category=UnweightedWarning):
-                return rows_of(access_to(train(subject, weights=weights)))
+                return rows_of(subject, access_to(train(subject, weights=weights)))
         except (UnweightedWarning, NoWeightsError):
             raise NotApplicable("it does not take sample_weight") from None
 
@@ -147,9 +159,9 @@ def dropout_off_afterwards(subject: Subject) -> None:
     _require(subject, DropoutSamples)
     with subject.facing(_ORDINARY):
         access = access_to(train(subject))
-        before = rows_of(access)
+        before = rows_of(subject, access)
         Outputs(SCORED, access).dropout_samples(2)
-        after = rows_of(access)
+        after = rows_of(subject, access)
     if changed := differing(before, after):
         raise subject.fault(
             f"gave other {changed} after dropout_samples",
@@ -174,7 +186,7 @@ def same_seed(subject: Subject) -> None:
     for offset in range(2):
         _generators.reseed(offset)
         with subject.facing(_ORDINARY):
-            runs.append(rows_of(access_to(train(subject)), dropout=True))
+            runs.append(rows_of(subject, access_to(train(subject)), dropout=True))
     if changed := differing(runs[0], runs[1]):
         raise subject.fault(
             f"gave other {changed} in a second run with the same seed",
@@ -185,10 +197,10 @@ def same_seed(subject: Subject) -> None:
 def no_state(subject: Subject) -> None:
     with subject.facing(_ORDINARY):
         access = access_to(train(subject))
-        first = rows_of(access)
-        rows_of(access, LABELED)
-        rows_of(access_to(train(subject, (*LABELS[1:], LABELS[0]))))
-        again = rows_of(access)
+        first = rows_of(subject, access)
+        rows_of(subject, access, LABELED)
+        rows_of(subject, access_to(train(subject, (*LABELS[1:], LABELS[0]))))
+        again = rows_of(subject, access)
     if changed := differing(first, again):
         raise subject.fault(
             f"gave other {changed} after more calls and the training of a copy",
@@ -199,7 +211,7 @@ def no_state(subject: Subject) -> None:
 def global_generators(subject: Subject) -> None:
     def work() -> None:
         with subject.facing(_ORDINARY):
-            rows_of(access_to(train(subject)), dropout=True)
+            rows_of(subject, access_to(train(subject)), dropout=True)
 
     fix = "Seed a generator of your own from data.seed. With torch, use torch.random.fork_rng."
     subject.leaves_generators_alone(work, fix)
@@ -210,7 +222,7 @@ def saves_and_loads(subject: Subject) -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         with subject.facing(_ORDINARY):
             model, folder = train(subject), Path(scratch)
-            expected = rows_of(access_to(model))
+            expected = rows_of(subject, access_to(model))
         with subject.facing("in save"):
             model.save(folder)
         if pickles := [f.name for f in folder.rglob("*") if f.is_file() and holds_pickle(f)]:
@@ -221,7 +233,7 @@ def saves_and_loads(subject: Subject) -> None:
         with subject.facing("after load", fix):
             loaded = subject.fresh()
             loaded.load(folder)
-            restored = rows_of(access_to(loaded))
+            restored = rows_of(subject, access_to(loaded))
     if changed := differing(expected, restored):
         raise subject.fault(f"gave other {changed} after save and load", fix)
 

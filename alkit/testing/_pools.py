@@ -7,7 +7,7 @@ import numpy as np
 from alkit._learning.outputs import Labeled, ReadFields
 from alkit._learning.pool import Pool
 from alkit._learning.seeds import stream
-from alkit.testing._stand_in import MadeUpRow, StandIn
+from alkit.testing._stand_in import StandIn
 from alkit.testing._subject import Subject
 from alkit.testing._texts import TEXTS
 
@@ -17,11 +17,16 @@ _BATCH_SIZE = 6
 
 def pool_for(subject: Subject, model: StandIn, texts: Sequence[str], y: Sequence[int]) -> Pool:
     access, known = subject.access(model, y), TEXTS[: len(y)]
-    labeled = Labeled(known, y, access, np.arange(len(y)) // _BATCH_SIZE, _fields(known))
+    labeled = Labeled(known, y, access, np.arange(len(y)) // _BATCH_SIZE, _fields(subject, known))
     return Pool(
-        texts, access, labeled, stream(model.seed, "strategy"), subject.name, _fields(texts)
+        texts,
+        access,
+        labeled,
+        stream(model.seed, "strategy"),
+        subject.name,
+        _fields(subject, texts),
     )
 
 
-def _fields(texts: Sequence[str]) -> ReadFields:
-    return lambda: [MadeUpRow(text=text) for text in texts]
+def _fields(subject: Subject, texts: Sequence[str]) -> ReadFields:
+    return lambda: [subject.fields.row(text=text) for text in texts]

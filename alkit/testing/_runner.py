@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from alkit._contracts.errors import AlkitError, InputError, PluginError, suggest
 from alkit._contracts.kinds import GivenModel
 from alkit.testing import _explainers, _generators, _metrics, _models, _stopping, _strategies
+from alkit.testing._fields import FORMS
 from alkit.testing._subject import Checkable, NotApplicable, Subject
 
 Check = Callable[[Subject], None]
@@ -58,9 +59,7 @@ def run(checks: Sequence[Check], subject: Subject) -> Iterator[Outcome]:
     ordinary: dict[str, AlkitError] = {}
     for each in checks:
         try:
-            # The awkward inputs are ours, so warnings about them would tell the author nothing.
-            with _generators.restored(), warnings.catch_warnings(action="ignore"):
-                each(subject)
+            _with_fitting_fields(each, subject)
         except NotApplicable as reason:
             yield Outcome(each.__name__, skipped=str(reason))
         except AlkitError as error:
@@ -82,3 +81,35 @@ def raise_failures(subject: Subject, outcomes: Sequence[Outcome]) -> None:
         lines = [f"- {', '.join(names)}: {cause}" for cause, names in names_by_cause.items()]
         heading = f"{subject.name} failed {len(failed)} of {len(outcomes)} checks."
         raise PluginError("\n".join([heading, *lines])) from failed[0].failure
+
+
+def _with_fitting_fields(each: Check, subject: Subject) -> None:
+    """Only an ordinary round decides what the fields hold, so a change of form hides no fault."""
+    fields = subject.fields
+    try:
+        return _quietly(each, subject)
+    except AlkitError:
+        if not fields.asked or fields.fits is not None:
+            raise
+    for form in FORMS:
+        fields.form = form
+        if not _crashes(checks_for(subject.kind)[0], subject):
+            fields.fits = True
+            break
+    else:
+        fields.form, fields.fits = FORMS[0], False
+    return _quietly(each, subject)
+
+
+def _crashes(each: Check, subject: Subject) -> bool:
+    try:
+        _quietly(each, subject)
+    except AlkitError as error:
+        return not isinstance(error.__cause__ or error, AlkitError)
+    return False
+
+
+def _quietly(each: Check, subject: Subject) -> None:
+    # The awkward inputs are ours, so warnings about them would tell the author nothing.
+    with _generators.restored(), warnings.catch_warnings(action="ignore"):
+        each(subject)

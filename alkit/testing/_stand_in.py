@@ -9,18 +9,11 @@ from typing import Any
 import numpy as np
 
 from alkit._contracts.capabilities import METHOD_OF, Array
-from alkit._learning.outputs import ModelAccess
+from alkit._learning.access import ModelAccess
 from alkit._learning.validation import Sentences
 
 _WIDTH = 16
 _SENTENCE = re.compile(r"\S[^.!?]*(?<=\S)[.!?]*")
-
-
-class MadeUpRow(dict[str, Any]):
-    """Any field that a plugin asks for is a whole number from 1 to 4, fit for a cost or a group."""
-
-    def __missing__(self, name: str) -> int:
-        return 1 + zlib.crc32(f"{name} {self['text']}".encode()) % 4
 
 
 @dataclass
@@ -62,7 +55,7 @@ class StandIn:
         return self._distributions(texts, "probabilities")
 
     def logits(self, texts: Sequence[str]) -> Array:
-        return np.asarray(np.log(self.probabilities(texts).clip(1e-12)))
+        return np.asarray(np.log(self._distributions(texts, "probabilities").clip(1e-12)))
 
     def embeddings(self, texts: Sequence[str]) -> Array:
         return self._numbers(texts, "embeddings", _WIDTH) - 0.5

@@ -14,6 +14,7 @@ from alkit._plugins.faults import blamed, files_of, located
 from alkit._plugins.needs import in_words, needs_of, require
 from alkit._plugins.registry import describe, resolve
 from alkit.testing import _generators
+from alkit.testing._fields import MadeUpFields
 from alkit.testing._given_model import RealModel, registered_with
 from alkit.testing._stand_in import StandIn
 
@@ -33,6 +34,8 @@ class Subject:
             self.unused = self._resolve()
         self.name = describe(kind, self.unused)
         self._real = self._real_model(model)
+        self.fields = MadeUpFields()
+        self.logits_work: bool | None = None  # None until a model's have been tried.
 
     def access(self, stand_in: StandIn, y: Sequence[int] = ORDINARY_Y) -> ModelAccess:
         """The model that the plugin meets, once the first texts have the classes `y`."""
@@ -84,6 +87,8 @@ class Subject:
         except (Exception, SystemExit) as error:
             if "read-only" in str(error):
                 fix = "Outputs are shared, so change a copy."
+            elif self.fields.fits is False:
+                fix = f"{fix} {self.fields.explanation()}"
             own = f"{self.name} raised {located(error, files_of(type(self.unused)))}"
             cause = (self._real and blamed(error, ())) or own
             raise PluginError(f"{situation}, {cause}. {fix}") from error

@@ -10,11 +10,13 @@ from alkit._contracts.capabilities import (
     Array,
     DropoutSamples,
     Explanations,
+    Logits,
     Saving,
     offers,
 )
+from alkit._learning.access import ModelAccess
 from alkit._learning.classifier import Classifier
-from alkit._learning.outputs import ModelAccess, Outputs
+from alkit._learning.outputs import Outputs
 from alkit.testing._subject import Subject
 from alkit.testing._texts import CLASSES, TEXTS
 
@@ -45,11 +47,14 @@ def access_to(model: Any, classes: Sequence[str] = CLASSES, **options: Any) -> M
     return ModelAccess(model, lambda: model, classes, **options)
 
 
-def rows_of(access: ModelAccess, texts: Sequence[str] = SCORED, *, dropout: bool = False) -> Rows:
+def rows_of(
+    subject: Subject, access: ModelAccess, texts: Sequence[str] = SCORED, *, dropout: bool = False
+) -> Rows:
     """Every output that the model offers, through the core's own validation."""
     outputs, rows = Outputs(texts, access), {}
+    apart = (DropoutSamples, Saving, *(() if _logits_work(subject) else (Logits,)))
     for capability, method in METHOD_OF.items():
-        if capability not in (DropoutSamples, Saving) and offers(access.untrained, capability):
+        if capability not in apart and offers(access.untrained, capability):
             output = getattr(outputs, method)()
             # Copied, since a model may reuse its buffer in the next call.
             rows[method] = [np.array(row) for row in output]
@@ -58,6 +63,19 @@ def rows_of(access: ModelAccess, texts: Sequence[str] = SCORED, *, dropout: bool
     if dropout and offers(access.untrained, DropoutSamples):  # Last, lest it be left on.
         rows["dropout_samples"] = list(outputs.dropout_samples(3).swapaxes(0, 1).copy())
     return rows
+
+
+def _logits_work(subject: Subject) -> bool:
+    """A model may have a helper of that name. That fails the check of logits, and no other."""
+    if subject.logits_work is None and offers(subject.unused, Logits):
+        outputs = Outputs(SCORED, access_to(train(subject)))
+        try:
+            outputs.logits()
+        except Exception:  # A helper may raise anything when it is given texts.
+            subject.logits_work = False
+        else:
+            subject.logits_work = True
+    return bool(subject.logits_work)
 
 
 def differing(first: Rows, second: Rows, tolerance: float = 1e-4) -> str:
