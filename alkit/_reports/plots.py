@@ -8,12 +8,15 @@ from textwrap import fill, shorten
 from typing import Any
 
 import matplotlib
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure as Canvas
 
+from alkit._reports import maths
 from alkit._reports.document import Figure
 
 # Okabe and Ito's palette, which stays distinct for colour-blind readers.
 COLORS = ("#555555", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+_MORE_COLORS = ("#882255", "#999933", "#332288", "#44AA99", "#117733")  # Paul Tol's.
 _SETTINGS: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -26,7 +29,16 @@ _SETTINGS: Any = {
 }
 
 
-def box_plots(description: str, axis: str, groups: dict[str, list[float]]) -> Figure:
+def colors(count: int) -> list[str]:
+    """As many different colours."""
+    if count <= len(COLORS + _MORE_COLORS):
+        return list((COLORS + _MORE_COLORS)[:count])
+    return [to_hex(matplotlib.colormaps["turbo"](at / (count - 1))) for at in range(count)]
+
+
+def box_plots(
+    description: str, axis: str, groups: dict[str, list[float]], shades: list[str]
+) -> Figure:
     def draw(axes: Any) -> None:
         parts = axes.boxplot(
             list(groups.values()),
@@ -34,7 +46,7 @@ def box_plots(description: str, axis: str, groups: dict[str, list[float]]) -> Fi
             patch_artist=True,
             medianprops={"color": "#1c2330"},
         )
-        for box, color in zip(parts["boxes"], cycle(COLORS)):
+        for box, color in zip(parts["boxes"], shades, strict=True):
             box.set(facecolor=f"{color}55", edgecolor=color)
         axes.set_ylabel(axis)
 
@@ -66,7 +78,7 @@ def paired_box_plots(
 
 
 def wrapped(name: str, width: int = 32) -> str:
-    return fill(shorten(name, 120), max(width, 8))
+    return fill(shorten(maths.readable(name, maths.formulas_in([name])), 120), max(width, 8))
 
 
 def figure(description: str, draw: Callable[[Any], None]) -> Figure:

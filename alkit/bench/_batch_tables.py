@@ -7,6 +7,7 @@ import numpy as np
 
 from alkit._reports import plots
 from alkit._reports.document import Block, Heading, Table
+from alkit.bench._plots import style
 from alkit.bench._quality_tables import spread
 from alkit.bench._results import Comparison
 from alkit.bench._statistics import signed_rank_p
@@ -16,20 +17,31 @@ _PAPER = "Prabhu et al., 2021"
 
 def sections(comparison: Comparison) -> Iterator[Block]:
     columns = comparison.columns("batch")
-    # A column with a twin for the whole labelled set is a measure of class bias.
-    biases = [column for column in columns if f"{column}_set" in columns]
-    others = [column for column in columns if column.removesuffix("_set") not in biases]
-    if others:
-        yield Heading(3, f"The batches: {' and '.join(others)}")
-        yield f"Means over rounds and seeds, on the picking model's vectors ({_PAPER}, Table 2)."
-        rows = [
-            [arm.name, *(_mean(list(arm.batch_values(column).values())) for column in others)]
-            for arm in comparison.arms
-        ]
-        yield Table(["", *others], rows)
+    biases = [c for c in columns if _metric(c) == "label_entropy" and f"{c}_set" in columns]
+    papers = [c for c in columns if _metric(c) in ("diversity", "representativeness")]
+    others = [c for c in columns if c not in papers and c.removesuffix("_set") not in biases]
+    source = f", on the picking model's vectors ({_PAPER}, Table 2)"
+    yield from _means(comparison, papers, "batch geometry", source)
+    yield from _means(comparison, others, "batch metrics", "")
     for column in biases:
         yield from _class_bias(comparison, column)
     yield from _runtime(comparison)
+
+
+def _metric(column: str) -> str:
+    return column.partition("(")[0].strip()
+
+
+def _means(comparison: Comparison, columns: list[str], key: str, source: str) -> Iterator[Block]:
+    if not columns:
+        return
+    yield Heading(3, f"The batches: {' and '.join(columns)}", (key,))
+    yield f"Means over rounds and seeds{source}."
+    rows = [
+        [arm.name, *(_mean(list(arm.batch_values(column).values())) for column in columns)]
+        for arm in comparison.arms
+    ]
+    yield Table(["", *columns], rows)
 
 
 def _class_bias(comparison: Comparison, column: str) -> Iterator[Block]:
@@ -47,7 +59,8 @@ def _class_bias(comparison: Comparison, column: str) -> Iterator[Block]:
     )
     yield Table(["", "∩Q", "∩S"], rows)
     groups = {name: list(each.values()) for name, each in values.items()}
-    yield plots.box_plots(f"{column} of each batch on {comparison.title}", column, groups)
+    shades = [style(comparison, arm)["color"] for arm in arms]
+    yield plots.box_plots(f"{column} of each batch on {comparison.title}", column, groups, shades)
 
     tests = []
     for first, second in combinations(values, 2):
@@ -65,7 +78,7 @@ def _class_bias(comparison: Comparison, column: str) -> Iterator[Block]:
             f"Wilcoxon's test, with batches paired by round ({_PAPER}). Rounds of one run are "
             "correlated, so these p-values are too small; rely on the tests across seeds."
         )
-        yield Table(["This", "less this", "Batches", "Difference", "p"], tests, 2)
+        yield Table(["This", "less this", "Batches", "Difference", "p"], tests, 2, key=("tests",))
 
 
 def _runtime(comparison: Comparison) -> Iterator[Block]:

@@ -89,12 +89,12 @@ def sentence(table: Standings) -> str:
     close = [name for at, name in enumerate(names) if at != best and least[at] <= 0]
     if gap < 0.001:
         return f"{unsure}, which is too little to matter."
+    allowing = f"allowing for picking the best of {len(names)}"
     if least[rival] <= 0 or (close and rival != table.baselines[best]):
-        return f"{unsure}, which over {seeds} seeds could be chance."
+        return f"{unsure}, which over {seeds} seeds could be chance, {allowing}."
     claim = (
         f"{lead} in {measure} (by at least {np.floor(least[rival] * 1000) / 1000:.3f}, with "
-        f"{1 - RISK:.0%} confidence over {seeds} seeds, allowing for picking the best of "
-        f"{len(names)})"
+        f"{1 - RISK:.0%} confidence over {seeds} seeds, {allowing})"
     )
     if close:
         return f"{names[best]} beat {claim}, but this run cannot tell it from {', '.join(close)}."
@@ -108,10 +108,11 @@ def overview(results: Folder) -> Iterator[Block]:
     for at, (name, baseline) in enumerate(zip(table.names, table.baselines, strict=True)):
         lead = ["baseline", ""] if at == baseline else difference(*table.areas[[at, baseline]])
         rows.append([name, spread(table.areas[at]), *lead])
-    yield Heading(2, "Overview")
+    yield Heading(2, "Overview", ("overview", table.column))
     yield (
         f"The area under the {table.column} curve, which is its mean height: mean ± SD over seeds. "
-        "Each interval holds for its row alone."
+        "Each interval holds for its row alone: unlike the opening sentence, it does not allow for "
+        f"picking the best of {len(table.names)}."
     ) + (
         f" Each seed's area is averaged over the {table.settings} settings below, and the order "
         "may differ in any one of them."

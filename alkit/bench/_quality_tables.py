@@ -17,7 +17,7 @@ _MOST_COLUMNS = 6
 def sections(comparison: Comparison) -> Iterator[Block]:
     columns = comparison.columns("scores")
     for column in columns:
-        yield Heading(3, f"Learning curves: {column}")
+        yield Heading(3, f"Learning curves: {column}", ("learning curves", column))
         if any(len(arm.runs) > 1 for arm in comparison.arms):
             yield "Lines are means over seeds, and bands their 95% intervals."
         yield _plots.learning_curves(comparison, column)
@@ -73,7 +73,7 @@ def _paired_tests(comparison: Comparison, column: str) -> Iterator[Block]:
         if len(pairs) > 1 and (first.model == second.model or first.strategy == second.strategy):
             p_values.append(signed_rank_p(pairs[:, 0] - pairs[:, 1]))
             rows.append([second.name, first.name, str(len(pairs)), *difference(*pairs.T)])
-    yield Heading(3, f"Paired tests on the area under the {column} curve")
+    yield Heading(3, f"Paired tests on the area under the {column} curve", ("paired tests", column))
     if not rows:
         yield "These need at least two seeds."
         return
@@ -104,6 +104,6 @@ def _labels_to_match(comparison: Comparison, column: str) -> Iterator[Block]:
             needed = [str(reached[0]), f"{1 - reached[0] / comparison.sizes['pool']:.0%}"]
         rows.append([arm.name, f"{goal:.3f}", *needed])
     if rows:
-        yield Heading(3, "Labels needed to match a full-data run")
+        yield Heading(3, "Labels needed to match a full-data run", ("labels needed", column))
         yield f"The first round whose mean {column} reaches that of training on the whole pool."
         yield Table(["", f"Full-data {column}", "Labels needed", "Labels saved"], rows)

@@ -1,14 +1,16 @@
 """The report: one HTML page, the same in Markdown, its tables in LaTeX, and every round as CSV."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from alkit._io.formats import delimited
-from alkit._reports.document import Block, Heading, Table, as_html, as_markdown, as_text
+from alkit._reports import maths
+from alkit._reports.document import Block, Heading, Table, as_html, as_markdown, as_text, reworded
 from alkit._reports.latex import write_tables
 from alkit.bench._plan import EXACT, FIRST_COLUMNS, LAST_COLUMNS
 from alkit.bench._results import Folder, read_folder
@@ -45,10 +47,12 @@ def report(folder: str | PathLike[str]) -> Results:
     """
     path = Path(folder)
     results = read_folder(path)
-    blocks = list(_blocks(results))
-    (path / "report.html").write_text(as_html(results.suite["title"], blocks), encoding="utf-8")
-    (path / "report.md").write_text(as_markdown(blocks, path), encoding="utf-8")
-    write_tables(blocks, path / "tables")
+    blocks, formulas = list(_blocks(results)), maths.formulas_in(results.suite["names"].values())
+    readable = partial(maths.readable, formulas=formulas)
+    shown = [reworded(block, readable) for block in blocks]
+    (path / "report.html").write_text(as_html(results.suite["title"], shown), encoding="utf-8")
+    (path / "report.md").write_text(as_markdown(shown, path), encoding="utf-8")
+    write_tables(blocks, path / "tables", formulas)
 
     names = dict.fromkeys(name for row in results.rows for name in row)
     last = LAST_COLUMNS + results.setting_columns
@@ -62,7 +66,7 @@ def report(folder: str | PathLike[str]) -> Results:
     rows = [{column: row.get(column) for column in columns} for row in results.rows]
     with (path / "rounds.csv").open("wb") as file:
         delimited.write(file, columns, rows, encoding="utf-8")  # Scripts trip on a byte-order mark.
-    return Results(rows, results.failures, path / "report.html", _summary(results))
+    return Results(rows, results.failures, path / "report.html", _summary(results, readable))
 
 
 def _blocks(results: Folder) -> Iterator[Block]:
@@ -104,9 +108,9 @@ def _blocks(results: Folder) -> Iterator[Block]:
         yield Table(["Cell", "Cause"], [list(pair) for pair in results.failures.items()], 2)
     yield from _conclusion.overview(results)
     for _, settings in groupby(results.comparisons, lambda comparison: comparison.dataset):
-        yield from _setting_tables.sections(list(settings))
+        yield from _setting_tables.sections(results, list(settings))
     for comparison in results.comparisons:
-        yield Heading(2, comparison.title)
+        yield Heading(2, comparison.title, comparison.key)
         yield "{classes} classes; a pool of {pool:,}; {test:,} to test.".format(**comparison.sizes)
         yield from _quality_tables.sections(comparison)
         yield from _stopping_tables.sections(comparison)
@@ -123,14 +127,16 @@ def _setup(results: Folder) -> list[list[str]]:
         if header.get(key)
     }
     notes = [["Warning", f"{where}: {said}"] for where, said in results.warnings.items()]
-    return [*map(list, rows), *notes]
+    datasets = [["Data set", spec] for spec in results.suite["datasets"]]
+    names = [["Name", f"{name} stands for {spec}"] for spec, name in results.suite["names"].items()]
+    return [*datasets, *names, *map(list, rows), *notes]
 
 
 def _described(value: str | dict[str, Any]) -> str:
     return value if isinstance(value, str) else ", ".join(f"{k} {v}" for k, v in value.items())
 
 
-def _summary(results: Folder) -> str:
+def _summary(results: Folder, readable: Callable[[str], str]) -> str:
     from alkit.bench._conclusion import opening
     from alkit.bench._quality_tables import score_table
 
@@ -142,9 +148,10 @@ def _summary(results: Folder) -> str:
             arms = [replace(arm, name=f"{model} + {results.shown(arm.strategy)}") for arm in arms]
         for column in comparison.columns("scores")[:1]:
             if table := score_table(replace(comparison, arms=arms), column, most=3):
-                parts.append(f"{comparison.title}\n{as_text(table)}\n")
+                rows = [list(map(readable, row)) for row in table.rows]  # Before they are aligned.
+                parts.append(f"{comparison.title}\n{as_text(replace(table, rows=rows))}\n")
     parts += [f"Left out: {pair}" for pair in results.left_out]
     parts += [f"Warning: {where}: {said}" for where, said in results.warnings.items()]
     if results.unfinished:
         parts.append(f"{len(results.unfinished)} cells are unfinished. Run the suite again.")
-    return "\n".join(parts)
+    return readable("\n".join(parts))

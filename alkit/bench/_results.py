@@ -60,6 +60,9 @@ class Comparison:
     oracle: str = EXACT
     batch_size: int = 0
     title: str = ""
+    key: tuple[str, ...] = ()  # The setting as the suite spells it, whatever else the suite has.
+    models: list[str] = field(default_factory=list)  # These two are the whole suite's.
+    strategies: list[str] = field(default_factory=list)
 
     def direction(self, column: str) -> int:
         """1 where a higher score is better, else -1. A metric's extra columns follow it."""
@@ -170,7 +173,15 @@ def _comparison(folder: Folder, dataset: str, oracle: str, size: int, sizes: Jso
     title = name + (f", {answering}" if folder.suite["oracles"] != [EXACT] else "")
     title += f", batch {size}" if len(folder.batch_sizes) > 1 else ""
     return Comparison(
-        dataset, sizes, dataset_name=name, oracle=answering, batch_size=size, title=title
+        dataset,
+        sizes,
+        dataset_name=name,
+        oracle=answering,
+        batch_size=size,
+        title=title,
+        key=(dataset, oracle, f"batch {size}"),
+        models=folder.suite["models"],
+        strategies=folder.suite["strategies"],
     )
 
 

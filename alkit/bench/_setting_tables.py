@@ -1,5 +1,6 @@
 """Report sections that set one data set's batch sizes and oracles side by side."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,23 +8,20 @@ import numpy as np
 
 from alkit._reports.document import Block, Heading, Table
 from alkit.bench._quality_tables import difference, spread
-from alkit.bench._results import Arm, Comparison
+from alkit.bench._results import Arm, Comparison, Folder
 from alkit.bench._statistics import curve_mean
 
 
-def sections(comparisons: list[Comparison]) -> Iterator[Block]:
+def sections(results: Folder, comparisons: list[Comparison]) -> Iterator[Block]:
     first = comparisons[0]
     if len(comparisons) < 2 or not (columns := first.columns("scores")):
         return
     column = columns[0]
     together = replace(first, arms=[arm for each in comparisons for arm in each.arms])
     scored, labels = together.curves(column)
-    yield Heading(2, f"{first.dataset_name}, side by side")
+    yield Heading(2, f"{first.dataset_name}, side by side", (first.dataset, "side by side", column))
     if not any(line["round"] and line["labels"] in labels for line in _lines(scored)):
-        yield (
-            "After the first labels, these settings never reach the same number of labels, so they "
-            "cannot be compared. Run more rounds, or use batch sizes that divide one another."
-        )
+        yield _why_apart(results)
         return
     areas: dict[tuple[str, str, int], dict[int, float]] = {}
     for each in comparisons:
@@ -38,12 +36,13 @@ def sections(comparisons: list[Comparison]) -> Iterator[Block]:
         by_seed = areas.get((name, oracle, size))
         return spread(np.array(list(by_seed.values()))) if by_seed else "–"
 
-    yield (
-        f"The area under the {column} curve, mean ± SD over seeds, where the label counts meet: "
-        f"{', '.join(map(str, labels))}."
+    area = (
+        f"area under the {column} curve over the label counts that "
+        f"all these settings reach ({', '.join(map(str, labels))})"
     )
+    caution = "It is not comparable with the areas in other tables, which may cover other counts."
     rows = [[n, str(s), *(cell(n, o, s) for o in oracles)] for n in names for s in sizes]
-    yield Table(["", "Batch", *oracles], rows)
+    yield Table(["", "Batch", *oracles], rows, note=f"The {area}: mean ± SD over seeds. {caution}")
 
     rows = []
     for (name, oracle, size), after in areas.items():
@@ -53,8 +52,26 @@ def sections(comparisons: list[Comparison]) -> Iterator[Block]:
             rows.append([name, oracle, str(size), *difference(*pair.T)])
     if rows:
         yield Heading(3, "Batch sizes")
-        yield "The same areas, paired by seed. Each interval holds for its row alone."
-        yield Table(["", "Oracle", "Batch", f"Less batch {sizes[0]}", "95% interval"], rows, 2)
+        note = (
+            f"Differences, paired by seed, in the {area}. {caution} "
+            "Each interval holds for its row alone."
+        )
+        yield Table(
+            ["", "Oracle", "Batch", f"Less batch {sizes[0]}", "95% interval"], rows, 2, note
+        )
+
+
+def _why_apart(results: Folder) -> str:
+    sizes = results.batch_sizes
+    rounds = math.lcm(*sizes) // min(sizes)
+    if rounds > results.suite["rounds"]:
+        divide = ", or use batch sizes that divide one another" * (math.lcm(*sizes) > max(sizes))
+        return (
+            "After the first labels, these settings never reach the same number of labels, so they "
+            f"cannot be compared. Raise rounds to {rounds}{divide}."
+        )
+    finish = " Run the suite again to finish its cells." if results.unfinished else ""
+    return f"These settings share no scored round yet, so they cannot be compared.{finish}"
 
 
 def _lines(arms: list[Arm]) -> list[dict[str, int]]:

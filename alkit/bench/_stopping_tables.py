@@ -21,7 +21,7 @@ def sections(comparison: Comparison) -> Iterator[Block]:
         for arm in arms
         if rule in arm.stops
     ]
-    yield Heading(3, "Stopping rules")
+    yield Heading(3, "Stopping rules", ("stopping rules", column))
     yield (
         f"Where each rule first fires, and the {column} given up against the run's last round: "
         "mean ± SD over only the seeds in which it fired."

@@ -10,7 +10,7 @@ Form = Callable[[str, int], object]
 FORMS: tuple[Form, ...] = (
     lambda text, number: number,
     lambda text, number: str(number),
-    lambda text, number: text,
+    lambda text, number: f"Some words on this: {text}",
 )
 
 

@@ -44,3 +44,9 @@ def test_two_that_beat_the_baseline_alike_are_not_told_apart():
     claim = said([[0.5, 0.51, 0.5, 0.52], [0.7, 0.72, 0.7, 0.72], [0.71, 0.7, 0.71, 0.71]])
     assert claim.startswith("b beat a by")
     assert claim.endswith("cannot tell it from c.")
+
+
+def test_a_lead_that_only_its_own_interval_supports_says_what_it_allows_for():
+    areas = np.array([[0.5] * 4] * 9 + [[0.51, 0.52, 0.52, 0.53]])
+    assert stats.ttest_rel(areas[9], areas[0]).confidence_interval().low > 0
+    assert said(areas).endswith("could be chance, allowing for picking the best of 10.")

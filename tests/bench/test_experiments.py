@@ -1,7 +1,6 @@
 import csv
 import json
 import shutil
-import subprocess
 from collections import Counter
 from pathlib import Path
 
@@ -11,20 +10,12 @@ from click.testing import CliRunner
 
 import alkit
 from alkit._frontends.cli.bench import main
-from alkit._reports.document import Heading, Table
-from alkit._reports.latex import write_tables
 from alkit.bench._oracle import answers
 from alkit.bench._split import Split, initial_rows
 from alkit.bench._suite import load_suite
 
 pytestmark = pytest.mark.usefixtures("no_figures")
 RELEASED = Path(__file__).parents[1] / "released"
-needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-
-
-def compiles(folder, name):
-    command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", name]
-    return subprocess.run(command, cwd=folder, capture_output=True).returncode == 0
 
 
 def untimed(results):
@@ -66,24 +57,11 @@ def test_a_file_of_batch_sizes_oracles_and_a_grid_gives_a_papers_table(suite, tm
         ours = [r for r in rows if (r["strategy"], r["oracle"], r["batch_size"]) == cell]
         return np.mean([float(r["f1"]) for r in ours if r["labels"] in ("10", "20")])
 
-    table = (tmp_path / "tables" / "orders-side-by-side.tex").read_text()
+    [table] = [file.read_text() for file in tmp_path.glob("tables/*-side-by-side-f1.tex")]
     assert rf"A\&B\_2 & 5 & {area('exact'):.3f} & {area('noisy(rate=0.5)'):.3f} \\" in table
     assert area("exact") != area("noisy(rate=0.5)")
-    overview = (tmp_path / "tables" / "overview.tex").read_text().splitlines()
+    overview = (tmp_path / "tables" / "overview-f1.tex").read_text().splitlines()
     assert [line[:14] for line in overview if "& baseline" in line] == ["dbal(passes=3)"]
-    assert not shutil.which("pdflatex") or compiles(tmp_path / "tables", "all.tex")
-
-
-@needs_latex
-def test_any_name_compiles_with_no_package(tmp_path):
-    names = ["[a]", "*b", "".join(map(chr, range(1, 128))), "Müller ç ł", "हिन्दी 中文 🙂", "∩Q ± –"]
-    write_tables([Heading(2, "x_%"), Table(["", "n"], [[n, "-1"] for n in names])], tmp_path)
-    paper = r"\documentclass{article}\begin{document}\input{x}\end{document}"
-    (tmp_path / "paper.tex").write_text(paper)
-    assert compiles(tmp_path, "paper.tex")
-    assert compiles(tmp_path, "all.tex")
-    write_tables([], tmp_path)
-    assert [file.name for file in tmp_path.glob("*.tex")] == ["paper.tex"]
 
 
 def test_noise_has_its_rate_and_depends_on_the_text_and_the_seed_alone():
@@ -170,7 +148,17 @@ def test_a_data_set_that_cannot_be_split_is_told_of_before_any_round(suite, tmp_
 
 def test_batch_sizes_that_never_meet_are_not_compared(suite, tmp_path):
     suite |= {"batch_size": [3, 4], "rounds": 1, "strategies": ["random"]}
-    assert "never reach the same" in alkit.bench.run(suite, out=tmp_path).report.read_text()
+    page = alkit.bench.run(suite, out=tmp_path).report.read_text()
+    assert "Raise rounds to 4, or use batch sizes that divide one another." in page
+
+
+def test_a_killed_run_is_told_to_finish_and_not_to_change_its_batch_sizes(suite, tmp_path):
+    alkit.bench.run(suite | {"batch_size": [5, 10], "strategies": ["random"]}, out=tmp_path)
+    for cell in (tmp_path / "cells").iterdir():
+        cell.write_text("".join(cell.read_text().splitlines(keepends=True)[:3]))
+    page = alkit.bench.report(tmp_path).report.read_text()
+    assert "cannot be compared. Run the suite again" in page
+    assert "divide" not in page
 
 
 def test_a_grid_gives_each_combination_and_an_entry_keeps_its_own_options(suite):

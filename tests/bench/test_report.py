@@ -34,7 +34,9 @@ def test_the_report_is_self_contained_whole_and_keeps_names_as_text(suite, tmp_p
         assert part in page
         assert part in markdown
     assert re.findall(r'(?:src|href)="(.{5})', page) == ["data:"] * 2
-    assert (tmp_path / "out" / "figures" / "figure-2.pdf").read_bytes().startswith(b"%PDF")
+    figures = [tmp_path / "out" / link for link in re.findall(r"\]\((figures/.*)\)", markdown)]
+    assert [b"<svg" in file.read_bytes() for file in figures] == [True, True]
+    assert [file.with_suffix(".pdf").read_bytes()[:4] for file in figures] == [b"%PDF"] * 2
     assert not re.search("<script|<img src=x", page + markdown)
 
     with (tmp_path / "out" / "rounds.csv").open(encoding="utf-8", newline="") as file:
