@@ -80,7 +80,8 @@ def no_state(subject: Subject) -> None:
     expected, used = _ordinary_picks(subject), subject.fresh()
     with subject.facing("when one instance serves several rounds", "Keep no state between calls."):
         _picks(subject, StandIn(seed=1), strategy=used, y=ORDINARY_Y[:6])
-        later, state = [], _state_of(used)
+        later: list[list[int]] = []
+        state = _state_of(used)
         while len(later) < 2 or (len(later) < _LONG_RUN and state != _state_of(used)):
             later.append(_picks(subject, StandIn(), strategy=used))
     if any(picks != expected for picks in later):
