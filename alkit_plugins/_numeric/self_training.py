@@ -13,22 +13,35 @@ _GUESS_TRUST = 0.3
 
 
 def solve(
-    views: list[Any], y: Array, trust: Array, class_count: int, settings: ridge.Settings
-) -> Array:
-    """Coefficients for each row of the views. Those past the labels are unlabelled texts."""
+    views: list[Any],
+    y: Array,
+    trust: Array,
+    class_count: int,
+    settings: ridge.Settings,
+    prior: Array | None = None,
+    caution: float = 0,
+) -> tuple[Array, float]:
+    """Coefficients for each row of the views, and a factor that calibrates their scores.
+
+    Rows past the labels are unlabelled texts. `prior` holds scores for each row from elsewhere,
+    which the caller will add to the ridge's before it applies the factor. `caution`, from 0
+    to 1, is the share of the guesses' usual trust to withhold.
+    """
     size, labels = views[0].shape[0], len(y)
     wanted, penalties = ridge.targets(y, class_count), settings.penalty / ridge.balanced(y, trust)
     if labels > ridge.MOST_FOR_KERNEL:
-        return large_ridge.solve(views, settings.mix, wanted, penalties)
+        return large_ridge.solve(views, settings.mix, wanted, penalties), 1.0
     gram: Any = sum(s * ridge.kernel(view) for s, view in zip(settings.mix, views, strict=True))
     plain = ridge.solve(gram[:labels, :labels], wanted, penalties)
     if size == labels:
-        return plain
+        return plain, 1.0
 
-    seen, to_labeled = np.unique(y), gram[labels:, :labels]
-    guessed_rows, guesses = guess(to_labeled @ plain[:, seen], gram[labels:, labels:])
+    seen, first = np.unique(y), gram[labels:, :labels] @ plain
+    added = 0 if prior is None else prior[labels:]
+    guessed_rows, guesses = guess((first + added)[:, seen], gram[labels:, labels:])
     rows, y = np.r_[:labels, labels + guessed_rows], np.r_[y, seen[guesses]]
-    trust = np.r_[trust, np.full(len(guesses), _GUESS_TRUST * min(1, 100 / trust.sum()))]
+    each = (1 - caution) * _GUESS_TRUST * min(1, 100 / trust.sum())
+    trust = np.r_[trust, np.full(len(guesses), each)]
     coefficients = np.zeros((size, class_count), np.float32)
     coefficients[rows] = ridge.solve(
         gram[np.ix_(rows, rows)],
@@ -38,9 +51,9 @@ def solve(
     # Guesses widen the margins without being evidence; keep the width that was calibrated.
     before, after = (
         np.mean(1 - margin_uncertainty(scores[:, seen]))
-        for scores in (to_labeled @ plain, gram[labels:] @ coefficients)
+        for scores in (first, gram[labels:] @ coefficients + added)
     )
-    return coefficients * np.float32(before / after if after > 0 else 1)
+    return coefficients, float(before / after) if after > 0 else 1.0
 
 
 def guess(scores: Array, similarity: Array) -> tuple[Array, Array]:

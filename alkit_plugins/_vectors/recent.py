@@ -1,8 +1,10 @@
 """Keeps the last rounds' vectors in memory, since each round reads nearly the same texts."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._torch.recipe import Recipe
@@ -11,9 +13,27 @@ from alkit_plugins._vectors.frozen import FrozenEncoder
 _MOST_TEXTS = 40_000  # Twice the default cap on candidates: 250 MB with the default encoder.
 
 
+class Reader:
+    """Asks only once what shapes the encoder's vectors, which takes longer than 1,000 look-ups."""
+
+    def __init__(self, encoder: FrozenEncoder) -> None:
+        self._encoder, self._key = encoder, _key_of(encoder)
+
+    def rows(self, texts: Sequence[str]) -> list[Array]:
+        held = held_for(*self._key)
+        with suppress(KeyError):
+            return [held[text] for text in texts]
+        self._key = _key_of(self._encoder)
+        return rows(self._encoder, texts)
+
+
+def _key_of(encoder: FrozenEncoder) -> tuple[Any, ...]:
+    return encoder.recipe(), *(cache.path for cache in encoder.caches())
+
+
 def rows(encoder: FrozenEncoder, texts: Sequence[str]) -> list[Array]:
     """The rows of `encoder.encode(texts)`, read-only."""
-    held = held_for(encoder.recipe(), *(cache.path for cache in encoder.caches()))
+    held = held_for(*_key_of(encoder))
     found = {text: row for text in texts if (row := held.get(text)) is not None}
     if missing := [text for text in dict.fromkeys(texts) if text not in found]:
         vectors = encoder.encode(missing)

@@ -18,7 +18,7 @@ def weighted(data: TrainingData) -> tuple[TrainingData, Array]:
             f"sample_weight needs a number, 0 or more, for each of {len(data.y)} texts."
         )
     rows = np.flatnonzero(weights)
-    if len(np.unique(data.y[rows])) < 2:
+    if data.descriptions is None and len(np.unique(data.y[rows])) < 2:
         raise AlkitError(
             "sample_weight leaves under two classes. Give more texts a weight above 0."
         )

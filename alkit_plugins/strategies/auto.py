@@ -1,9 +1,15 @@
 """The default strategy: cover the pool first, and its uncertain part more and more."""
 
+import re
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
 import numpy as np
+from annotated_types import Ge
 
 from alkit import Embeddings, Features, Pool, Probabilities
-from alkit_plugins._numeric.arrays import Array, margin_uncertainty, squared_lengths
+from alkit_plugins._numeric import ridge
+from alkit_plugins._numeric.arrays import Array, margin_uncertainty, softmax, squared_lengths
 from alkit_plugins._vectors.neighbors import nearest
 from alkit_plugins.strategies.geometry import cover, unit_points
 
@@ -11,49 +17,78 @@ _MOST_TEXTS = 3000  # The kernel is quadratic, so a larger pool is sampled by we
 _NEAR_COPY = 0.95  # A cosine.
 _FOCUS = 2  # Any more leaves only borderline texts, on which other models train badly.
 _SCARCE_SHARE = 0.5  # Of an even share of the labels.
+_POOL_PER_SHORTLIST = 3  # In a smaller pool, a shortlist saves too little time.
+_SHORTLIST_PER_PICK = 10
+_STAND_IN_PENALTY, _STAND_IN_SHARPNESS = 0.5, 12
+_NUMBER = re.compile(r"\d+(?:[.,:/-]\d+)*")
 
 
+@dataclass
 class Auto:
     """Herding whose weight on uncertainty grows with the labels per class.
 
     A text near a labelled or picked one adds little, which keeps near-copies out of a batch and
     leads to regions, and so classes, that have no label yet. A class that has few draws more.
+
+    Attributes:
+        templates: Whether texts that differ only in their numbers are near-copies within a batch.
+        shortlist: In a pool of over three times this many, a quick linear stand-in chooses this
+            many texts for the model to score. With 0 the model scores them all.
     """
 
+    templates: bool = True
+    shortlist: Annotated[int, Ge(0)] = 2000
+
     version = 2
+    former_options: ClassVar = {"templates": False, "shortlist": 0}
     needs = (Probabilities,)
     cold_needs = (Features,)
     needs_labels = False
 
     def query(self, pool: Pool, n: int) -> list[int]:
-        log_weights = np.zeros(len(pool))
         if not (pool.offers(Features) or pool.offers(Embeddings)):
             return pool.top(margin_uncertainty(pool.probabilities()), n)
-        if pool.offers(Probabilities) and len(np.unique(pool.labeled.y)) > 1:
-            log_weights = np.log(_doubt(pool, n) * _scarcity(pool))
-        elif len(pool.labeled) and pool.offers(Features):
-            log_weights = np.log(_novelty(pool))
-        rows = np.array(
-            pool.top(log_weights + pool.rng.gumbel(size=len(pool)), max(n, _MOST_TEXTS))
-        )
+        trained = pool.offers(Probabilities) and len(np.unique(pool.labeled.y)) > 1
+        size = max(self.shortlist, _SHORTLIST_PER_PICK * n)
+        large = self.shortlist and len(pool) > _POOL_PER_SHORTLIST * size
+        if trained and large and pool.offers(Features):
+            rows = _sample(pool, _weights(pool, _stand_in(pool), n), size)
+            weights = _weights(pool, pool.subset(rows).probabilities(), n)
+        else:
+            weights = _weights(pool, pool.probabilities(), n) if trained else _novelty(pool)
+            rows = _sample(pool, weights, max(n, _MOST_TEXTS))
+            weights = weights[rows]
 
         points, known = unit_points(pool, rows)
         covered = np.zeros(len(rows))
         if len(known):
             covered = np.maximum(1 - np.square(nearest(points, known)[0][:, 0]) / 2, 0) ** 2
-        kernel = np.square(np.maximum(points @ points.T, 0))
-        picks = cover(kernel, np.exp(log_weights[rows]), covered, n, copy=_NEAR_COPY**2)
+        kernel = points @ points.T
+        np.square(np.maximum(kernel, 0, out=kernel), out=kernel)
+        first: list[int] = []
+        if pool.offers(Probabilities) and not trained:
+            first = _one_of_each(kernel, pool.subset(rows).probabilities(), pool.labeled.y, n)
+        # Centring on a pool that one template fills makes its texts look far apart.
+        groups = [_NUMBER.sub("0", pool.texts[row]) for row in rows] if self.templates else None
+        picks = cover(kernel, weights, covered, n, _NEAR_COPY**2, groups=groups, first=first)
         return [int(rows[pick]) for pick in picks]
 
 
-def _doubt(pool: Pool, n: int) -> Array:
+def _sample(pool: Pool, weights: Array, size: int) -> Array:
+    return np.array(pool.top(np.log(weights) + pool.rng.gumbel(size=len(pool)), size))
+
+
+def _weights(pool: Pool, probabilities: Array, n: int) -> Array:
     labels_per_class = len(pool.labeled) / len(np.unique(pool.labeled.y))
     power = min(labels_per_class / 2, len(pool) / (5 * n), _FOCUS)
-    return _by_rank(margin_uncertainty(pool.probabilities()), power)
+    doubt = _by_rank(margin_uncertainty(probabilities), power)
+    return np.asarray(doubt * (probabilities @ _scarcity(pool)))
 
 
 def _novelty(pool: Pool) -> Array:
     """While all labels are of one class, a second is likeliest far from their centre."""
+    if not (len(pool.labeled) and pool.offers(Features)):
+        return np.ones(len(pool))
     points, center = pool.features(), pool.labeled.features().mean(axis=0)
     return _by_rank(squared_lengths(points) - 2 * points @ center, _FOCUS)
 
@@ -64,8 +99,34 @@ def _by_rank(scores: Array, power: float) -> Array:
 
 
 def _scarcity(pool: Pool) -> Array:
-    """1 for a text of a well-labelled class, and more as its likely class has fewer labels."""
+    """1 for a well-labelled class, and more as it has fewer labels."""
     counts = np.bincount(pool.labeled.y, minlength=len(pool.classes))
     enough = _SCARCE_SHARE * counts.mean()
-    weights: Array = pool.probabilities() @ ((enough + 1) / (np.minimum(counts, enough) + 1))
-    return weights
+    return np.asarray((enough + 1) / (np.minimum(counts, enough) + 1))
+
+
+def _stand_in(pool: Pool) -> Array:
+    """Rough probabilities, from ridge regression on the features."""
+    y, center = pool.labeled.y, pool.labeled.features().mean(axis=0)
+    known = pool.labeled.features() - center
+    weighted = known.T * ridge.balanced(y)
+    penalties = np.full(len(center), _STAND_IN_PENALTY * squared_lengths(known).mean())
+    slopes = ridge.solve(
+        weighted @ known, weighted @ ridge.targets(y, len(pool.classes)), penalties
+    )
+    return softmax(_STAND_IN_SHARPNESS * (pool.features() @ slopes - center @ slopes))
+
+
+def _one_of_each(kernel: Array, probabilities: Array, y: Array, n: int) -> list[int]:
+    """The most typical text of each class that has no label, from the largest class down."""
+    likeliest = probabilities.argmax(axis=1)
+    sizes = np.bincount(likeliest, minlength=probabilities.shape[1])
+    sizes[y] = 0
+    picks: list[int] = []
+    for label in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
+        rows = np.flatnonzero(likeliest == label)
+        sure = probabilities[rows, label]
+        pick = int(rows[(sure * (kernel[np.ix_(rows, rows)] @ sure)).argmax()])
+        if (kernel[pick, picks] < _NEAR_COPY**2).all():
+            picks.append(pick)
+    return picks[:n]

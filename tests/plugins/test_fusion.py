@@ -88,12 +88,9 @@ def classifier(make_checkpoint):
 
 
 def test_unlabelled_texts_change_the_model_but_not_its_confidence(classifier):
-    def fitted(most_for_guessing):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(fusion, "_MOST_FOR_GUESSING", most_for_guessing)
-            return classifier.fit(TEXTS[:9], LABELS[:9], unlabeled=TEXTS[9:]).predict_proba(
-                TEXTS[9:]
-            )
+    def fitted(until):
+        other = alkit.Classifier(model=f"{classifier.model[:-1]}, guess_until={until})")
+        return other.fit(TEXTS[:9], LABELS[:9], unlabeled=TEXTS[9:]).predict_proba(TEXTS[9:])
 
     with_guesses, without = fitted(99), fitted(0)
     assert np.abs(with_guesses - without).max() > 0.01

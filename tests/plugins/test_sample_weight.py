@@ -84,7 +84,7 @@ def test_fusions_ridge_weighs_a_row_as_that_many_copies():
     reference = KernelRidge(alpha=0.5).fit(
         view[REPEATED], ridge.targets(Y[REPEATED], 3), ridge.balanced(Y[REPEATED])
     )
-    scores = view @ view.T @ self_training.solve([view], Y, REPEATS, 3, settings)
+    scores = view @ view.T @ self_training.solve([view], Y, REPEATS, 3, settings)[0]
     assert scores == pytest.approx(reference.predict(view), abs=1e-5)
 
 

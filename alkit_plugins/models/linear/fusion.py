@@ -3,13 +3,15 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
+from annotated_types import Ge
 
 from alkit import AlkitWarning, TrainingData
-from alkit_plugins._numeric import closeness, ridge, self_training
+from alkit_plugins._numeric import closeness, prototypes, ridge, self_training
 from alkit_plugins._numeric.arrays import Array, unit_rows
 from alkit_plugins._text import ngrams
 from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences
@@ -23,6 +25,7 @@ from alkit_plugins._vectors.choosing import (
 )
 from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
 from alkit_plugins._vectors.pinning import PinnedEncoder
+from alkit_plugins.models.class_names import class_texts
 from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
 from alkit_plugins.models.weighting import weighted
 
@@ -43,7 +46,10 @@ _MIXES = np.array(
 _LEAST_CLOSENESS = 0.01  # A smaller share is not worth its time.
 _ENOUGH_TO_JUDGE_SCRIPT = 20
 _MOST_FOR_CHOOSING = 600
-_MOST_FOR_GUESSING = 1000
+_LEAST_CREDENCE = 0.5
+_NAMED_CAUTION = 0.9  # Guesses that rest on the names count for less than those from labels.
+_LEAST_NAMED_SHARPNESS = 2
+_FEWEST_FOR_PROTOTYPES = 50  # Unlabelled texts. Fewer say little about where the classes lie.
 
 
 @dataclass
@@ -52,24 +58,39 @@ class Fusion(PinnedEncoder, LinearModel):
 
     Attributes:
         encoder: A frozen sentence encoder: a hub name, a folder, or "auto" to suit the texts.
+        names: Whether to learn from the names and descriptions of declared classes.
+        guess_until: Up to this many labels, it also learns from its guesses on unlabelled texts.
     """
 
     encoder: str = AUTO
+    names: bool = True
+    guess_until: Annotated[int, Ge(0)] = 500
 
     version = 2
+    former_options: ClassVar = {"names": False, "guess_until": 1000}
     wants_sentence_vectors = True
+
+    @property
+    def reads_class_names(self) -> bool:
+        return self.names
 
     def fit(self, data: TrainingData) -> None:
         data, trust = weighted(data)
         y, class_count = data.y, len(data.classes)
-        texts = [*data.texts, *data.unlabeled]
+        names = class_texts(data) if self.names else []
+        texts = [*data.texts, *names, *data.unlabeled]
         self._check_script(texts)
         vectors, counted = self._encode(texts), ngrams.counts(texts)
         self.center, self.weighting = vectors.mean(axis=0), ngrams.Weighting.learn(counted)
-        used = slice(None if len(y) <= _MOST_FOR_GUESSING else len(y))
-        columns = np.flatnonzero(np.bincount(counted[used].indices))
-        grams = self.weighting.apply(counted[used])[:, columns]
-        middle, top = self._dense_views(vectors[used])
+        used = np.arange(len(texts) if len(y) <= self.guess_until else len(y) + len(names))
+        middle, top = self._dense_views(vectors[: len(used)])
+        named = None
+        if names:
+            used, y, trust, named = _with_names(top, y, trust, class_count)
+            middle, top = middle[used], top[used]
+        counted = counted[used]
+        columns = np.flatnonzero(np.bincount(counted.indices))
+        grams = self.weighting.apply(counted)[:, columns]
 
         # Labelled texts come first, in an order that favours no class.
         order = np.r_[np.random.default_rng(data.seed).permutation(len(y)), len(y) : len(top)]
@@ -81,15 +102,28 @@ class Fusion(PinnedEncoder, LinearModel):
         basis = closeness.Basis(self.anchors)
         views = [middle, top, basis.view(top), grams]
 
-        solved = self_training.solve(views, y, trust, class_count, settings)
-        coefficients = settings.sharpness * solved
+        prior, caution = (named.scores(top), _NAMED_CAUTION * named.weight) if named else (None, 0)
+        solved, factor = self_training.solve(views, y, trust, class_count, settings, prior, caution)
+        # Names are far from every text, so their margins alone understate what guessing adds.
+        least = _LEAST_NAMED_SHARPNESS + np.log(class_count) if named else 0
+        sharpness, scales = np.float32(max(settings.sharpness * factor, least)), self._scales()
         of_middle, of_top, of_closeness, of_grams = (
-            share / scale * (view.T @ coefficients)
-            for share, scale, view in zip(self.mix, self._scales(), views, strict=True)
+            share / scale * (view.T @ (sharpness * solved))
+            for share, scale, view in zip(self.mix, scales, views, strict=True)
         )
+        offsets = np.zeros(class_count)
+        if named:
+            of_top += sharpness * named.weight / scales[1] * named.centers.T
+            offsets = sharpness * named.weight * named.offsets
         dense = np.vstack([of_middle, of_top, basis.on_closeness(of_closeness)])
-        bias = np.where(np.bincount(y, minlength=class_count) > 0, 0, NEVER).astype(np.float32)
+        seen = np.bincount(y, minlength=class_count) > 0
+        bias = np.where(seen, offsets, NEVER).astype(np.float32)
         self.weights = Weights(columns, of_grams, dense, bias)
+
+    def choose_options(self, texts: Sequence[str]) -> dict[str, str]:
+        if self.encoder == AUTO:
+            vars(self).pop("_recent", None)
+        return super().choose_options(texts)
 
     def features(self, texts: Sequence[str]) -> Array:
         if len(texts) >= _ENOUGH_TO_JUDGE_SCRIPT:
@@ -128,6 +162,10 @@ class Fusion(PinnedEncoder, LinearModel):
         layers = unit_rows(vectors - self.center)
         return unit_rows(layers[:, :-1].mean(axis=1)), layers[:, -1]
 
+    @cached_property
+    def _recent(self) -> recent.Reader:
+        return recent.Reader(self._frozen())
+
     def _frozen(self) -> FrozenEncoder:
         depth, _ = checkpoints.shape(self.checkpoint)
         layers = tuple(dict.fromkeys(round(share * depth) for share in _DEPTHS))
@@ -138,7 +176,7 @@ class Fusion(PinnedEncoder, LinearModel):
         documents = _documents(texts)
         pieces = [piece for document in documents for piece in document]
         # Every layer is asked for, so that one pass fills the cache for training too.
-        halves = recent.rows(self._frozen(), pieces)
+        halves = self._recent.rows(pieces)
         vectors = unit_rows(
             np.array([row[-1:] for row in halves] if top_only else halves, np.float32)
         )
@@ -165,6 +203,27 @@ def _documents(texts: Sequence[str]) -> list[list[str]]:
         sentences(text) if len(text) > MAX_CHARACTERS else [" ".join(text.split())]
         for text in texts
     ]
+
+
+def _with_names(
+    top: Array, y: Array, trust: Array, class_count: int
+) -> tuple[Array, Array, Array, prototypes.Prototypes | None]:
+    """Each name that the labels do not refute becomes a labelled text, and a prototype.
+
+    `top` has the labelled texts, the names and the unlabelled texts, in that order. Returns which
+    of its rows to use, the new `y` and `trust`, and the prototypes.
+    """
+    labeled, names, unlabeled = np.split(top, [len(y), len(y) + class_count])
+    credences = np.ones(class_count)
+    if len(np.unique(y)) > 1:
+        credences = prototypes.credence(names, labeled, y, trust)
+        credences[credences < _LEAST_CREDENCE] = 0
+    kept = np.flatnonzero(credences)
+    named = None
+    if len(kept) and len(unlabeled) >= _FEWEST_FOR_PROTOTYPES:
+        named = prototypes.learn(names, credences, labeled, y, unlabeled)
+    rows = np.r_[: len(y), len(y) + kept, len(y) + class_count : len(top)]
+    return rows, np.r_[y, kept], np.r_[trust, credences[kept]], named
 
 
 def _choose(
