@@ -128,3 +128,24 @@ def test_a_lean_towards_a_class_changes_no_sentences_contribution(make_checkpoin
     before = model.explanations(TEXTS[:1])[0]
     model.weights.bias[model.logits(TEXTS[:1]).argmax()] += 5
     np.testing.assert_allclose(model.explanations(TEXTS[:1])[0], before, atol=1e-3)
+
+
+@pytest.mark.parametrize("labels", [0, 1, 12])
+def test_a_class_known_only_by_name_keeps_the_probability_that_fusion_gives_it(
+    labels, make_checkpoint, tmp_path
+):
+    classes, y = np.unique(LABELS, return_inverse=True)
+    classes = [*classes.tolist(), "weather"]
+    data = alkit.TrainingData(
+        TEXTS[:labels], y[:labels], classes, 0, TEXTS[12:], descriptions=[None] * len(classes)
+    )
+    options = f"(encoder={make_checkpoint('bert')!r})"
+    fusion, tuned, loaded = (alkit.make("model", n + options) for n in ("fusion", "tuned", "tuned"))
+    fusion.fit(data)
+    tuned.fit(data)
+    tuned.save(tmp_path)
+    loaded.load(tmp_path)
+    expected, found = fusion.probabilities(TEXTS), loaded.probabilities(TEXTS)
+    assert expected[:, -1].min() > 1e-6
+    np.testing.assert_allclose(found[:, -1], expected[:, -1], rtol=1e-4)
+    assert np.allclose(found, expected) == (labels < 2)
