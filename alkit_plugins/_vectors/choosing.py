@@ -1,6 +1,7 @@
 """Which sentence encoder can read a pool."""
 
 import logging
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,6 +9,7 @@ from functools import lru_cache
 AUTO = "auto"
 ENGLISH_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
+CHINESE_ENCODER = "sentence-transformers/LaBSE"
 
 _FOREIGN_SHARE = 0.25
 _CHARACTERS = 200
@@ -19,6 +21,7 @@ _LATIN_LANGUAGES = frozenset(
 _ENGLISH_WORDS = frozenset(
     "the and that with this you what how which from have it why who when where my your not".split()  # noqa: SIM905
 )
+_HAN, _KANA_OR_HANGUL = re.compile("[\u3400-\u9fff]"), re.compile("[\u3040-\u30ff\uac00-\ud7af]")
 _log = logging.getLogger("alkit")
 
 
@@ -42,6 +45,10 @@ def _choose(sample: tuple[str, ...]) -> str:
     if foreign <= enough:
         _log.info("Chose the English encoder %s.", ENGLISH_ENCODER)
         return ENGLISH_ENCODER
+    chinese = sum(bool(_HAN.search(text)) and not _KANA_OR_HANGUL.search(text) for text in worded)
+    if chinese > len(worded) / 2:
+        _log.warning("Chose the encoder %s (1.9 GB) for Chinese texts.", CHINESE_ENCODER)
+        return CHINESE_ENCODER
     _log.warning(
         "Chose the multilingual encoder %s (1.1 GB), since many of the texts are not in English.",
         MULTILINGUAL_ENCODER,

@@ -10,7 +10,12 @@ import alkit
 from alkit._frontends.cli.main import main
 from alkit_plugins._text.sentences import sentences
 from alkit_plugins._vectors import choosing
-from alkit_plugins._vectors.choosing import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, encoder_for
+from alkit_plugins._vectors.choosing import (
+    CHINESE_ENCODER,
+    ENGLISH_ENCODER,
+    MULTILINGUAL_ENCODER,
+    encoder_for,
+)
 
 ENGLISH = [f"where is the {thing} for flat {n}" for n in range(20) for thing in ("pizza", "box")]
 HINDI = [f"{thing} कहाँ है {n}" for n in range(20) for thing in ("खाना", "डिब्बा")]
@@ -26,7 +31,8 @@ LABELS = ["food", "parcel"] * 20
         (["𝐰𝐡𝐞𝐫𝐞 𝐢𝐬 𝐭𝐡𝐞 𝐩𝐢𝐳𝐳𝐚", "the café sent it"], ENGLISH_ENCODER),
         (HINDI, MULTILINGUAL_ENCODER),
         (ENGLISH + HINDI[:20], MULTILINGUAL_ENCODER),
-        (["iPhone降价了吗", "NBA总决赛今晚开打"], MULTILINGUAL_ENCODER),
+        (["iPhone降价了吗", "NBA总决赛今晚开打"], CHINESE_ENCODER),
+        (["荷物はどこですか", "注文を取り消したい"], MULTILINGUAL_ENCODER),
         (["Wo bleibt meine Bestellung?", "Je n'ai pas reçu mon colis."], MULTILINGUAL_ENCODER),
     ],
 )
