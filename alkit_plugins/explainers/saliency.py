@@ -12,7 +12,8 @@ class Saliency:
 
     Attributes:
         threshold: A sentence is salient above this share of the top score.
-        layer: For `hbm`, one layer, from 0; -1 is the last. By default the mean of all.
+        layer: For `hbm`, one layer, from 0; -1 is the last. By default the mean of all,
+            mixed with the word view's evidence.
         head: For `hbm`, one head, from 0. By default the mean of all.
     """
 

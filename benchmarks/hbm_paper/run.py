@@ -1,9 +1,15 @@
 """The Hierarchical BERT paper's Table 1, and active learning with its model.
 
 `six_sets` and `as_published` need a glove.txt in the working folder: see glove_from_spacy.py.
+`--datasets` and `--models` measure a part of `defaults`, and keep the rest of its results.
 """
 
+from itertools import product
+
+import pandas as pd
+
 from alkit.bench._quality_tables import spread
+from alkit.bench._suite import load_suite
 from benchmarks.shared.claim import Claim, table
 from benchmarks.shared.datasets import title_of
 from benchmarks.shared.rounds import (
@@ -19,8 +25,9 @@ from benchmarks.shared.rounds import (
 
 CLAIM = Claim(__file__)
 SUITES = {path.stem: path for path in sorted(CLAIM.folder.glob("*.toml"))}
-SUITES["ten_seeds"] = "hbm_movie_review"  # Built in.
+DEFAULTS = load_suite(SUITES["defaults"])
 SIZES = [50, 200]
+NETWORK = "hbm(words=False)"
 MODELS = ["hbm", "roberta_svm", "fasttext_svm"]
 # Lu, Henchion, Bacher and Mac Namee's mean AUC at 50 and 200 labels, in the order of MODELS.
 PUBLISHED = {
@@ -39,9 +46,33 @@ PUBLISHED_ON_50_MOVIE_REVIEWS = {
 PUBLISHED_TEN_SEEDS = ["0.914 ± 0.020", "0.942 ± 0.011", "0.957 ± 0.007", "0.964 ± 0.006"]
 
 
+def without_words(built_in):
+    """A built-in suite of the movie reviews, with hbm's network alone."""
+    settings = load_suite(built_in).model_dump(exclude_unset=True)
+    return settings | {"models": ["hbm(max_sentences=114, words=False)"]}
+
+
+SUITES["ten_seeds"] = without_words("hbm_movie_review")
+
+
 def measure(options):
     for name in options.suites:
-        keep(CLAIM, run_suite(SUITES[name], CLAIM.raw / name, options.workers), name)
+        if name == "defaults":
+            measure_defaults(options)
+        else:
+            keep(CLAIM, run_suite(SUITES[name], CLAIM.raw / name, options.workers), name)
+
+
+def measure_defaults(options):
+    for dataset, model in product(DEFAULTS.datasets, options.models):
+        if name_of(dataset) in options.datasets:
+            own = DEFAULTS.model_options.get(dataset, {}) if model == "hbm" else {}
+            part = {"datasets": [dataset], "models": [model], "model_options": {dataset: own}}
+            suite = DEFAULTS.model_dump(exclude_unset=True) | part
+            folder = CLAIM.raw / "defaults" / f"{name_of(dataset)}_{model}"
+            rounds, before = run_suite(suite, folder, options.workers), kept(CLAIM, "defaults")
+            others = before[(before.dataset != dataset) | (before.model != model)]
+            keep(CLAIM, pd.concat([others, rounds]), "defaults")
 
 
 def spreads(rounds, metric):
@@ -49,15 +80,26 @@ def spreads(rounds, metric):
     return {labels: spread(scores) for labels, scores in curves(rounds, metric).items()}
 
 
+def defaults_on(dataset):
+    """The rounds of each model of defaults.toml that has been measured on this set."""
+    rounds = kept(CLAIM, "defaults")
+    return by(rounds[rounds.dataset.map(name_of) == dataset], "model")
+
+
 def six_sets():
     for dataset, rounds in by_name(kept(CLAIM, "six_sets"), "dataset").items():
         aucs = {model: spreads(arm, "auc") for model, arm in by_name(rounds, "model").items()}
+        defaults = defaults_on(dataset)
         for at, size in enumerate(SIZES):
+            measured = [
+                spreads(defaults[model], "auc")[size] if model in defaults else "Not measured"
+                for model in DEFAULTS.models
+            ]
             cells = [
                 f"{aucs[model][size]} ({published[at]:.3f})"
                 for model, published in zip(MODELS, PUBLISHED[dataset], strict=True)
             ]
-            yield [title_of(dataset), size, *cells]
+            yield [title_of(dataset), size, *measured, *cells]
 
 
 def first_split():
@@ -67,8 +109,9 @@ def first_split():
         for model, arm in by(rounds, "model").items():
             name = name_of(model)
             settings = ", with the paper's settings" if "cues=False" in model else ""
+            title = model if "words=False" in model else name
             aucs = curves(arm, "auc").loc[0, 50], PUBLISHED_ON_50_MOVIE_REVIEWS[name]
-            yield [f"`{name}`{settings}", *(f"{auc:.3f}" for auc in aucs)]
+            yield [f"`{title}`{settings}", *(f"{auc:.3f}" for auc in aucs)]
 
 
 def newsgroups():
@@ -82,13 +125,14 @@ def active():
 
 
 def ten_seeds():
-    yield ["`hbm`", *spreads(kept(CLAIM, "ten_seeds"), "auc").values()]
+    yield [f"`{NETWORK}`", *spreads(kept(CLAIM, "ten_seeds"), "auc").values()]
     yield ["The paper", *PUBLISHED_TEN_SEEDS]
 
 
 def tables():
+    models = [f"`{model}`" for model in (*DEFAULTS.models, NETWORK, *MODELS[1:])]
     return {
-        "six_sets": table(["Data", "Labels", *(f"`{model}`" for model in MODELS)], six_sets()),
+        "six_sets": table(["Data", "Labels", *models], six_sets()),
         "newsgroups": table(["Model", "AUC at 200 labels"], newsgroups()),
         "first_split": table(["Model", "Here", "The paper"], first_split()),
         "active": table(["Measure", "Strategy", "50 labels", 100, 150, 200], active()),
@@ -97,4 +141,7 @@ def tables():
 
 
 if __name__ == "__main__":
-    CLAIM.main(suite_parser(__doc__, list(SUITES)), measure, tables)
+    parser = suite_parser(__doc__, list(SUITES))
+    parser.add_argument("--datasets", nargs="+", choices=list(PUBLISHED), default=list(PUBLISHED))
+    parser.add_argument("--models", nargs="+", choices=DEFAULTS.models, default=DEFAULTS.models)
+    CLAIM.main(parser, measure, tables)

@@ -1,21 +1,24 @@
 """The Hierarchical BERT Model (Lu, Henchion, Bacher and Mac Namee, 2021)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 import torch
 
 from alkit import AlkitError, TrainingData
-from alkit_plugins._numeric.arrays import Array
-from alkit_plugins._text.sentences import first_sentences
+from alkit_plugins._numeric.arrays import Array, class_balanced
+from alkit_plugins._text.sentences import first_sentences, sentences
 from alkit_plugins._torch import hardware
 from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
 from alkit_plugins._vectors.pinning import PinnedEncoder
 from alkit_plugins.models.neural.base import NeuralModel, saved_shape
+from alkit_plugins.models.neural.hbm_blend import blend
 from alkit_plugins.models.neural.hbm_network import Architecture, Document, HbmNetwork
+from alkit_plugins.models.neural.hbm_words import WordView
 from alkit_plugins.models.weighting import weighted
 from alkit_plugins.options import Count, Layers, NonNegative, Positive
 
@@ -29,6 +32,8 @@ class HierarchicalBert(PinnedEncoder, Architecture, NeuralModel[HbmNetwork]):
         encoder_layers: Which of its layers to average.
         balanced: Weight the loss by inverse class frequency.
         stop_loss: Stop once an epoch's training loss is below this.
+        words: Add a linear model on the words. By default yes, unless `scale` and `cues` are both
+            off, as in the paper's settings.
     """
 
     encoder: str = "FacebookAI/roberta-base"
@@ -41,12 +46,18 @@ class HierarchicalBert(PinnedEncoder, Architecture, NeuralModel[HbmNetwork]):
     balanced: bool = True
     roll_back: bool = True
     stop_loss: NonNegative = 0.05
+    words: bool | None = None
 
     version = 1
+    former_options: ClassVar = {"words": False}
     explainer = "saliency"
+
+    def __post_init__(self) -> None:
+        self.word_view: WordView | None = None
 
     def fit(self, data: TrainingData) -> None:
         data, trust = weighted(data)
+        self.word_view = None  # The network trains alone, or the words would leave it no work.
         items = self.prepare(data.texts)
         with hardware.seeded(data.seed):
             network = HbmNetwork(self, items[0].vectors.shape[1:], len(data.classes))
@@ -60,12 +71,18 @@ class HierarchicalBert(PinnedEncoder, Architecture, NeuralModel[HbmNetwork]):
                 roll_back=self.roll_back,
                 stop_loss=self.stop_loss,
             )
+        if self._has_words():
+            self._add_words(data, items, trust / trust.mean())
 
     def prepare(self, texts: Sequence[str]) -> list[Document]:
         documents = first_sentences(texts, self.max_sentences)
         vectors = self._frozen().encode(self._to_encode(documents))
         parts = np.split(vectors, np.cumsum([len(document) for document in documents])[:-1])
-        return list(map(Document.of, documents, parts))
+        items = list(map(Document.of, documents, parts))
+        if self.word_view is None:
+            return items
+        by_words = map(self.word_view.logits, documents)
+        return [replace(a, word_logits=b) for a, b in zip(items, by_words, strict=True)]
 
     def encoding_jobs(self, texts: Sequence[str]) -> list[EncodingJob]:
         return self._frozen().jobs(self._to_encode(first_sentences(texts, self.max_sentences)))
@@ -82,7 +99,8 @@ class HierarchicalBert(PinnedEncoder, Architecture, NeuralModel[HbmNetwork]):
         """The attention that each sentence receives: a column sum.
 
         By default it is averaged over the layers, since training sometimes leaves a single layer
-        attending to the sentences that matter least.
+        attending to the sentences that matter least. The word view then has its share of the
+        scores too. A layer or a head gives attention alone.
         """
         chosen = (layer or 0, self.layers), (head or 0, self.heads)
         if not all(-count <= index < count for index, count in chosen):
@@ -93,21 +111,41 @@ class HierarchicalBert(PinnedEncoder, Architecture, NeuralModel[HbmNetwork]):
 
         def received(items: list[Document]) -> Array:
             with hardware.autocast():
-                _, attentions, layout = self.network.read(items)
+                rows, attentions, layout = self.network.read(items)
+                predicted = self.network.decide(items, rows, layout).logits.argmax(1).tolist()
             by_layer = torch.stack(attentions).float()
             attention = by_layer.mean(0) if layer is None else by_layer[layer]
             attention = attention.mean(1) if head is None else attention[:, head]
-            return (attention * layout.mask[:, :, None]).sum(1).cpu().numpy()
+            sums: Array = (attention * layout.mask[:, :, None]).sum(1).cpu().numpy()
+            if self.word_view is not None and layer is None and head is None:
+                for item, row, label in zip(items, sums, predicted, strict=True):
+                    assert item.word_logits is not None
+                    read = slice(len(item))
+                    row[read] = self.word_view.highlights(row[read], item.word_logits, label)
+            return sums
 
         return self.sentence_scores(texts, received)
 
     def save(self, folder: Path) -> None:
         super().save(folder)
         self.save_encoder(folder)
+        if self.word_view is not None:
+            self.word_view.save(folder)
 
     def load(self, folder: Path) -> None:
         self.load_encoder(folder)
         self.load_network(folder, partial(HbmNetwork, self, saved_shape(folder, "mean")))
+        self.word_view = WordView.load(folder) if self._has_words() else None
+
+    def _has_words(self) -> bool:
+        return (self.scale or self.cues) if self.words is None else self.words
+
+    def _add_words(self, data: TrainingData, items: list[Document], trust: Array) -> None:
+        read = [" ".join(sentences(text)[: self.max_sentences]) for text in data.texts]
+        means = np.array([item.vectors.mean(0, np.float32) for item in items])
+        weights = class_balanced(data.y, trust) if self.balanced else trust
+        factor, self.word_view = blend(read, means, data.y, weights, len(data.classes), data.seed)
+        self.network.head.weight.data *= factor
 
     def _frozen(self) -> FrozenEncoder:
         return self.frozen(self.encoder_layers)

@@ -37,10 +37,16 @@ class Architecture:
 
 @dataclass(frozen=True)
 class Document:
-    """`vectors` is (sentences, encoder layers, width); `cues` is (sentences, 2)."""
+    """
+    Attributes:
+        vectors: Shape (sentences, encoder layers, width).
+        cues: Shape (sentences, 2).
+        word_logits: Shape (sentences, classes). Their mean is added to the network's logits.
+    """
 
     vectors: Array
     cues: Array
+    word_logits: Array | None = None
 
     @classmethod
     def of(cls, sentences: list[str], vectors: Array) -> "Document":
@@ -54,7 +60,10 @@ class Document:
 
     def thinned(self, dropout: float) -> "Document":
         kept = (torch.rand(len(self)) >= dropout).numpy()
-        return Document(self.vectors[kept], self.cues[kept]) if kept.any() else self
+        if not kept.any():
+            return self
+        word_logits = None if self.word_logits is None else self.word_logits[kept]
+        return Document(self.vectors[kept], self.cues[kept], word_logits)
 
 
 class SentenceLayer(nn.Module):
@@ -121,14 +130,20 @@ class HbmNetwork(Network):
             self.spread.copy_(torch.tensor(np.where(variance > 1e-8, np.sqrt(variance), 1)))
 
     def forward(self, items: Sequence[Document]) -> Pass:
+        if self.training and self.sentence_dropout:
+            items = [item.thinned(self.sentence_dropout) for item in items]
         rows, _, layout = self.read(items)
+        return self.decide(items, rows, layout)
+
+    def decide(self, items: Sequence[Document], rows: Tensor, layout: Layout) -> Pass:
         documents = self.pool(layout.mean(rows)).tanh()
-        return Pass(self.head(documents), documents, layout)
+        logits = self.head(documents)
+        if added := [item.word_logits.mean(0) for item in items if item.word_logits is not None]:
+            logits = logits + torch.from_numpy(np.array(added)).to(logits.device)
+        return Pass(logits, documents, layout)
 
     def read(self, items: Sequence[Document]) -> tuple[Tensor, list[Tensor], Layout]:
         """The sentences' last states, and each layer's attention."""
-        if self.training and self.sentence_dropout:
-            items = [item.thinned(self.sentence_dropout) for item in items]
         device = self.mean.device
         layout = Layout([len(item) for item in items], device)
         frozen = torch.from_numpy(np.concatenate([item.vectors for item in items])).to(device)
