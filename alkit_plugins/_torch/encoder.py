@@ -15,13 +15,14 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from alkit_plugins._torch import checkpoints, hardware, sources
+from alkit_plugins._torch import checkpoints, hardware, int8, sources
 from alkit_plugins._torch.batching import Layout
-from alkit_plugins._torch.operations import attention, dropout
+from alkit_plugins._torch.operations import attention, dropout, prepacked
 
 _PROBE_TOKENS = 12
 _TRIAL = ([5, 6, 7, 8, 9, 10, 11, 12], [5, 12, 11, 10, 9, 8, 7, 7])
 _TOLERANCE = 1e-3  # Far above what another order of fp32 sums can change.
+_INT8_TOLERANCE = 0.2  # Of the states' length. Rounding moves them by a few hundredths.
 
 
 class _Block(NamedTuple):
@@ -37,6 +38,7 @@ class _Block(NamedTuple):
     narrow: Any
     narrow_dropout: Any
     norm: Any
+    for_attention: Any = nn.Identity()  # What `query`, `key` and `value` all do first.
 
 
 _FEED_FORWARD = (
@@ -97,9 +99,7 @@ class Encoder(nn.Module):
         if config.model_type not in _FAMILIES or getattr(config, "is_decoder", False):
             self._try_stock_pass()
             return
-        spread = range(0, config.vocab_size, max(1, config.vocab_size // _PROBE_TOKENS))
-        probe = [token for token in spread if token != config.pad_token_id][: self.max_tokens]
-        ids, layout = self.pack([probe, probe[::-3]])  # Unequal lengths bring in the mask.
+        ids, layout = self._probe()
         was_training = self.model.training
         self.model.eval()  # Without dropout, neither pass draws a random number.
         with torch.autocast(ids.device.type, enabled=False):
@@ -144,6 +144,8 @@ class Encoder(nn.Module):
 
     def prepacked(self, precision: str | None = None) -> "Encoder":
         """A twin for use without gradients, whose weights are laid out once for oneDNN."""
+        if precision == "int8":
+            return self._in_int8() or self.prepacked("fp32")
         twin = copy(self)
         if dtype := hardware.onednn_type(precision):
             twin.blocks = [
@@ -151,6 +153,23 @@ class Encoder(nn.Module):
                 for block in self.blocks
             ]
         return twin
+
+    @torch.no_grad()
+    def _in_int8(self) -> "Encoder | None":
+        """None unless its states for the made-up sequences are near this encoder's."""
+        if not (self.blocks and hardware.has_onednn()):
+            return None
+        twin, probe = copy(self), self._probe()
+        norms = [self.model.embeddings.LayerNorm, *(block.norm for block in self.blocks[:-1])]
+        twin.blocks = list(map(_int8_block, self.blocks, norms))
+        (*_, plain), (*_, rough) = self.states(*probe), twin.states(*probe)
+        return twin if (rough - plain).norm() <= _INT8_TOLERANCE * plain.norm() else None
+
+    def _probe(self) -> tuple[Tensor, Layout]:
+        config = self.model.config
+        spread = range(0, config.vocab_size, max(1, config.vocab_size // _PROBE_TOKENS))
+        probe = [token for token in spread if token != config.pad_token_id][: self.max_tokens]
+        return self.pack([probe, probe[::-3]])  # Unequal lengths bring in the mask.
 
     def pack(self, sequences: Sequence[Sequence[int]]) -> tuple[Tensor, Layout]:
         device = next(self.parameters()).device
@@ -235,13 +254,14 @@ class Encoder(nn.Module):
             count = self.model.config.num_attention_heads
             return padded.reshape(*padded.shape[:2], count, -1).transpose(1, 2)
 
-        keys, values = heads(layout.pad(block.key(hidden))), heads(layout.pad(block.value(hidden)))
+        read = block.for_attention(hidden)
+        keys, values = heads(layout.pad(block.key(read))), heads(layout.pad(block.value(read)))
         if first_only:
             hidden = hidden[layout.firsts]
-            queries = heads(block.query(hidden)[:, None])
+            queries = heads(block.query(block.for_attention(hidden))[:, None])
             bias = None if bias is None else bias[:, :, :1]
         else:
-            queries = heads(layout.pad(block.query(hidden)))
+            queries = heads(layout.pad(block.query(read)))
         attended = attention(queries, keys, values, bias, _rate(block.attention_dropout))
         attended = attended.transpose(1, 2).flatten(2)
         attended = attended[:, 0] if first_only else layout.pack(attended)
@@ -268,8 +288,23 @@ def _rate(layer: nn.Module) -> float:
     return layer.p if isinstance(layer, nn.Dropout) and layer.training else 0.0
 
 
-def _prepacked(linear: nn.Linear, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
-    reorder = torch.ops.mkldnn._reorder_linear_weight  # noqa: SLF001 (no public name)
-    multiply = torch.ops.mkldnn._linear_pointwise  # noqa: SLF001 (no public name)
-    weight, bias = reorder(linear.weight.detach().to(dtype), 1024), linear.bias.detach().to(dtype)
-    return lambda rows: multiply(rows.to(dtype), weight, bias, "none", [], "")
+def _int8_block(block: _Block, norm_before: nn.LayerNorm) -> _Block:
+    def alone(layer: nn.Linear, norm: nn.LayerNorm | None = None) -> Callable[[Tensor], Tensor]:
+        rounding = int8.Rounding(layer, norm)
+        multiply = int8.Linear(layer, rounding)
+        return lambda rows: multiply(rounding(rows))
+
+    shared = int8.Rounding(block.value, norm_before)  # Of the three, it suffers most.
+    return block._replace(
+        for_attention=shared,
+        query=int8.Linear(block.query, shared),
+        key=int8.Linear(block.key, shared),
+        value=int8.Linear(block.value, shared),
+        mix=alone(block.mix),
+        widen=alone(block.widen, block.mix_norm),
+        narrow=alone(block.narrow),
+    )
+
+
+def _prepacked(layer: nn.Linear, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
+    return prepacked(layer.weight.detach().to(dtype), layer.bias.detach().to(dtype))

@@ -30,10 +30,8 @@ def device() -> torch.device:
 
 def precision() -> str:
     """`ALKIT_PRECISION`, or else bf16 where the device has instructions for it."""
-    if chosen := (chosen_hardware().precision or "").lower():
-        if chosen not in ("fp32", "bf16"):
-            raise AlkitError(f'ALKIT_PRECISION is "{chosen}". Unset it, or use fp32 or bf16.')
-        return chosen
+    if chosen := _chosen_precision():
+        return "fp32" if chosen == "int8" else chosen  # Only frozen encoders have int8.
     kind = device().type
     if kind == "cuda":
         with _current(device()):
@@ -43,10 +41,23 @@ def precision() -> str:
     return "bf16" if native else "fp32"
 
 
+def frozen_precision(*, suits_int8: bool) -> str:
+    """A frozen encoder's. Unasked, it is int8 only for one that suits it, in place of fp32."""
+    chosen, usual = _chosen_precision(), precision()
+    has_avx2 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    wanted = chosen == "int8" if chosen else suits_int8 and usual == "fp32" and has_avx2
+    return "int8" if wanted and has_onednn() else usual
+
+
+def has_onednn() -> bool:
+    """Whether oneDNN can multiply on the device in use."""
+    on_x86 = device().type == "cpu" and platform.machine() in ("x86_64", "AMD64")
+    return on_x86 and bool(torch.backends.mkldnn.is_available())
+
+
 def onednn_type(chosen: str | None = None) -> torch.dtype | None:
     """The type in which oneDNN can multiply on this CPU at this precision or the usual, if any."""
-    on_x86 = device().type == "cpu" and platform.machine() in ("x86_64", "AMD64")
-    if not (on_x86 and torch.backends.mkldnn.is_available()):
+    if not has_onednn():
         return None
     if (chosen or precision()) == "fp32":
         return torch.float32
@@ -73,10 +84,19 @@ def seeded(seed: int) -> Iterator[None]:
         yield
 
 
+def _chosen_precision() -> str:
+    chosen = (chosen_hardware().precision or "").lower()
+    if chosen not in ("", "fp32", "bf16", "int8"):
+        raise AlkitError(f'ALKIT_PRECISION is "{chosen}". Unset it, or use fp32, bf16 or int8.')
+    return chosen
+
+
 def _current(target: torch.device) -> AbstractContextManager[object]:
     """Torch asks about, and seeds, the current card, which is card 0 until told otherwise."""
     return torch.cuda.device(target) if target.type == "cuda" else nullcontext()
 
 
 def _cpu_has_bf16() -> bool:
-    return torch.cpu._is_avx512_bf16_supported()  # noqa: SLF001 (torch 2.7 has no public test)
+    """False too where ONEDNN_MAX_CPU_ISA forbids the instructions."""
+    present = torch.cpu._is_avx512_bf16_supported()  # noqa: SLF001 (torch 2.7 has no public test)
+    return present and torch.ops.mkldnn._is_mkldnn_bf16_supported()  # noqa: SLF001 (as above)

@@ -1,4 +1,6 @@
-"""Dropout and attention, by the quickest route on each device."""
+"""Products, dropout and attention, by the quickest route on each device."""
+
+from collections.abc import Callable
 
 import numpy as np
 import torch
@@ -7,6 +9,14 @@ from torch.nn import functional
 
 _LEVELS = 2**16
 _SHORT_ROW = 16
+
+
+def prepacked(weight: Tensor, bias: Tensor | None) -> Callable[[Tensor], Tensor]:
+    """A linear layer without gradients, in the weight's type, laid out once for oneDNN."""
+    reorder = torch.ops.mkldnn._reorder_linear_weight  # noqa: SLF001 (no public name)
+    multiply = torch.ops.mkldnn._linear_pointwise  # noqa: SLF001 (no public name)
+    packed, dtype = reorder(weight, 1024), weight.dtype
+    return lambda rows: multiply(rows.to(dtype), packed, bias, "none", [], "")
 
 
 def dropout(values: Tensor, rate: float) -> Tensor:

@@ -41,7 +41,7 @@ def mean_states(
 
     sums = np.zeros((len(texts), len(layers), encoder.width), np.float32)
     with torch.no_grad(), hardware.autocast(precision):
-        for batch, pooled in TokenBudget().map(list(map(len, chunks)), means):
+        for batch, pooled in _budget(precision).map(list(map(len, chunks)), means):
             np.add.at(sums, owners[batch], pooled)
     averaged: Array = sums / np.bincount(owners)[:, None, None]
     return averaged
@@ -82,9 +82,14 @@ def sentence_states(
 
     vectors = np.empty((len(texts), len(layers), recipe.width(encoder.width)), np.float32)
     with torch.no_grad(), hardware.autocast(precision):
-        for batch, found in TokenBudget().map([len(ids) for ids, _ in tokens], pooled):
+        for batch, found in _budget(precision).map([len(ids) for ids, _ in tokens], pooled):
             vectors[batch] = found
     return vectors
+
+
+def _budget(precision: str) -> TokenBudget:
+    """int8 passes over its rows more often, so it gains from rows that stay in the cache."""
+    return TokenBudget(0.5 if precision == "int8" else 1.0)
 
 
 @lru_cache(maxsize=2)

@@ -16,6 +16,7 @@ from alkit_plugins._vectors.cache import VectorCache, rounded
 from alkit_plugins._vectors.keys import keys_for
 
 _CHARACTERS_PER_SAVE = 30_000  # What an interruption can lose: some seconds of work on a CPU.
+_MEASURED_IN_INT8 = ("sentence-transformers/all-mpnet-base-v2",)  # By benchmarks/precision.
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,13 @@ class FrozenEncoder:
     def recipe(self) -> Recipe | None:
         return recipe_of(self.checkpoint) if self.own_pooling else None
 
+    def precision(self) -> str:
+        """What the first release stored has no `own_pooling`, and so stays as it was."""
+        from alkit_plugins._torch import hardware
+
+        measured = sources.on_hub(self.checkpoint)[0] in _MEASURED_IN_INT8
+        return hardware.frozen_precision(suits_int8=measured and self.own_pooling)
+
     def keys(self, texts: Sequence[str]) -> list[bytes]:
         limit = None
         if recipe := self.recipe():
@@ -46,7 +54,7 @@ class FrozenEncoder:
 
     def caches(self) -> list[VectorCache]:
         """One for each layer."""
-        revision, precision = checkpoints.revision(self.checkpoint), _precision()
+        revision, precision = checkpoints.revision(self.checkpoint), self.precision()
         recipe = self.recipe()
         usual = recipe is None or (recipe.is_mean() and self.special_tokens)
         pooling = self.special_tokens if usual else recipe
@@ -74,7 +82,7 @@ class FrozenEncoder:
             for group in _groups(missing, distinct):
                 # Another process may have done these since.
                 if todo := _read(caches, keys, group, vectors):
-                    vectors[todo] = self.compute([distinct[row] for row in todo], _precision())
+                    vectors[todo] = self.compute([distinct[row] for row in todo], self.precision())
                     _write(caches, [keys[row] for row in todo], vectors[todo])
                 bar.update(len(group))
         return vectors if len(distinct) == len(rows) else vectors[rows]
@@ -88,7 +96,7 @@ class FrozenEncoder:
         pinned = replace(self, checkpoint=sources.pinned(self.checkpoint))
         weights = pinned.fingerprint()
         return [
-            EncodingJob(pinned, weights, _precision(), caches, [missing[row] for row in rows])
+            EncodingJob(pinned, weights, self.precision(), caches, [missing[row] for row in rows])
             for rows in _groups(list(range(len(missing))), missing)
         ]
 
@@ -134,12 +142,6 @@ class EncodingJob:
                 f"cannot keep vectors in {cache_folder()}. "
                 "Free some space, or set ALKIT_CACHE to a writable folder, and run again."
             )
-
-
-def _precision() -> str:
-    from alkit_plugins._torch import hardware
-
-    return hardware.precision()
 
 
 def _write(caches: list[VectorCache], keys: list[bytes], vectors: Array) -> bool:

@@ -1,4 +1,4 @@
-"""Is bf16 safe as a default? Its picks and its training on TREC-6, against fp32's.
+"""Are bf16 and int8 safe as defaults? Their picks, and training in bf16, against fp32's.
 
 Without bf16 instructions, products are emulated as the hardware does them: bf16 operands, an fp32
 sum, and a bf16 result. That shows the rounding, and says nothing of speed.
@@ -16,6 +16,7 @@ from torch.utils._pytree import tree_map_only
 import alkit
 from alkit_plugins._numeric.arrays import entropy, margin_uncertainty
 from alkit_plugins._torch import hardware
+from benchmarks.precision import int8
 from benchmarks.shared.claim import Claim, parser_for, table
 from benchmarks.speed.work import LABELS, questions
 
@@ -52,6 +53,14 @@ def picks_kept(score):
 
 
 def measure(options):
+    if not options.only_int8:
+        measure_bf16()
+    sets = int8.measure()
+    del os.environ["ALKIT_PRECISION"]
+    CLAIM.record_part("int8", sets=sets)
+
+
+def measure_bf16():
     texts, y = questions()
     pool, f1 = texts[LABELS : LABELS + SCORED], {"bf16": [], "fp32": []}
     for name, scores in f1.items():
@@ -85,8 +94,11 @@ def tables():
     return {
         "picks": table(["Model and strategy", f"Of fp32's top {TOP} picks, bf16 keeps"], picks),
         "training": table(["Precision", "DistilBERT's macro-F1, by seed"], f1),
+        "int8": int8.as_table(figures["int8"]["sets"]),
     }
 
 
 if __name__ == "__main__":
-    CLAIM.main(parser_for(__doc__), measure, tables)
+    parser = parser_for(__doc__)
+    parser.add_argument("--only-int8", action="store_true", help="keep the stored bf16 figures")
+    CLAIM.main(parser, measure, tables)

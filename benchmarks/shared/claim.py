@@ -31,6 +31,14 @@ class Claim:
         self.write("figures.json", text)
         print(text)
 
+    def record_part(self, name: str, **figures: Any) -> None:
+        """Replace one part of the figures, which then names its own software and hardware."""
+        from alkit.bench._environment import environment
+
+        part = {name: figures | environment()}
+        self.write("figures.json", json.dumps(self.figures() | part, indent=2) + "\n")
+        print(json.dumps(part, indent=2))
+
     def figures(self) -> Any:
         return json.loads((self.results / "figures.json").read_text("utf-8"))
 

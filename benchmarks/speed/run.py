@@ -15,6 +15,7 @@ import numpy as np
 
 from alkit_plugins._torch import hardware
 from benchmarks.shared.claim import Claim, parser_for, table
+from benchmarks.shared.laptop import held_to_avx2
 from benchmarks.speed import peers, work
 
 CLAIM = Claim(__file__)
@@ -77,6 +78,15 @@ def precisions(run):
 
 
 def measure(options):
+    if not options.only_avx2:
+        measure_against_peers()
+    with held_to_avx2():
+        sides = {precision: apart(work.encoding, precision) for precision in ("fp32", "int8")}
+    del sides["int8"]["shares"]  # Of fp32's limit, which says nothing here.
+    CLAIM.record_part("encoding on AVX2", **sides)
+
+
+def measure_against_peers():
     work.question_vectors()  # Cached now, so that no run's memory includes the encoder.
     figures = {}
     for run, other_runs in RUNS.items():
@@ -102,8 +112,14 @@ def tables():
             if ours := figures.get(f"{run.__name__}: alkit in {precision}"):
                 tasks = [task for task in TITLES if task in ours["seconds"]]
                 rows += [row(task, precision, ours, others) for task in tasks]
+    if sides := figures.get("encoding on AVX2"):
+        rows.append(row("encoding", "int8 on AVX2", sides["int8"], {"fp32 on AVX2": sides["fp32"]}))
     return {"table": table(HEADER, rows)}
 
 
 if __name__ == "__main__":
-    CLAIM.main(parser_for(__doc__), measure, tables)
+    parser = parser_for(__doc__)
+    parser.add_argument(
+        "--only-avx2", action="store_true", help="time only encoding on AVX2, which needs no peer"
+    )
+    CLAIM.main(parser, measure, tables)
