@@ -25,6 +25,7 @@ from alkit._contracts.errors import AlkitError, AlkitWarning, InputError
 from alkit._contracts.kinds import Explainer, GivenModel, Model
 from alkit._contracts.task import ONE_OF, Task
 from alkit._learning import class_names, saved
+from alkit._learning.defaults import DEFAULT_MODEL
 from alkit._learning.explanation import Highlights, explain
 from alkit._learning.outputs import ModelAccess, Outputs
 from alkit._learning.pipelines import PipelineModel
@@ -32,7 +33,6 @@ from alkit._learning.seeds import checked_seed, derived_seed
 from alkit._learning.training import trained, unlabeled_sample
 from alkit._plugins.registry import describe, resolve
 
-DEFAULT_MODEL = "fusion"
 _TEXTS_PER_PASS = 20_000  # Bounds the memory of a prediction on any number of texts.
 
 

@@ -11,13 +11,12 @@ from alkit._contracts.errors import AlkitWarning, InputError
 from alkit._contracts.kinds import GivenModel, Strategy
 from alkit._contracts.stopping import Snapshot
 from alkit._learning.candidates import Candidates, checked_candidates
-from alkit._learning.classifier import DEFAULT_MODEL, Classifier
+from alkit._learning.classifier import Classifier
 from alkit._learning.corpus import HeldCorpus
+from alkit._learning.defaults import DEFAULT_MODEL, DEFAULT_STRATEGY
 from alkit._learning.engine import Engine
 from alkit._learning.seeds import checked_seed
 from alkit._plugins.registry import resolve
-
-DEFAULT_STRATEGY = "auto"
 
 _log = logging.getLogger("alkit")
 

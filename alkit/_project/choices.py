@@ -7,6 +7,7 @@ from typing import Any
 from alkit._contracts.capabilities import GivenClasses
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_classes
+from alkit._learning.defaults import DEFAULT_MODEL, DEFAULT_STRATEGY
 from alkit._learning.seeds import checked_seed
 from alkit._learning.stopping import DEFAULT_STOPPING
 from alkit._plugins.former import restored
@@ -52,9 +53,6 @@ def chosen_model(db: Db) -> str:
 
 
 def _defaults() -> dict[str, Any]:
-    from alkit._learning.classifier import DEFAULT_MODEL  # Only training needs scikit-learn.
-    from alkit._learning.learner import DEFAULT_STRATEGY
-
     specs = {"model": DEFAULT_MODEL, "strategy": DEFAULT_STRATEGY, "stopping": [DEFAULT_STOPPING]}
     return specs | {"seed": 0, "audit": audit.DEFAULT_SHARE, "overlap": 0.0}
 

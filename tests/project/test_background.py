@@ -8,6 +8,7 @@ import pytest
 from alkit._io import Record
 from alkit._plugins import files
 from alkit._project import Background
+from alkit._project.store import rounds
 from alkit._project.training import suspects
 from alkit._project.training.watcher import Watcher
 
@@ -37,6 +38,28 @@ def test_the_first_round_scores_few_texts_and_the_rest_are_encoded_later(
     assert project.desk.take("ann")[0].suggestion is not None
     settle(watcher)
     assert sorted(model.encoded) == sorted(truth)
+
+
+def test_with_few_labels_the_first_model_reads_only_the_candidates_and_is_not_recorded(
+    new_project, truth, model, monkeypatch
+):
+    read, scored, fit, score = [], [], model.fit, model.probabilities
+    monkeypatch.setattr(model, "fit", lambda self, d: read.append(d.unlabeled) or fit(self, d))
+    monkeypatch.setattr(
+        model, "probabilities", lambda self, texts: scored.append(texts) or score(self, texts)
+    )
+    rows = [Record("soup", "food"), Record("box", "parcel"), *truth]
+    hurried, calm = new_project(rows, audit=0), new_project(rows, audit=0)
+    hurried.desk.take("ann", 3)
+    hurried.trainer.refill(50, hurry=True)
+    assert len(read[0]) == 200
+    assert set(read[0]) == set(scored[0])
+    with hurried.store.read() as db:
+        assert not rounds.is_current(db)
+    for project in (hurried, calm):
+        project.trainer.evaluate()
+    assert read[1] == read[2]
+    assert len(read[1]) == len(truth)
 
 
 PLUGIN = """

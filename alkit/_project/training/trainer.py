@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 # Someone is waiting for the first rounds, and a cold encoder takes 20 s for 1,000 texts.
 FIRST_CANDIDATES, EARLY_CANDIDATES_PER_LABEL = 200, 50
 CANDIDATES_PER_PICK = 4
+_FEW_LABELS = 20  # With more, a hurried round's model is worth recording.
 _TEXTS_PER_ENCODING = 64
 
 Accuracy = dict[str, Any] | None
@@ -52,6 +53,7 @@ class _Round:
     answered: int
     audit: audit.Sample
     busy: list[int]
+    withheld: Array
     last_event: int
 
     def ids_of(self, labels: list[Label]) -> list[int]:
@@ -96,13 +98,16 @@ class Trainer:
             count = len(now.engine.labels)
             ramp = FIRST_CANDIDATES + (0 if hurry else EARLY_CANDIDATES_PER_LABEL * count)
             self._candidates = max(CANDIDATES_PER_PICK * size, min(ramp, default_cap(count)))
+            if rough := hurry and count < _FEW_LABELS:
+                _narrow(now, self._candidates)
             picks = _with_suggestions(now, now.engine.pick(size, now.busy).positions)
             with self._store.write() as db:
                 if now.revision >= settings.get(db, "queue_revision", 0):  # Or another was quicker.
                     queue.replace(db, picks)
                     settings.put(db, "queue_revision", now.revision)
                     batches.close(db, now.last_event)
-            self._record(now)
+            if now.engine.exploring or not rough:  # A rough model is not the project's.
+                self._record(now)
 
     def evaluate(self) -> None:
         """Bring the figures up to date with the present labels, and leave the queue alone."""
@@ -178,7 +183,8 @@ class Trainer:
                     {i - 1: classes.names[label] for i, label in labels.items()},
                     {i - 1: batch for i, batch in batches.by_text(db).items()},
                 )
-                engine.withhold(np.array(self._reserved + texts.set_aside(db), dtype=np.int64) - 1)
+                withheld = np.array(self._reserved + texts.set_aside(db), dtype=np.int64) - 1
+                engine.withhold(withheld)
                 now = _Round(
                     engine,
                     settings.revision(db),
@@ -186,6 +192,7 @@ class Trainer:
                     texts.count_answered(db),
                     audit.sample(db),
                     [text_id - 1 for text_id in texts.busy(db)],
+                    withheld,
                     events.last_id(db),
                 )
             yield now
@@ -238,6 +245,13 @@ class Trainer:
                 predictions=predictions,
             )
         return accuracy
+
+
+def _narrow(now: _Round, count: int) -> None:
+    """Let the model read no unlabelled text but the candidates, for this round alone."""
+    order, taken = now.engine.order, [*now.engine.labels, *now.busy]
+    free = order[~np.isin(order, np.append(now.withheld, taken))]
+    now.engine.withhold(np.setdiff1d(order, free[:count]))
 
 
 def _with_suggestions(now: _Round, positions: list[int]) -> list[Pick]:

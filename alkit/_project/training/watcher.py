@@ -1,5 +1,6 @@
 """The background process. It watches the file, so it also notices what other processes do."""
 
+import gc
 import json
 import os
 import sys
@@ -24,6 +25,7 @@ CHANGES_PER_ROUND = 10
 QUIET_SECONDS = 3.0  # Fewer changes than a round's get their round after this long a pause.
 _POLL_SECONDS = 0.25
 _GROWTH_PER_SEARCH = 1.1
+_OBJECTS_PER_EARLY_COLLECTION = 100_000
 
 
 class Watcher:
@@ -81,12 +83,16 @@ def main(path: str) -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
     warnings.showwarning = lambda message, *_, **__: tell(warning=str(message))
     watcher = Watcher(Store(path), tell)
+    # The first step imports large libraries. Looking for garbage among them wastes a second.
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_PER_EARLY_COLLECTION)
     while True:
         try:
             time.sleep(0 if watcher.step() else _POLL_SECONDS)
         except Exception as error:  # A plugin may raise anything, and people are labelling.
             tell(error=in_one_line(error, files.loaded))
             time.sleep(RETRY_SECONDS)
+        gc.set_threshold(*usual)
 
 
 if __name__ == "__main__":
