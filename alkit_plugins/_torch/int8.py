@@ -70,9 +70,8 @@ class Linear:
 
     def __call__(self, rows: Rounded) -> Tensor:
         weights = self._packed, self._steps, self._zeros
-        plain_output = 1.0, 0, torch.float32, "none", [], ""
         sums = torch.ops.onednn.qlinear_pointwise(
-            rows.codes, 1.0, _ZERO, *weights, None, *plain_output
+            rows.codes, 1.0, _ZERO, *weights, None, 1.0, 0, torch.float32, "none", [], ""
         )
         return torch.addcmul(self._bias, sums, rows.steps, out=sums)
 

@@ -83,7 +83,7 @@ def recipe_of(checkpoint: str) -> Recipe | None:
         )
         return None
     with sources.explained(checkpoint):
-        return listing and _read(checkpoint, json.loads(listing.read_bytes()))
+        return _read(checkpoint, json.loads(listing.read_bytes())) if listing else None
 
 
 def _read(checkpoint: str, modules: list[dict[str, str]]) -> Recipe:
