@@ -21,7 +21,7 @@ from benchmarks.shared.serving import command, model_options, served
 
 CLAIM = Claim(__file__)
 QUIET = ["background-networking", "component-update", "sync", "quic"]
-PAUSE_SECONDS = 0.5  # Someone who reads leaves the model time to retrain.
+PAUSE_SECONDS = 1.1  # The page refuses an answer that comes too soon to have been read.
 
 
 def plain(text):
@@ -76,8 +76,8 @@ def main():
     parser.add_argument("--rows", type=int, help="use a sample of the training split")
     parser.add_argument("--labels", type=int, default=300)
     options = parser.parse_args()
-    rows = alkit.make("dataset", f"banking77(train={options.rows})").load().train
-    truth = {plain(row["text"]): row["label"] for row in rows}
+    data = alkit.make("dataset", f"banking77(train={options.rows}, test=1000)").load()
+    truth = {plain(row["text"]): row["label"] for row in data.train}
     with tempfile.TemporaryDirectory() as folder:
         names = ("inbox.alkit", "inbox.csv", "labelled.jsonl", "classifier")
         project, file, exported, model = (Path(folder, name) for name in names)
@@ -88,8 +88,8 @@ def main():
         status = json.loads(command("status", project, "--json"))
         command("export", project, "--out", exported, "--model", model)
         stored = {plain(row.text): row.label for row in alkit.read(exported)}
-        rest = [text for text, label in stored.items() if label is None]
-        true_accuracy = alkit.Classifier.load(model).score(rest, [truth[text] for text in rest])
+        new, labels = ([row[key] for row in data.test] for key in ("text", "label"))
+        true_accuracy = alkit.Classifier.load(model).score(new, labels)
     accuracy = status["accuracy"]
     CLAIM.record(
         texts=status["texts"],
@@ -98,7 +98,7 @@ def main():
         scripted_labels=len(given),
         lost=sum(stored[text] != label for text, label in given.items()),
         audit={key: accuracy[key] for key in ("size", "estimate", "low", "high")},
-        rest_of_pool=len(rest),
+        new_texts=len(new),
         true_accuracy=true_accuracy,
         covered=bool(accuracy["low"] <= true_accuracy <= accuracy["high"]),
     )
