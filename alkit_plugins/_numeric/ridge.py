@@ -91,8 +91,7 @@ def choose(
         for penalty in _PENALTIES:
             scores = left_out_scores(gram, wanted, penalty / weights)[judged]
             scores[:, counts == 0] = _UNSEEN
-            log_p = special.log_softmax(scores * _SHARPNESSES[:, None, None], axis=2)
-            losses = -log_p[:, np.arange(len(scores)), y[judged]] @ weights[judged]
+            losses = log_losses(scores, y[judged], _SHARPNESSES) @ weights[judged]
             losses += np.log(_SHARPNESSES / _USUAL_SHARPNESS) ** 2
             evidence.append(leaning - losses.min() / 2)
             candidates.append([*mix, np.log(penalty), np.log(_SHARPNESSES[losses.argmin()])])
@@ -100,6 +99,13 @@ def choose(
     return Settings(
         np.array(mix, np.float32), float(np.exp(log_penalty)), float(np.exp(log_sharpness))
     )
+
+
+def log_losses(scores: Array, y: Array, sharpnesses: Array) -> Array:
+    """Each row's cross-entropy at each sharpness, shaped (sharpnesses, rows)."""
+    gaps = scores - scores.max(axis=1, keepdims=True)
+    totals = [np.exp(sharpness * gaps).sum(axis=1) for sharpness in sharpnesses]
+    return np.asarray(np.log(totals) - np.outer(sharpnesses, gaps[np.arange(len(y)), y]))
 
 
 def _factor(gram: Array, penalties: Array) -> tuple[Array, bool]:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -32,9 +32,11 @@ def pinned(checkpoint: str) -> str:
 def config_file(checkpoint: str) -> Path:
     if folder := folder_of(checkpoint):
         return folder / "config.json"
+    with suppress(OSError):  # Every round asks, and `explained` takes longer than the answer.
+        if isinstance(cached := _cached(checkpoint, "config.json"), str):
+            return Path(cached)
     with explained(checkpoint):
-        cached = _cached(checkpoint, "config.json")
-        return Path(cached) if isinstance(cached, str) else _download(checkpoint, "config.json")
+        return _download(checkpoint, "config.json")
 
 
 def optional_file(checkpoint: str, name: str) -> Path | None:

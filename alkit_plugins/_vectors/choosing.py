@@ -30,6 +30,8 @@ def encoder_for(texts: Sequence[str]) -> str:
 
 
 def in_other_script(text: str) -> bool:
+    if text.isascii():
+        return False
     letters = [c for c in unicodedata.normalize("NFKC", text[:_CHARACTERS]) if c.isalpha()]
     return sum(c > "\u02ff" and not "\u1e00" <= c <= "\u1eff" for c in letters) > len(letters) / 3
 

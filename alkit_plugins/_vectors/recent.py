@@ -24,7 +24,7 @@ class Reader:
         with suppress(KeyError):
             return [held[text] for text in texts]
         self._key = _key_of(self._encoder)
-        return rows(self._encoder, texts)
+        return _filled(held_for(*self._key), self._encoder, texts)
 
 
 def _key_of(encoder: FrozenEncoder) -> tuple[Any, ...]:
@@ -33,7 +33,10 @@ def _key_of(encoder: FrozenEncoder) -> tuple[Any, ...]:
 
 def rows(encoder: FrozenEncoder, texts: Sequence[str]) -> list[Array]:
     """The rows of `encoder.encode(texts)`, read-only."""
-    held = held_for(*_key_of(encoder))
+    return _filled(held_for(*_key_of(encoder)), encoder, texts)
+
+
+def _filled(held: dict[str, Array], encoder: FrozenEncoder, texts: Sequence[str]) -> list[Array]:
     found = {text: row for text in texts if (row := held.get(text)) is not None}
     if missing := [text for text in dict.fromkeys(texts) if text not in found]:
         vectors = encoder.encode(missing)

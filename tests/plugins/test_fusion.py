@@ -58,6 +58,12 @@ def test_left_out_scores_match_refitting_without_each_row():
     np.testing.assert_allclose(actual, expected, atol=1e-3)
 
 
+def test_log_losses_are_those_of_the_softmax():
+    scores, y = np.random.default_rng(0).normal(size=(20, 4)), np.arange(20) % 4
+    expected = [-np.log(softmax(each * scores, axis=1)[range(20), y]) for each in (3, 38)]
+    np.testing.assert_allclose(ridge.log_losses(scores, y, np.array([3, 38])), expected, atol=1e-9)
+
+
 def test_the_labels_choose_the_informative_view_and_calibrate_it():
     rng = np.random.default_rng(0)
     y = rng.integers(3, size=2300)

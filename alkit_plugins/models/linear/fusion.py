@@ -177,9 +177,9 @@ class Fusion(PinnedEncoder, LinearModel):
         pieces = [piece for document in documents for piece in document]
         # Every layer is asked for, so that one pass fills the cache for training too.
         halves = self._recent.rows(pieces)
-        vectors = unit_rows(
-            np.array([row[-1:] for row in halves] if top_only else halves, np.float32)
-        )
+        wanted = [row[-1:] for row in halves] if top_only else halves
+        # One cast of the whole block is quicker than a cast for each row.
+        vectors = unit_rows(np.array(wanted).astype(np.float32))
         if len(pieces) == len(texts):
             return vectors
         vectors *= np.sqrt([len(piece) + 1 for piece in pieces], dtype=np.float32)[:, None, None]
