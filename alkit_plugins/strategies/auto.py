@@ -37,7 +37,7 @@ class Auto:
     """
 
     templates: bool = True
-    shortlist: Annotated[int, Ge(0)] = 2000
+    shortlist: Annotated[int, Ge(0)] = _MOST_TEXTS
 
     version = 2
     former_options: ClassVar = {"templates": False, "shortlist": 0}
@@ -52,10 +52,9 @@ class Auto:
         size = max(self.shortlist, _SHORTLIST_PER_PICK * n)
         large = self.shortlist and len(pool) > _POOL_PER_SHORTLIST * size
         if trained and large and pool.offers(Features):
-            rows = _sample(pool, _weights(pool, _stand_in(pool), n), size)
-            weights = _weights(pool, pool.subset(rows).probabilities(), n)
+            rows, weights = _shortlisted(pool, n, size)
         else:
-            weights = _weights(pool, pool.probabilities(), n) if trained else _novelty(pool)
+            weights = _weights(pool, n) if trained else _novelty(pool)
             rows = _sample(pool, weights, max(n, _MOST_TEXTS))
             weights = weights[rows]
 
@@ -78,11 +77,26 @@ def _sample(pool: Pool, weights: Array, size: int) -> Array:
     return np.array(pool.top(np.log(weights) + pool.rng.gumbel(size=len(pool)), size))
 
 
-def _weights(pool: Pool, probabilities: Array, n: int) -> Array:
+def _weights(pool: Pool, n: int) -> Array:
+    probabilities = pool.probabilities()
+    return np.asarray(_doubt(pool, probabilities, n) * (probabilities @ _scarcity(pool)))
+
+
+def _shortlisted(pool: Pool, n: int, size: int) -> tuple[Array, Array]:
+    """Rows that are drawn by the stand-in's weights, and their weights under the model."""
+    rough, scarcity = _stand_in(pool), _scarcity(pool)
+    doubt = _doubt(pool, rough, n)
+    rows = _sample(pool, doubt * (rough @ scarcity), size)
+    exact = pool.subset(rows).probabilities()
+    # Ranks among texts that are all doubtful would focus too hard, so the pool's are dealt anew.
+    places = margin_uncertainty(exact).argsort(kind="stable").argsort()
+    return rows, np.sort(doubt[rows])[places] * (exact @ scarcity)
+
+
+def _doubt(pool: Pool, probabilities: Array, n: int) -> Array:
     labels_per_class = len(pool.labeled) / len(np.unique(pool.labeled.y))
     power = min(labels_per_class / 2, len(pool) / (5 * n), _FOCUS)
-    doubt = _by_rank(margin_uncertainty(probabilities), power)
-    return np.asarray(doubt * (probabilities @ _scarcity(pool)))
+    return _by_rank(margin_uncertainty(probabilities), power)
 
 
 def _novelty(pool: Pool) -> Array:
