@@ -19,14 +19,15 @@ class Published(Source):
     name: ClassVar[str]
     downloads: ClassVar[list[Download]] = []
 
+    hidden = (*Source.hidden, "fine", "intent", "gpt4_reply")
+
     def parse(self, content: bytes) -> Rows:
         raise NotImplementedError
 
     def assemble(self, contents: list[bytes]) -> Dataset:
         """By default, the first download holds the training rows, and any second the test rows."""
-        return Dataset(*map(self.parse, contents))
-
-    hidden = (*Source.hidden, "fine", "intent", "gpt4_reply")
+        train, *test = map(self.parse, contents)
+        return Dataset(train, test[0] if test else None)
 
     def read(self) -> Dataset:
         root = os.environ.get("ALKIT_DATA")
