@@ -1,4 +1,7 @@
-"""scikit-activeml's best recipe as alkit plugins, so that it runs on our splits and seeds."""
+"""scikit-activeml's best recipe as alkit plugins, so that it runs on our splits and seeds.
+
+Each class name is one more labelled text, for the model and the strategy alike.
+"""
 
 import numpy as np
 from skactiveml.classifier import SklearnClassifier
@@ -17,16 +20,22 @@ def classifier(class_count):
     return SklearnClassifier(regression, classes=np.arange(class_count), random_state=0)
 
 
+def in_words(classes):
+    return [name.replace("_", " ") for name in classes]
+
+
 @alkit.register("model", "peer")
 class PeerModel:
-    version = 1
+    version = 2
+    reads_class_names = True
 
     def features(self, texts):
         vectors = ENCODER.encode([" ".join(text.split()) for text in texts])
         return unit_rows(vectors[:, 0].astype(np.float32))
 
     def fit(self, data):
-        self.fitted = classifier(len(data.classes)).fit(self.features(data.texts), data.y)
+        count, points = len(data.classes), self.features([*data.texts, *in_words(data.classes)])
+        self.fitted = classifier(count).fit(points, np.r_[data.y, :count])
 
     def probabilities(self, texts):
         return self.fitted.predict_proba(self.features(texts))
@@ -36,12 +45,13 @@ class PeerModel:
 class PeerStrategy:
     """TypiClust up to three labels a class or 300, and margin after."""
 
-    version = 1
+    version = 2
     needs = (alkit.Features,)
 
     def query(self, pool, n):
-        points = np.vstack([pool.features(), pool.labeled.features()])
-        y = np.r_[np.full(len(pool), np.nan), pool.labeled.y]
+        names = PeerModel().features(in_words(pool.classes))
+        points = np.vstack([pool.features(), pool.labeled.features(), names])
+        y = np.r_[np.full(len(pool), np.nan), pool.labeled.y, : len(names)]
         seed = int(pool.rng.integers(2**31))
         if len(pool.labeled) < min(3 * len(pool.classes), 300):
             clustering = {"random_state": seed}
