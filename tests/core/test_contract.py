@@ -185,13 +185,10 @@ def seen():
 
     @alkit.register("strategy", "counting")
     class Counting:
-        calls = 0
-
         def query(self, pool, n):
-            self.calls += 1
             rounds.append(dict(zip(pool.labeled.texts, pool.labeled.batches.tolist(), strict=True)))
             assert all(set(row) == {"cost"} for row in (*pool.fields, *pool.labeled.fields))
-            return pool.top([(-1) ** self.calls * float(row["cost"]) for row in pool.fields], n)
+            return pool.top([-float(row["cost"]) for row in pool.fields], n)
 
     return rounds
 

@@ -124,8 +124,8 @@ def test_auto_favours_a_scarce_class_and_never_only_the_borderline():
     learner.query(1)
     [pool] = pools
     p = p[[int(text) - 14 for text in pool.texts]]
-    np.testing.assert_allclose(_scarcity(pool), p @ [1, 1, (10 / 3 + 1) / 2])
-    np.testing.assert_allclose(_doubt(pool, 1), (stats.rankdata(unsure(p)) / 34) ** 2)
+    np.testing.assert_allclose(_scarcity(pool), [1, 1, (10 / 3 + 1) / 2])
+    np.testing.assert_allclose(_doubt(pool, p, 1), (stats.rankdata(unsure(p)) / 34) ** 2)
 
 
 def test_auto_seeks_a_second_class_far_from_the_first():

@@ -108,7 +108,7 @@ def test_importing_and_importing_again_grow_no_faster_than_the_rows(work, new_pr
 
 
 def test_a_round_leaves_the_pool_in_the_file(new_project):
-    new_project().query(1)  # Loads the libraries.
+    new_project([Record("soup", "food"), Record("box", "parcel"), "keys"]).query(1)  # Loads all.
     project = new_project(pool(LARGE, padding=2_000))
     project.label(1, "food")
     project.label(2, "parcel")

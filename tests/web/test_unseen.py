@@ -76,7 +76,7 @@ def test_by_the_real_clock_a_key_works_after_a_look(new_app, visit):
 def test_a_slow_save_is_shown_and_keys_are_refused_aloud(new_app, visit):
     page, workspace = start(new_app, visit)
     held = []
-    page.route("**/api/answer", lambda route: held.append(route), times=1)
+    page.route("**/api/answer", lambda route: held.append(route))
     page.keyboard.press("1")
     expect(page.locator("#saving")).to_be_visible()
     read(page)

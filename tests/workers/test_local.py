@@ -68,7 +68,7 @@ def test_an_interrupted_encoding_resumes_and_leaves_a_round_nothing(driver, enco
     assert len(every) == len(set(every)) > 121
     encoded.clear()
     driver.run("alkit predict p.alkit --out out.csv")
-    assert encoded == []
+    assert encoded == [["food", "keys", "mail"]]  # The class names, and no text.
 
 
 def test_encoding_stops_if_vectors_cannot_be_kept(driver):
