@@ -213,8 +213,10 @@ class _Replay:
 
 def _measure(metrics: dict[str, Metric], seen: Round) -> dict[str, float | None]:
     values: dict[str, float | None] = {}
+    # Class names can give a model that the strategy, and so the pool, was not offered.
+    outputs = seen.test if seen.pool is None else seen.pool
     for column, metric in metrics.items():
-        if not all(map(seen.test.offers, needs_of("metric", metric))):
+        if not all(map(outputs.offers, needs_of("metric", metric))):
             values[column] = None  # No model is trained yet.
             continue
         result = metric.measure(seen)
