@@ -19,6 +19,12 @@ class Snapshot:
         population: How many unlabelled texts the audit speaks of, or 0 for no limit.
         audit_unknown: How many more audit texts have no answer, and could be right or wrong.
         untrained: How many of `labels` the model was not trained on, such as the audit's.
+        answers: The label of each distinct text, in the order that they were first given. In a
+            project, only the newest snapshot has these and the next three.
+        picked: For each of `answers`, whether the strategy chose the text from all that are in the
+            pool now. Not so if it was imported, found by hand, or read before texts were added.
+        unlabeled: How many distinct texts have no label, or None if that is not known.
+        skipped: How many of those a person passed over, or people disagree on.
     """
 
     labels: int
@@ -28,6 +34,10 @@ class Snapshot:
     population: int = 0
     audit_unknown: int = 0
     untrained: int = 0
+    answers: Sequence[Label] = ()
+    picked: Sequence[bool] = ()
+    unlabeled: int | None = None
+    skipped: int = 0
 
     def interval(self) -> tuple[float, float]:
         """Returns the 95% Wilson interval of the accuracy; 0 to 1 without an audit."""
