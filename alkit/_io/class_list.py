@@ -62,7 +62,7 @@ def _json(path: Path) -> _Pairs:
 
 
 def _table(path: Path) -> _Pairs:
-    table = open_table(path, Wanted("description"))
+    table = open_table(path, Wanted(("description",)))
     name, description = (
         next(filter(None, (columns.named(table.columns, each) for each in known)), None)
         for known in (_NAME_COLUMNS, _DESCRIPTION_COLUMNS)

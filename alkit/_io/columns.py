@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -11,6 +11,7 @@ from alkit._io.table import Column, Table
 
 ITEM_ID = "alkit_id"
 ANNOTATOR = "annotator"
+REVISION = "alkit_revision"
 NO_LABEL = "none"
 
 
@@ -27,9 +28,12 @@ TEXT_NAMES = (
         " texte texto testo tekst nachricht mensaje mensagem текст 文本 内容 テキスト 本文 텍스트"
     ),
 )
+_INCLUSION = (_names("label_included final_included asreview_label"), _names("included"))
+INCLUSION_NAMES = frozenset().union(*_INCLUSION)
 LABEL_NAMES = (
     _names("label"),
     _names("labels class"),
+    *_INCLUSION,
     _names(
         "category categories cats intent sentiment topic target tag tags emotion polarity"
         " classification kategorie klasse catégorie categorie classe étiquette categoría categoria"
@@ -42,6 +46,17 @@ USUAL_NAMES = USUAL_TEXT_NAMES.union(*LABEL_NAMES, ["id", ITEM_ID])
 _ASIDE = _names(
     "suggestion suggested prediction predicted pred confidence probability score"
     " id annotator date time url count"
+)
+# Nor is a column the label if its name says that a machine filled it.
+_MACHINE = re.compile(
+    r"llms?|ai|ml|auto|automated|automatic|machine|models?|classifier|clf|bot|generated|synthetic"
+    r"|pred(s|ict|icts|ictions?)?|suggest(s|ions?)?|guess(ed)?|inferred|estimated|prelabel\w*"
+    r"|pseudo(label)?s?|weak|silver|(zero|few)?shot|hat|yhat|ypred|probs?|proba|logits?"
+    r"|(chat)?gpt\w*|openai|(claude|gemini|gemma|llama|mistral|qwen|deepseek)\d*|\w*bert|roberta"
+    r"|setfit|vader|textblob"
+)
+_FLAGS = dict.fromkeys(_names("1 1.0 true t yes y x ✓ ✔ checked wahr vrai ja oui"), True) | (
+    dict.fromkeys(_names("0 0.0 false f no n unchecked falsch faux nein non"), False)
 )
 _LETTER = re.compile(r"[^\W\d_]")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
@@ -79,9 +94,15 @@ def holds_classes(values: Sequence[Any]) -> bool:
     )
 
 
+def flag(value: Any) -> bool | None:
+    """Whether a cell is ticked, or None if it says something else."""
+    return _FLAGS.get(str(value).strip().casefold())
+
+
 def find(table: Table, column: Column) -> str:
     """The column that the user named or numbered."""
-    if isinstance(column, str) and (match := named(table.columns, column)) is not None:
+    is_name = isinstance(column, str) or table.numbers_are_names
+    if is_name and (match := named(table.columns, column)) is not None:
         return match
     if not str(column).isdecimal():
         raise InputError(f'it has no column "{column}". {suggest(column, table.columns)}')
@@ -92,8 +113,8 @@ def find(table: Table, column: Column) -> str:
     return table.columns[int(column) - 1]
 
 
-def choose_text(table: Table, taken: str | None) -> str:
-    columns = [column for column in table.columns if column != taken]
+def choose_text(table: Table, taken: Collection[str]) -> str:
+    columns = [column for column in table.columns if column not in taken]
     if exact := _called(columns, TEXT_NAMES[0]):
         return named(exact, "text") or exact[0]
     if len(columns) == 1 and not _called(columns, USUAL_NAMES - USUAL_TEXT_NAMES):
@@ -118,29 +139,43 @@ def choose_text(table: Table, taken: str | None) -> str:
     raise InputError(f"{problem}. Name it with --text (text= in Python). {_listing(table)}")
 
 
-def choose_label(table: Table, text: str) -> str | None:
-    columns = _eligible(column for column in table.columns if column != text)
+def choose_label(
+    table: Table, text: Sequence[str], taken: Collection[str], several: bool | None
+) -> tuple[str, ...]:
+    columns = _by_people(table, taken)
     candidates = next(filter(None, (_called(columns, names) for names in LABEL_NAMES)), [])
     if "label" in candidates:
-        return "label"
-    if not candidates and not table.ours and named(table.columns, ITEM_ID) is None:
-        likely = class_columns(table, text)
+        return ("label",)
+    if not candidates and may_guess_label(table):
+        if several and (flags := flag_columns(table, taken)):
+            return tuple(flags)
+        likely = class_columns(table, taken)
         candidates = _mentioning(likely, frozenset().union(*LABEL_NAMES))
         # Beside a plainly named text, a column such as "country" is more often not the label.
-        if not candidates and fold(text) not in USUAL_TEXT_NAMES:
+        if not candidates and USUAL_TEXT_NAMES.isdisjoint(map(fold, text)):
             candidates = likely
     if len(candidates) > 1:
         raise InputError(
             f"the label could be in {_either(candidates)}. Name it with --label (label= in "
             f'Python), or give "{NO_LABEL}". {_listing(table)}'
         )
-    return next(iter(candidates), None)
+    return tuple(candidates)
 
 
-def class_columns(table: Table, text: str) -> list[str]:
+def may_guess_label(table: Table) -> bool:
+    return table.guess_label and not table.ours and named(table.columns, ITEM_ID) is None
+
+
+def flag_columns(table: Table, taken: Collection[str]) -> list[str]:
+    """The columns of ones and zeros, if there are several: each may be a class."""
+    ticks = {c: set(map(flag, _filled(table, c))) for c in _by_people(table, taken)}
+    flags = [column for column, found in ticks.items() if found and None not in found]
+    return flags if len(flags) > 1 else []
+
+
+def class_columns(table: Table, taken: Collection[str]) -> list[str]:
     """The columns whose content could be labels."""
-    columns = _eligible(column for column in table.columns if column != text)
-    likely = [column for column in columns if holds_classes(_filled(table, column))]
+    likely = [c for c in _by_people(table, taken) if holds_classes(_filled(table, c))]
     # One value throughout is a constant, unless nothing else is there: files are often sorted.
     varied = [column for column in likely if len(set(_filled(table, column))) > 1]
     return likely if len(table.columns) == 2 else varied
@@ -159,11 +194,17 @@ def look_alikes(table: Table, column: str) -> tuple[str, str] | None:
 
 
 def _words(column: str) -> set[str]:
-    return set(fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column)).replace(".", "_").split("_"))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", column)
+    return set(re.split(r"[\W_]+", fold(spaced)))
 
 
 def _eligible(columns: Iterable[str]) -> list[str]:
     return [column for column in columns if not _words(column) & _ASIDE]
+
+
+def _by_people(table: Table, taken: Collection[str]) -> list[str]:
+    columns = _eligible(column for column in table.columns if column not in taken)
+    return [column for column in columns if not any(map(_MACHINE.fullmatch, _words(column)))]
 
 
 def _called(columns: list[str], names: frozenset[str]) -> list[str]:

@@ -26,7 +26,7 @@ def first_rows(rows: Iterator[Cells]) -> list[Cells]:
 
 def named_header(sample: list[Cells], wanted: Wanted) -> int | None:
     """The position of the row that names its columns in words that we know."""
-    asked = {fold(name) for name in wanted if isinstance(name, str) and not name.isdecimal()}
+    asked = {fold(name) for name in (*wanted.columns, *wanted.hints) if not str(name).isdecimal()}
     sure = asked | {"text", ITEM_ID}
     rows = [cells for _, cells in sample]
     top = [[fold(cell[:100]) for cell in cells] for cells in rows[:_MAX_TITLE_ROWS]]
@@ -68,7 +68,7 @@ def to_table(
     body = sample[start + headed :]
     if ragged or not headed:
         header += [""] * (max(len(cells) for _, cells in sample[start:]) - len(header))
-    names = _unique(header)
+    names = unique(header)
     used = {i for _, cells in body for i, cell in enumerate(cells) if cell.strip()}
     unused = [name for i, name in enumerate(names) if not header[i] and i not in used]
 
@@ -168,7 +168,7 @@ def _count(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
-def _unique(header: list[str]) -> list[str]:
+def unique(header: list[str]) -> list[str]:
     names: dict[str, None] = {}
     for number, cell in enumerate(header, 1):
         name = cell or f"column {number}"

@@ -1,160 +1,247 @@
 """The one reader: from a path to records."""
 
-import json
 import os
 import re
-import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from gzip import BadGzipFile
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
-from alkit._contracts.errors import InputError
-from alkit._io import columns
+from alkit._contracts.errors import InputError, suggest
+from alkit._io import columns, exports, frames
 from alkit._io.columns import ANNOTATOR, ITEM_ID, NO_LABEL
 from alkit._io.formats import open_table
+from alkit._io.labels import Labels
 from alkit._io.limits import MAX_TEXT_CHARS, too_long
-from alkit._io.records import Label, Record, Records, Scan
-from alkit._io.table import Column, Table, Wanted, keys_of
+from alkit._io.records import Columns, Label, Record, Records, Scan
+from alkit._io.table import Column, Table, Values, Wanted, keys_of
 from alkit._io.values import cell_text
 
+Named = Column | Sequence[Column] | None
+Data = str | os.PathLike[str] | Any
+
 _ID = re.compile(r"([0-9]{1,18})(?:\.0*)?")
+_FLOAT_ID = re.compile(r"[0-9]+\.0")
+_SEVERAL = {"single_label": False, "multi_label": True, "screening": False}
 
 
 def read(
-    path: str | os.PathLike[str], *, text: Column | None = None, label: Column | None = None
+    path: Data,
+    *,
+    text: Named = None,
+    label: Named = None,
+    id: Column | None = None,
+    task: str | None = None,
+    classes: Iterable[Label] | None = None,
 ) -> Records:
-    """Read texts, and labels if there are any, from a file or a folder of documents.
+    """Read texts, and labels if there are any, from a file, a folder or a table in memory.
 
     Args:
         path: CSV, TSV, xlsx, JSON, JSONL, Parquet, lines of text or a labelling tool's export,
-            plain or gzipped.
-        text: The text column's name, or its number from 1. By default it is found.
-        label: The same for the label column, or "none" to read no labels.
+            plain or gzipped. Or a pandas or polars frame, a Hugging Face data set or a list of
+            dicts.
+        text: The text column's name, or its number from 1. Several columns are joined with a
+            blank line. By default it is found.
+        label: The same for the label column, or "none" to read no labels. Several columns are
+            one for each class.
+        id: The column of your own ids.
+        task: With "multi_label" every label is a list, and with "single_label" a row with several
+            is refused. By default the labels are lists if some row plainly has several.
+        classes: Names that are one class each, whatever commas or other separators they hold.
 
     Returns:
-        A sequence of records with `text`, `label` and `fields`. Its `notes` say what was chosen.
+        A sequence of records with `text`, `label`, `id` and `fields`. Its `notes` say what was
+        chosen.
 
     Raises:
-        AlkitError: The file cannot be read, or a column is missing or cannot be told apart.
+        AlkitError: The data cannot be read, a column is missing or cannot be told apart, or a
+            cell could be one class or several.
     """
-    records = scan(path, text, label)
-    return Records(list(records), records.notes)
+    stream = scan(path, text, label, id=id, task=task, classes=classes)
+    records = list(stream)
+    if len({isinstance(r.label, list) for r in records if r.label is not None}) > 1:
+        records = list(stream)  # The first row with several labels came late.
+    return Records(records, stream.notes, stream.columns)
 
 
 def scan(
-    path: str | os.PathLike[str],
-    text: Column | None = None,
-    label: Column | None = None,
+    path: Data,
+    text: Named = None,
+    label: Named = None,
     *,
+    id: Column | None = None,
+    task: str | None = None,
+    classes: Iterable[Label] | None = None,
+    usual: Columns | None = None,
     labels: bool = True,
 ) -> Scan:
     """Like `read`, as a stream in bounded memory. A bad row raises when it is reached.
 
-    With `labels=False`, every column but the text goes into `fields`.
+    With `labels=False`, every column but the text goes into `fields`. With no `task`, single
+    labels may come before the first list. `usual` holds an earlier file's columns, which are taken
+    where the user names none and this file has them.
     """
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"Give the path of a file or a folder, not a {type(path).__name__}.")
-    if path == "":
+    if isinstance(path, str) and not path:
         raise InputError("The path is empty. Give the path of a file or a folder.")
-    with explained(path):
-        wanted = Wanted(text, label if labels else None)
-        table = open_table(Path(path).expanduser(), wanted)
-        if not labels or (label == NO_LABEL and columns.named(table.columns, NO_LABEL) is None):
-            wanted, labels = Wanted(text), False
-        table, text_column, label_column = _choose(table, wanted, labels)
-    id_column = columns.named(table.columns, ITEM_ID)
-    annotator_column = columns.named(table.columns, ANNOTATOR) or ANNOTATOR
+    if task is not None and task not in _SEVERAL:
+        raise InputError(f'There is no task "{task}". {suggest(task, _SEVERAL)}')
+    name = path if isinstance(path, str | os.PathLike) else f"the {type(path).__name__}"
+    with explained(name):
+        several = None if task is None else _SEVERAL[task]
+        wanted = Wanted(_listed(text), _listed(label) if labels else (), _listed(id), several)
+        hinted = wanted._replace(hints=(*usual.text, *usual.label, *usual.id)) if usual else wanted
+        table = _open(path, hinted)
+        if usual is not None:
+            wanted = _as_before(table, wanted, usual, labels)
+        unwanted = wanted.label == (NO_LABEL,) and columns.named(table.columns, NO_LABEL) is None
+        if unwanted:
+            wanted, labels = wanted._replace(label=()), False
+        table, chosen = _choose(table, wanted, labels)
+        notes = _notes(table, chosen, labels)
+        known = () if classes is None else classes
+        answers = Labels(table, chosen.label, several, known, notes) if chosen.label else None
 
     def stream() -> Iterator[Record]:
-        with explained(path):
-            for place, row in table.rows():
-                content = _text(row.pop(text_column, None), place)
-                answer = (
-                    None if label_column is None else _label(row.pop(label_column, None), place)
-                )
-                take = row.pop if labels else row.get
-                item_id = None if id_column is None else _item_id(take(id_column, None), place)
-                if isinstance(answer, str) and item_id is None:
-                    # Spellings that look the same must not become two classes.
-                    answer = unicodedata.normalize("NFC", answer).replace("\xa0", " ")
-                annotator = cell_text(take(annotator_column, None)).strip() or None
-                yield Record(content, answer, row, item_id, annotator, place)
+        with explained(name):
+            yield from _records(table, chosen, answers, labels)
 
-    notes = [f"Read as {table.format}.", *table.notes, f'The text is in "{text_column}".']
-    if label_column is not None:
-        notes.append(f'The label is in "{label_column}".')
-        if alike := columns.look_alikes(table, label_column):
-            notes.append(f'"{alike[0]}" and "{alike[1]}" are read as different labels.')
-    elif labels:
-        notes.append("There is no label column.")
-        if not table.ours and (likely := columns.class_columns(table, text_column)):
-            notes.append(f'If "{likely[0]}" holds labels, name it with --label (label= in Python).')
-    return Scan(stream, notes)
+    return Scan(stream, notes, chosen._replace(label=(NO_LABEL,)) if unwanted else chosen)
 
 
-def _choose(table: Table, wanted: Wanted, labels: bool) -> tuple[Table, str, str | None]:
+def _open(data: Data, wanted: Wanted) -> Table:
+    if isinstance(data, str | os.PathLike):
+        return exports.recognize(open_table(Path(data).expanduser(), wanted), wanted)
+    return exports.recognize(frames.to_table(data, wanted), wanted)
+
+
+def _as_before(table: Table, wanted: Wanted, usual: Columns, labels: bool) -> Wanted:
+    if columns.named(table.columns, ITEM_ID) is not None:
+        return wanted
+
+    def taken(names: Sequence[str]) -> tuple[Column, ...]:
+        named = {columns.fold(name) for name in wanted.columns}
+        found = (n == NO_LABEL or columns.named(table.columns, n) is not None for n in names)
+        return tuple(names) if all(found) and named.isdisjoint(map(columns.fold, names)) else ()
+
+    return wanted._replace(
+        text=wanted.text or taken(usual.text),
+        label=wanted.label or (taken(usual.label) if labels else ()),
+        id=wanted.id or taken(usual.id),
+    )
+
+
+def _records(
+    table: Table, chosen: Columns, answers: Labels | None, labels: bool
+) -> Iterator[Record]:
+    item_column = columns.named(table.columns, ITEM_ID)
+    annotator_column = columns.named(table.columns, ANNOTATOR) or ANNOTATOR
+    # Joined columns stay, since the text cannot be taken apart again.
+    spent = (*chosen.label, *(chosen.text if len(chosen.text) == 1 else ()))
+    for place, row in table.rows():
+        text = _text(row, chosen.text, place)
+        label = answers.of(row, place) if answers else None
+        own_id = _own_id(row, chosen.id, place) if chosen.id else None
+        for column in spent:
+            row.pop(column, None)
+        take = row.pop if labels else row.get
+        item_id = None if item_column is None else _item_id(take(item_column, None), place)
+        annotator = cell_text(take(annotator_column, None)).strip() or None
+        yield Record(text, label, row, item_id, annotator, place, own_id)
+
+
+def _listed(given: Named) -> tuple[Column, ...]:
+    if given is None:
+        return ()
+    listed = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    if not all(isinstance(column, str | Integral) for column in listed) or len(listed) > 5000:
+        raise InputError("a column is given by its name or its number, and not by its values.")
+    return tuple(column if isinstance(column, str) else int(column) for column in listed)
+
+
+def _choose(table: Table, wanted: Wanted, labels: bool) -> tuple[Table, Columns]:
     if table.sparse:
         # In a partly labelled JSON file, the first label may come long after the sample.
         with suppress(InputError):
-            text, label = _text_and_label(table, wanted, labels)
-            if label is not None or not labels:
-                return table, text, label
+            chosen = _chosen(table, wanted, labels)
+            if chosen.label or not labels:
+                return table, chosen
         table = replace(table, columns=keys_of(row for _, row in table.rows()))
-    return table, *_text_and_label(table, wanted, labels)
+    return table, _chosen(table, wanted, labels)
 
 
-def _text_and_label(table: Table, wanted: Wanted, labels: bool) -> tuple[str, str | None]:
-    text, label = (None if column is None else columns.find(table, column) for column in wanted)
-    if text is None:
-        text = columns.choose_text(table, taken=label)
-    if text == label:
-        raise InputError(f'"{text}" cannot be both the text and the label. Name two columns.')
-    if label is None and labels:
-        label = columns.choose_label(table, text)
-    return text, label
+def _chosen(table: Table, wanted: Wanted, labels: bool) -> Columns:
+    text, label, id = (
+        tuple(dict.fromkeys(columns.find(table, column) for column in given))
+        for given in (wanted.text, wanted.label, wanted.id)
+    )
+    text = text or tuple(column for column in table.text if column not in label)
+    text = text or (columns.choose_text(table, taken=label + id),)
+    if both := [column for column in text if column in label]:
+        raise InputError(f'"{both[0]}" cannot be both the text and the label. Name two columns.')
+    if labels and not label:
+        label = tuple(column for column in table.label if column not in text + id)
+        label = label or columns.choose_label(table, text, text + id, wanted.several)
+    return Columns(text, label, id)
 
 
-def _text(value: Any, place: str) -> str:
-    if isinstance(value, list | dict):
-        raise InputError(
-            f"the text at {place} is a list or an object. Make it a string, or name another column."
-        )
-    text = cell_text(value)
-    if len(text) > MAX_TEXT_CHARS:
-        raise too_long(f"the text at {place}", MAX_TEXT_CHARS)
-    return "" if text.isspace() else text
-
-
-def _label(value: Any, place: str) -> Label | None:
-    if value is None or value == "":
-        return None
-    if isinstance(value, str) and value.startswith(('["', "['", '{"choices"')):
-        # A list that went through a spreadsheet's cell.
-        with suppress(ValueError, RecursionError):
-            value = json.loads(value.replace("'", '"') if value[1] == "'" else value)
-    if isinstance(value, dict):
-        # Label Studio's {"choices": [...]}, or spaCy's {class: 0 or 1}.
-        flags = all(flag in (0, 1) for flag in value.values())
-        value = [name for name in value if value[name]] if flags else value.get("choices", [value])
-    if isinstance(value, list):
-        if any(isinstance(item, list | dict) for item in value):
-            raise InputError(
-                f"the label at {place} is not a class name. Name another label column, "
-                f'or give "{NO_LABEL}".'
+def _notes(table: Table, chosen: Columns, labels: bool) -> list[str]:
+    notes = [f"Read as {table.format}.", *table.notes, f"The text is in {_all(chosen.text)}."]
+    if chosen.id:
+        notes.append(f"The id is in {_all(chosen.id)}.")
+    if chosen.label:
+        notes.append(f"The label is in {_all(chosen.label)}.")
+        if len(chosen.label) == 1 and (alike := columns.look_alikes(table, chosen.label[0])):
+            notes.append(f'"{alike[0]}" and "{alike[1]}" are read as different labels.')
+    elif labels:
+        notes.append("There is no label column.")
+        taken = chosen.text + chosen.id
+        if not table.ours and (flags := columns.flag_columns(table, taken)):
+            notes.append(
+                f"If {_all(flags)} are classes, name each with --label (label= in Python)."
             )
-        names = list(dict.fromkeys(value))
-        if len(names) > 1:
-            shown = ", ".join(cell_text(name)[:40] for name in names[:5])
-            raise InputError(f"{place} has several labels ({shown}). Keep one for each text.")
-        value = next(iter(names), None)
-    if isinstance(value, float) and value.is_integer():
-        return int(value)  # pandas turns whole numbers into floats where some are missing.
-    return value if type(value) is int else cell_text(value).strip() or None
+        elif not table.ours and (likely := columns.class_columns(table, taken)):
+            notes.append(f'If "{likely[0]}" holds labels, name it with --label (label= in Python).')
+    return notes
+
+
+def _all(names: Sequence[str]) -> str:
+    *first, last = [f'"{name}"' for name in names]
+    if len(first) > 10:
+        first, last = first[:10], f"{len(names) - 10} more"
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _text(row: Values, names: tuple[str, ...], place: str) -> str:
+    parts = []
+    for name in names:
+        if isinstance(value := row.get(name), list | dict):
+            raise InputError(
+                f"the text at {place} is a list or an object. Make it a string, or name another "
+                "column."
+            )
+        if (part := cell_text(value)) and not part.isspace():
+            parts.append(part if len(names) == 1 else part.strip())
+    if len(text := "\n\n".join(parts)) > MAX_TEXT_CHARS:
+        raise too_long(f"the text at {place}", MAX_TEXT_CHARS)
+    return text
+
+
+def _own_id(row: Values, names: tuple[str, ...], place: str) -> str | None:
+    """The same string whether the id was saved as 7, "7" or, by pandas, 7.0."""
+    parts = []
+    for value in map(row.get, names):
+        if isinstance(value, float) and abs(value) >= 2**53:
+            raise InputError(
+                f"the id at {place} is {value}, which has lost digits. Load the ids as text."
+            )
+        part = cell_text(value).strip()
+        parts.append(part[:-2] if _FLOAT_ID.fullmatch(part) else part)
+    return " / ".join(parts) if any(parts) else None
 
 
 def _item_id(value: Any, place: str) -> int | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 Label = str | int
 
@@ -13,27 +13,40 @@ class Record:
 
     Attributes:
         text: The text, or "" where it is blank.
-        label: The label, or None where there is none.
-        fields: The other columns, in order, as values that JSON can hold.
+        label: The label, or None where there is none. Where a text can have several it is a
+            list, and an empty one says that no class applies.
+        fields: The other columns, in order, as values that JSON can hold. The id's column is
+            among them, and so are the columns that were joined to make the text.
         item_id: The `alkit_id` of a row that came from a project.
         annotator: Who gave the label, where the file says.
         place: Where the row is in its file, such as "line 7".
+        id: The user's own id, as a string, if its column was named and the cell is filled.
     """
 
     text: str
-    label: Label | None = None
+    label: Any = None
     fields: dict[str, Any] = field(default_factory=dict)
     item_id: int | None = None
     annotator: str | None = None
     place: str | None = field(default=None, compare=False, repr=False)
+    id: str | None = None
+
+
+class Columns(NamedTuple):
+    """The names of the columns that were taken. A label of ("none",) says that none was wanted."""
+
+    text: tuple[str, ...] = ()
+    label: tuple[str, ...] = ()
+    id: tuple[str, ...] = ()
 
 
 class Records(Sequence[Record]):
     """The records of a file. `notes` says which format and columns were chosen."""
 
-    def __init__(self, records: list[Record], notes: list[str]) -> None:
+    def __init__(self, records: list[Record], notes: list[str], columns: Columns) -> None:
         self._records = records
         self.notes = notes
+        self.columns = columns
 
     @overload
     def __getitem__(self, index: int) -> Record: ...
@@ -41,7 +54,7 @@ class Records(Sequence[Record]):
     def __getitem__(self, index: slice) -> "Records": ...
     def __getitem__(self, index: int | slice) -> "Record | Records":
         if isinstance(index, slice):
-            return Records(self._records[index], self.notes)
+            return Records(self._records[index], self.notes, self.columns)
         return self._records[index]
 
     def __iter__(self) -> Iterator[Record]:
@@ -55,11 +68,22 @@ class Records(Sequence[Record]):
 
 
 class Scan:
-    """The records of a file as a stream. Each iteration reads the file again."""
+    """The records of a file as a stream. Each iteration reads the file again.
 
-    def __init__(self, stream: Callable[[], Iterator[Record]], notes: list[str]) -> None:
+    Attributes:
+        notes: What was chosen, in sentences. Reading the rows may add to them.
+        columns: The columns that were taken.
+    """
+
+    def __init__(
+        self,
+        stream: Callable[[], Iterator[Record]],
+        notes: list[str],
+        columns: Columns,
+    ) -> None:
         self._stream = stream
         self.notes = notes
+        self.columns = columns
 
     def __iter__(self) -> Iterator[Record]:
         return self._stream()

@@ -19,8 +19,17 @@ Column = str | int
 class Wanted(NamedTuple):
     """The columns that the user named."""
 
-    text: Column | None = None
-    label: Column | None = None
+    text: tuple[Column, ...] = ()
+    label: tuple[Column, ...] = ()
+    id: tuple[Column, ...] = ()
+    # Whether a text can have several labels, or None if the user did not say.
+    several: bool | None = None
+    # Names that the table is likely to have, which help to find its header.
+    hints: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return (*self.text, *self.label, *self.id)
 
 
 @dataclass
@@ -34,6 +43,17 @@ class Table:
     sparse: bool = False
     # Written by alkit, so a label column that is not named as one does not exist.
     ours: bool = False
+    # The format's own choice of columns, for a user who names none.
+    text: tuple[str, ...] = ()
+    label: tuple[str, ...] = ()
+    # Whether a column with no usual name may be taken as the label for what it holds.
+    guess_label: bool = True
+    # The classes that the format declares.
+    classes: list[str] = field(default_factory=list)
+    # Some programs write [] for a text that nobody has seen.
+    empty_is_blank: bool = False
+    # A frame's columns may be called 0 and 1.
+    numbers_are_names: bool = False
 
     @classmethod
     def of(cls, format: str, rows: Callable[[], Iterator[Row]], *, sparse: bool = False) -> "Table":

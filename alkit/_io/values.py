@@ -20,6 +20,12 @@ def plain(value: Any) -> Any:
         return {str(k): v if type(v) in _PLAIN else plain(v) for k, v in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
+    if type(value).__name__ in ("NAType", "NaTType"):  # pandas' missing values.
+        return None
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, set | frozenset):
+        return sorted(map(plain, value), key=str)
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, bytes):

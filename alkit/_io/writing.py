@@ -16,7 +16,7 @@ from typing import IO, Any
 from alkit._contracts.errors import AlkitWarning, InputError, suggest
 from alkit._drafts import draft_for
 from alkit._io import tools
-from alkit._io.formats import WRITERS, Writer, excel, json_document, json_lines
+from alkit._io.formats import FORMATS, WRITERS, Writer, excel
 from alkit._io.records import Label
 from alkit._io.source import format_suffix
 from alkit._io.values import plain
@@ -39,17 +39,28 @@ def write(
 
 def write_batch(
     path: str | os.PathLike[str],
-    items: Iterable[tools.Item],
+    items: Iterable[tuple[Any, ...]],
     classes: Sequence[Label],
     tool: str = "spreadsheet",
 ) -> int:
-    """Write (id, text, suggestion) items for labelling elsewhere, and return how many."""
+    """Write items for labelling elsewhere, and return how many.
+
+    An item is (id, text, suggestion, confidence, rank). Where a text can have several labels, the
+    suggestion is a list.
+    """
     if tool not in tools.TOOLS:
         raise InputError(f'There is no tool "{tool}". {suggest(tool, tools.TOOLS)}')
     to_task, suffixes = tools.TOOLS[tool]
     suffix = _suffix(path, suffixes)
     writer = partial(excel.write, classes=classes) if suffix == ".xlsx" else WRITERS[suffix]
-    return _write(path, writer, (to_task(item, classes) for item in items), None)
+    tasks = (to_task(tools.Item(*item), classes) for item in items)
+    return _write(path, writer, tasks, None)
+
+
+def needs_columns(path: str | os.PathLike[str]) -> bool:
+    """Whether the file's format takes every column up front."""
+    suffix = format_suffix(Path(path).name)
+    return all(format.needs_columns for format in FORMATS if suffix in format.writers)
 
 
 def _suffix(path: str | os.PathLike[str], only: Sequence[str] | None = None) -> str:
@@ -96,8 +107,7 @@ def _write(
         if isinstance(error, UnicodeEncodeError):
             cause = f"row {count} holds half of a Unicode character. Remove it."
         raise InputError(f"Cannot write {path}: {cause}") from error
-    keeps_all_keys = writer in (json_lines.write, json_document.write)
-    if not columns and not keeps_all_keys and (lost := sorted(seen.difference(names))):
+    if not columns and needs_columns(path) and (lost := sorted(seen.difference(names))):
         warnings.warn(
             f"{path} leaves out {', '.join(lost)}, which the first row lacks. "
             "Write .jsonl to keep every key.",

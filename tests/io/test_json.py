@@ -127,4 +127,4 @@ def test_values_that_straddle_the_buffer_are_whole(saved, monkeypatch):
 )
 def test_bad_json_is_refused_with_its_place(saved, content, message):
     with pytest.raises(InputError, match=message):
-        read(saved("a.json", content))
+        read(saved("a.json", content), task="single_label")

@@ -26,7 +26,7 @@ def test_fasttext_labels_are_taken_from_either_end(saved):
 
 def test_several_fasttext_labels_are_refused(saved):
     with pytest.raises(InputError, match="line 2 has several labels"):
-        read(saved("a.txt", "__label__a one\n__label__a __label__b two\n"))
+        read(saved("a.txt", "__label__a one\n__label__a __label__b two\n"), task="single_label")
 
 
 def test_trec_gives_the_coarse_class_unless_asked_for_the_fine(saved):

@@ -190,7 +190,11 @@ def test_scan_gives_rows_before_it_reaches_a_bad_one(saved):
         (CSV, {"label": 3}, "number from 1 to 2"),
         (CSV, {"text": 1, "label": 1}, "both the text and the label"),
         (CSV + '"cut short,a\nmore,b\n', {}, "quotes on line 6"),
-        ('text,label\nhello,"[""a"", ""b""]"\n', {}, r"line 2 has several labels \(a, b\)"),
+        (
+            'text,label\nhello,"[""a"", ""b""]"\n',
+            {"task": "single_label"},
+            r"line 2 has several labels \(a, b\)",
+        ),
         ("alkit_id,text\nseven,hello\n", {}, "not a whole number"),
         (b"%PDF-1.7", {}, "it is a PDF"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, {}, "not text"),

@@ -66,7 +66,7 @@ def test_one_of_label_studio_s_questions_can_be_named(saved):
     both["result"] += annotation(1, "angry", name="mood")["result"]
     path = saved("out.json", [{"data": {"text": "a"}, "annotations": [both]}])
     assert answers(path, label="mood") == [(None, "angry", "1")]
-    with pytest.raises(InputError, match="several labels"):
+    with pytest.raises(InputError, match="several questions"):
         read(path)
 
 

@@ -30,6 +30,8 @@ class Format(NamedTuple):
     read: Callable[[Source, Wanted], Table | None]
     writers: Mapping[str, Writer] = {}
     is_text: bool = True
+    # A table is written with every column up front, whereas JSON keeps each row's own keys.
+    needs_columns: bool = True
 
 
 def open_table(path: Path, wanted: Wanted) -> Table:
@@ -55,8 +57,8 @@ FORMATS = (
     Format(partial(archive.read, read_member=_open), is_text=False),
     Format(parquet.read, {".parquet": parquet.write}, is_text=False),
     Format(foreign.refuse),
-    Format(json_lines.read, {".jsonl": json_lines.write}),
-    Format(json_document.read, {".json": json_document.write}),
+    Format(json_lines.read, {".jsonl": json_lines.write}, needs_columns=False),
+    Format(json_document.read, {".json": json_document.write}, needs_columns=False),
     Format(trec.read),
     Format(fasttext.read),
     Format(

@@ -21,4 +21,4 @@ def read(source: Source, wanted: Wanted) -> Table | None:
 
 
 def _parse(line: str) -> dict[str, Any]:
-    return {"text": _LABEL.sub("", line).strip(), "label": _LABEL.findall(line)}
+    return {"text": _LABEL.sub("", line).strip(), "label": _LABEL.findall(line) or None}

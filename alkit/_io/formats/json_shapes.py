@@ -62,7 +62,7 @@ def to_table(source: Source, parse: Callable[[Source], Iterator[Placed]], wanted
 
 def _unwrap(whole: dict[str, Any], wanted: Wanted) -> list[Any] | None:
     """The rows inside a file that is one object, or None if that object is itself a row."""
-    names = USUAL_TEXT_NAMES | {fold(wanted.text or "text")}
+    names = USUAL_TEXT_NAMES | set(map(fold, wanted.text))
     texts = [value for key, value in whole.items() if fold(key) in names]
     lists = [value for value in whole.values() if isinstance(value, list) and value]
     tables = [value for value in lists if isinstance(value[0], dict)]

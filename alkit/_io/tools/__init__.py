@@ -8,7 +8,10 @@ from alkit._io.table import Table, Wanted
 from alkit._io.tools import doccano, label_studio, prodigy, spreadsheet
 from alkit._io.tools.spreadsheet import Item, Task
 
-__all__ = ["TOOLS", "Item", "translate"]
+__all__ = ["BATCH_COLUMNS", "TOOLS", "Item", "translate"]
+
+# What a batch has beside an export's columns, in one tool's shape or another's.
+BATCH_COLUMNS = ("suggestion", "confidence", "rank", "options", "accept", "meta", "alkit_tool")
 
 
 class Tool(NamedTuple):

@@ -13,7 +13,8 @@ from alkit._io.tools.spreadsheet import Item, Task
 def to_task(item: Item, classes: Sequence[Label]) -> Task:
     # doccano would export a filled-in label as a person's, whether or not anyone saw it.
     task: Task = spreadsheet.to_task(item, classes) | {"label": []}
-    return {key: value for key, value in task.items() if value is not None}
+    # Its importer puts rows through a DataFrame, where a null or a missing key becomes NaN.
+    return {key: "" if value is None else value for key, value in task.items()}
 
 
 def wrote(table: Table) -> bool:

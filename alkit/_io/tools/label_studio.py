@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from alkit._contracts.errors import InputError
 from alkit._io.columns import ANNOTATOR, ITEM_ID
 from alkit._io.records import Label
 from alkit._io.table import Table, Wanted
@@ -10,13 +11,14 @@ from alkit._io.tools.spreadsheet import Item, Task
 
 
 def to_task(item: Item, _: Sequence[Label]) -> Task:
-    item_id, text, suggestion = item
     # Label Studio renumbers tasks, but leaves their data alone.
-    task: Task = {"data": {ITEM_ID: item_id, "text": text}}
-    if suggestion is not None:
-        value = {"choices": [str(suggestion)]}
+    task: Task = {"data": {ITEM_ID: item.id, "text": item.text} | item.hints}
+    if item.suggestion is not None:
+        value = {"choices": list(map(str, item.suggested))}
         result = {"from_name": "label", "to_name": "text", "type": "choices", "value": value}
-        task["predictions"] = [{"model_version": "alkit", "result": [result]}]
+        score = {} if item.confidence is None else {"score": round(item.confidence, 4)}
+        results = [result] if item.suggested else []
+        task["predictions"] = [{"model_version": "alkit", **score, "result": results}]
     return task
 
 
@@ -39,7 +41,11 @@ def _rows(task: Task, wanted: Wanted) -> list[Task]:
     rows = []
     for annotation in [a for a in done if a.get("ground_truth")] or done:
         choices = _choices(annotation)
-        if str(wanted.label) not in choices:
+        if not choices.keys() & {*wanted.label, *wanted.hints}:
+            if len(choices) > 1 and not wanted.several:
+                raise InputError(
+                    f"it answers several questions ({', '.join(choices)}). Name one with --label."
+                )
             choices = {"label": [choice for group in choices.values() for choice in group]}
         author = annotation.get("completed_by")
         if isinstance(author, dict):

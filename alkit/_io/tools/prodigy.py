@@ -12,12 +12,12 @@ _DISPLAY_KEYS = ("options", "accept", "config")
 
 
 def to_task(item: Item, classes: Sequence[Label]) -> Task:
-    item_id, text, suggestion = item
     return {
-        ITEM_ID: item_id,
-        "text": text,
+        ITEM_ID: item.id,
+        "text": item.text,
         "options": [{"id": name, "text": str(name)} for name in classes],
-        "accept": [] if suggestion is None else [suggestion],
+        "accept": item.suggested,
+        "meta": {name: hint for name, hint in item.hints.items() if hint is not None},
     }
 
 

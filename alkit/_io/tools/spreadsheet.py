@@ -1,16 +1,39 @@
 """A plain row for each text, which the other tools' tasks vary."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from alkit._io.columns import ITEM_ID
 from alkit._io.records import Label
 
-# An item's id, its text and the model's suggestion.
-Item = tuple[int, str, Label | None]
 Task = dict[str, Any]
 
 
+class Item(NamedTuple):
+    """A text of a batch. An audit text has no suggestion, and no confidence."""
+
+    id: int
+    text: str
+    suggestion: Label | list[Label] | None = None
+    confidence: float | None = None
+    # Its place among the picks, from 1.
+    rank: int | None = None
+
+    @property
+    def suggested(self) -> list[Label]:
+        if self.suggestion is None:
+            return []
+        return self.suggestion if isinstance(self.suggestion, list) else [self.suggestion]
+
+    @property
+    def hints(self) -> Task:
+        """What a tool can sort by, or show."""
+        if self.rank is None:
+            return {}
+        confidence = None if self.confidence is None else round(self.confidence, 4)
+        return {"confidence": confidence, "rank": self.rank}
+
+
 def to_task(item: Item, _: Sequence[Label]) -> Task:
-    item_id, text, suggestion = item
-    return {ITEM_ID: item_id, "text": text, "label": None, "suggestion": suggestion}
+    row = {ITEM_ID: item.id, "text": item.text, "label": None, "suggestion": item.suggestion}
+    return row | item.hints

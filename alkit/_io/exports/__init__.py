@@ -1,0 +1,15 @@
+"""Other programs' tables, known by their columns whether they come as a file or as a frame."""
+
+from collections.abc import Callable
+
+from alkit._io.columns import REVISION
+from alkit._io.table import Table, Wanted
+
+# Each gives None for another program's table.
+EXPORTS: tuple[Callable[[Table, Wanted], Table | None], ...] = ()
+
+
+def recognize(table: Table, wanted: Wanted) -> Table:
+    if REVISION in table.columns:  # Our export still has the columns that its rows came with.
+        return table
+    return next(filter(None, (read(table, wanted) for read in EXPORTS)), table)

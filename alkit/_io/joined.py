@@ -1,0 +1,83 @@
+"""Telling a cell of several classes, `food,keys`, from one class such as `Food, Drink` or `C#`."""
+
+import re
+from collections.abc import Collection, Iterable
+from enum import IntEnum
+
+# The likeliest to be no part of a name come first.
+_SEPARATORS = {
+    "|": re.compile(r"\|"),
+    ";": re.compile("[;；]"),
+    "\n": re.compile(r"[\r\n]+"),
+    # A comma inside brackets belongs to its name: "Other (post, fax)".
+    ",": re.compile(r"[,，、](?![^()]{0,200}\))"),
+    # doccano joins C# and F# as C##F#.
+    "#": re.compile(r"(?<=[^\s,;|])#(?=\w)"),
+}
+ANY_SEPARATOR = re.compile(r"[|;；\r\n,，、]|\S#\w")
+_NOT_A_LIST = re.compile(r"\d+,(?:0|5|25|75)|\D*\d{1,3}(?:,000\D*\d{0,3})+")  # 2,5 and $10,000
+_MAX_PARTS = 200
+
+
+class Evidence(IntEnum):
+    """How strongly a column says that its cells join classes."""
+
+    NONE = 0
+    SEPARATOR = 1
+    SOME_PARTS = 2
+    SURE = 3
+
+
+class Splitter:
+    """Splits the cells of one column. `whole` holds the names that are known to be one class."""
+
+    def __init__(self, cells: Iterable[str], whole: Collection[str]) -> None:
+        self._whole = set(whole)
+        unknown = [cell for cell in cells if cell not in self._whole]
+        weighed = {mark: self._weigh(mark, unknown) for mark in _SEPARATORS}
+        self.evidence, self.example = max(weighed.values(), key=lambda pair: pair[0])
+        best = [mark for mark, (evidence, _) in weighed.items() if evidence == self.evidence]
+        # People mix separators, but a second one needs proof: it may be part of a name.
+        self._marks = best if self.evidence is Evidence.SURE else best[:1]
+
+    def split(self, cell: str) -> list[str]:
+        parts = [cell]
+        for mark in self._marks:
+            parts = [piece for part in parts for piece in self._parts(part, mark)]
+        return parts
+
+    def _parts(self, cell: str, mark: str) -> list[str]:
+        cuts = [match.span() for match in _SEPARATORS[mark].finditer(cell)]
+        starts = [0, *(end for _, end in cuts)]
+        ends = [*(start for start, _ in cuts), len(cell)]
+        parts, at = [], 0
+        while at < len(starts):
+            # The longest known name wins, so that it keeps the separators in it.
+            reach = range(min(len(ends), at + _MAX_PARTS) - 1, at, -1) if self._whole else ()
+            last = next((i for i in reach if cell[starts[at] : ends[i]].strip() in self._whole), at)
+            parts.append(cell[starts[at] : ends[last]].strip())
+            at = last + 1
+        return [part for part in parts if part]
+
+    def _weigh(self, mark: str, cells: list[str]) -> tuple[Evidence, str]:
+        split = {cell: self._parts(cell, mark) for cell in cells}
+        joined = {cell: parts for cell, parts in split.items() if len(parts) > 1}
+        if not joined:
+            return Evidence.NONE, ""
+        if all(map(_NOT_A_LIST.fullmatch, joined)):
+            return Evidence.SEPARATOR, next(iter(joined))
+        # A class is seen alone, or in changing places. A level of a hierarchy keeps its place.
+        free = self._whole.union(cell for cell in cells if cell not in joined)
+        free |= {parts[0] for parts in joined.values()}.intersection(
+            part for parts in joined.values() for part in parts[1:] if part != parts[0]
+        )
+        proved = [cell for cell, parts in joined.items() if free.issuperset(parts)]
+        if proved:
+            return Evidence.SURE if 2 * len(proved) >= len(joined) else Evidence.SOME_PARTS, proved[
+                0
+            ]
+        # "Yes, often" beside "Yes" is how people write. "food,keys" beside "food" is not.
+        for cell, parts in joined.items():
+            if free.intersection(parts) and f"{mark} " not in cell:
+                return Evidence.SOME_PARTS, cell
+        return Evidence.SEPARATOR, next(iter(joined))

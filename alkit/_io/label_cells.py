@@ -1,0 +1,96 @@
+"""What one row's label cells hold: nothing, one name, or a list of names."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from alkit._contracts.errors import InputError
+from alkit._io.columns import NO_LABEL, flag
+from alkit._io.records import Label
+from alkit._io.table import Values
+from alkit._io.values import cell_text
+
+Cell = Label | list[Label] | None
+
+_LITERAL = re.compile(r"""[\[({]\s*(?:["']|np\.)|\[[-\d\s,.]*\]\Z|set\(\)\Z|c\(\"""")
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+# NumPy prints ['a' 'b'] and np.str_('a'), and R prints c("a", "b").
+_PRINTED = re.compile(
+    rf"(?:[\[({{]|c\()(?:\s*(?:np\.str_\((?:{_QUOTED})\)|{_QUOTED})\s*,?)*\s*[\])}}]"
+)
+_NUMBERS = re.compile(r"\[(?:\s*-?\d{1,18}(?:\.0*)?(?=[\s,\]]),?)*\s*\]")
+
+
+def in_cell(value: Any, place: str) -> Cell:
+    if isinstance(value, str):
+        if not _LITERAL.match(value := value.strip()):
+            return value or None
+        value = _parsed(value)
+    if isinstance(value, dict):
+        # Label Studio's {"choices": [...]}, or spaCy's {class: 0 or 1}.
+        if not value:
+            return None
+        flags = all(each in (0, 1, None) for each in value.values())
+        value = [name for name in value if value[name]] if flags else value.get("choices", [value])
+    if not isinstance(value, list):
+        return _name(value)
+    if any(isinstance(item, list | dict) for item in value):
+        raise InputError(
+            f"the label at {place} is not a class name, and may be a span or a score. Name another "
+            f'label column, or give "{NO_LABEL}".'
+        )
+    names = [name for name in map(_name, value) if name is not None]
+    return names if names or not value else None
+
+
+def are_flags(sample: list[Values], columns: Sequence[str]) -> bool:
+    """Whether each column is a class, as against each cell naming one."""
+    cells = [row[c] for row in sample for c in columns if row.get(c) not in (None, "")]
+    return 2 * sum(flag(cell) is not None for cell in cells) >= len(cells)
+
+
+def in_flags(row: Values, columns: Sequence[str], place: str) -> Cell:
+    """The columns that are ticked. A row of blanks has no answer, and a row of zeros has one."""
+    ticks = {column: flag(row[column]) for column in columns if row.get(column) not in (None, "")}
+    for column, tick in ticks.items():
+        if tick is None:
+            raise InputError(
+                f'"{column}" is {cell_text(row[column])[:40]!r} at {place}. '
+                "A class's column holds 1, 0 or nothing."
+            )
+    return [column for column, tick in ticks.items() if tick] if ticks else None
+
+
+def in_columns(row: Values, columns: Sequence[str], place: str) -> Cell:
+    cells = [cell for column in columns if (cell := in_cell(row.get(column), place)) is not None]
+    names = [name for cell in cells for name in (cell if isinstance(cell, list) else [cell])]
+    return names if cells else None
+
+
+def _name(value: Any) -> Label | None:
+    if isinstance(value, float) and value.is_integer():
+        return int(value)  # pandas turns whole numbers into floats where some are missing.
+    return value if type(value) is int else cell_text(value).strip() or None
+
+
+def _parsed(cell: str) -> Any:
+    """A list that went through a table's cell, or else the cell itself."""
+    if _NUMBERS.fullmatch(cell):  # As strings, like the table's other labels.
+        return [number.partition(".")[0] for number in re.findall(r"[-\d.]+", cell)]
+    if cell == "set()":
+        return []
+    with suppress(ValueError, RecursionError):
+        return json.loads(cell)
+    with (
+        suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+        warnings.catch_warnings(action="ignore"),  # Of a backslash that escapes nothing.
+    ):
+        if _PRINTED.fullmatch(cell):
+            return [ast.literal_eval(name) for name in re.findall(_QUOTED, cell)]
+        if isinstance(value := ast.literal_eval(cell), list | dict):
+            return value
+    return cell

@@ -1,0 +1,166 @@
+"""A row's label, where that depends on the whole column: `1.0` or `1`, one class or several."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from alkit._contracts.errors import InputError
+from alkit._io import label_cells
+from alkit._io.columns import INCLUSION_NAMES, ITEM_ID, REVISION, fold
+from alkit._io.joined import ANY_SEPARATOR, Evidence, Splitter
+from alkit._io.label_cells import Cell
+from alkit._io.records import Label
+from alkit._io.table import SAMPLE_ROWS, Row, Table, Values
+
+# Offered beside the classes in a batch. Where a text can have several, it is the empty list.
+NO_CLASS_FITS = "no class fits"
+_MULTI = '--task multi_label (task="multi_label" in Python)'
+_FLOAT = re.compile(r"-?\d+\.0+")
+_WHOLE = re.compile(r"-?\d+(?:\.0+)?")
+# Enough to judge by, in bounded memory.
+_MAX_DISTINCT = 20_000
+
+
+class Labels:
+    """Reads the labels of one table, which it surveys whole only if a cell could be read two ways.
+
+    Attributes:
+        several: Whether labels come as lists. It is None while that is left to the table.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        columns: Sequence[str],
+        several: bool | None,
+        classes: Iterable[Label],
+        notes: list[str],
+    ) -> None:
+        self.several = several
+        self._table, self._columns, self._notes = table, columns, notes
+        self._known = {*map(str, classes), *table.classes}
+        self._flags = len(columns) > 1 and label_cells.are_flags(table.sample, columns)
+        self._has_ids = ITEM_ID in table.columns
+        self._exported = REVISION in table.columns
+        self._screened = fold(columns[0]) in INCLUSION_NAMES
+        self._surveyed = self._floats = False
+        self._splitter: Splitter | None = None
+        if any(map(self._is_doubtful, self._cells(islice(table.rows(), SAMPLE_ROWS)))):
+            self._survey()
+
+    def of(self, row: Values, place: str) -> Cell:
+        cell = self._cell(row, place)
+        if cell is None:
+            return None
+        if not self._surveyed and self._is_doubtful(cell):
+            self._survey()
+        if isinstance(cell, str) and self._floats and _FLOAT.fullmatch(cell):
+            cell = cell if cell in self._known else cell.partition(".")[0]
+        if self._screened and cell in (-1, "-1"):
+            return None  # ASReview's mark for a record that nobody has read.
+        names: Sequence[Label] = cell if isinstance(cell, list) else [cell]
+        if isinstance(cell, str) and self._splitter:
+            names = self._splitter.split(cell)
+        elif not self.several and not isinstance(cell, list):
+            return cell
+        return self._answer(list(dict.fromkeys(names)), place, typed=isinstance(cell, str))
+
+    def _answer(self, names: list[Label], place: str, *, typed: bool) -> Cell:
+        if not names and (typed or self._table.empty_is_blank):
+            return None
+        if self.several:
+            fits_none = len(names) == 1 and str(names[0]).casefold() == NO_CLASS_FITS
+            return [] if fits_none and names[0] not in self._known else names
+        if len(names) > 1:
+            shown = ", ".join(str(name)[:40] for name in names[:5])
+            declare = " If that is one class, list it in --classes." if typed else ""
+            raise InputError(
+                f"{place} has several labels ({shown}). Keep one for each text, or use a project "
+                f"made with {_MULTI}.{declare}"
+            )
+        return next(iter(names), None)
+
+    def _cell(self, row: Values, place: str) -> Cell:
+        if self._flags:
+            return label_cells.in_flags(row, self._columns, place)
+        if len(self._columns) > 1:
+            cell = label_cells.in_columns(row, self._columns, place)
+        elif isinstance(value := row.get(self._columns[0]), str) and value in self._known:
+            return value
+        else:
+            cell = label_cells.in_cell(value, place)
+        if self._has_ids and row.get(ITEM_ID) not in (None, ""):
+            return cell  # The project's own spelling.
+        if isinstance(cell, list):
+            return [_spelled(name) for name in cell]
+        return cell if cell is None else _spelled(cell)
+
+    def _cells(self, rows: Iterable[Row]) -> Iterator[Cell]:
+        try:
+            for place, row in rows:
+                yield self._cell(row, place)
+        except InputError:
+            return  # A bad row is reported when the reading reaches it.
+
+    def _is_doubtful(self, cell: Cell) -> bool:
+        if isinstance(cell, list):
+            return self.several is None and (len(cell) > 1 or self._exported)
+        return (
+            isinstance(cell, str)
+            and cell not in self._known
+            and bool(ANY_SEPARATOR.search(cell) or _FLOAT.fullmatch(cell))
+        )
+
+    def _survey(self) -> None:
+        self._surveyed = True
+        typed: dict[str, None] = {}
+        whole, has_lists, has_blanks = set(self._known), False, False
+        for cell in self._cells(self._table.rows()):
+            has_blanks |= cell is None
+            if isinstance(cell, list):
+                has_lists |= len(set(cell)) > 1 or self._exported
+                whole.update(map(str, cell) if len(whole) < _MAX_DISTINCT else ())
+            elif cell is not None and len(typed) < _MAX_DISTINCT:
+                typed[str(cell)] = None
+        self._floats = self._are_floats(list(typed), has_blanks)
+        if self.several is None and has_lists:
+            self.several = True
+        if self.several or not self._exported:  # Our export's single labels are whole.
+            self._settle(Splitter(typed, whole))
+
+    def _are_floats(self, names: list[str], has_blanks: bool) -> bool:
+        """pandas writes 1 as 1.0 in a column that has a blank. Versions look much the same."""
+        floats = [name for name in names if _FLOAT.fullmatch(name)]
+        if self._known:
+            if any(name.partition(".")[0] in self._known for name in floats):
+                return True
+            if any(map(_FLOAT.fullmatch, self._known)):
+                return False
+        if not all(map(_WHOLE.fullmatch, names)) or self._exported:
+            return False
+        return has_blanks or len(floats) < len(names) or any(float(n) <= 0 for n in floats)
+
+    def _settle(self, splitter: Splitter) -> None:
+        if splitter.evidence is Evidence.NONE:
+            return
+        example = f'"{splitter.example[:80]}"'
+        if self.several or splitter.evidence is Evidence.SURE:
+            self._splitter = splitter
+            if self.several is not False:
+                self.several = True
+                self._notes.append(f"A cell such as {example} is read as several labels.")
+        elif self.several is None and splitter.evidence is Evidence.SOME_PARTS:
+            raise InputError(
+                f"{example} could be one class or several labels. Say which, with --task "
+                f"single_label or {_MULTI}."
+            )
+        else:
+            self._notes.append(f"{example} is read as one class. If it is several, use {_MULTI}.")
+
+
+def _spelled(name: Label) -> Label:
+    """Spellings that look the same must not become two classes."""
+    if isinstance(name, str) and not name.isascii():
+        return unicodedata.normalize("NFC", name).replace("\xa0", " ")
+    return name
