@@ -10,6 +10,7 @@ from ._contracts.capabilities import Explanations as Explanations
 from ._contracts.capabilities import Features as Features
 from ._contracts.capabilities import GradientLengths as GradientLengths
 from ._contracts.capabilities import Logits as Logits
+from ._contracts.capabilities import Marginals as Marginals
 from ._contracts.capabilities import Probabilities as Probabilities
 from ._contracts.capabilities import Saving as Saving
 from ._contracts.capabilities import TrainingData as TrainingData

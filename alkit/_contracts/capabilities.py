@@ -19,7 +19,7 @@ class TrainingData:
     Attributes:
         texts: The labelled texts.
         y: Each text's class, as an index into `classes`. At least two classes occur, unless
-            there are `descriptions`.
+            there are `descriptions`. In a multi-label task, any use of it is refused.
         classes: Every class, labelled yet or not. Outputs need a column for each.
         seed: The source of all of the model's randomness.
         unlabeled: A seeded sample of at most 1,000 unlabelled texts. It may be empty.
@@ -28,6 +28,9 @@ class TrainingData:
         descriptions: Each class's description, or None where it has none. Only a model with
             `reads_class_names = True` gets them, and only if the classes were declared. It must
             then learn from any number of labels, even none. Otherwise this is None.
+        targets: In a multi-label task, shape (texts, classes): 1 where a text has a class, 0 where
+            it lacks it, and NaN where that is unknown. Some class has both a 1 and a 0, unless
+            there are `descriptions`. In other tasks this is None.
     """
 
     texts: Sequence[str]
@@ -37,6 +40,7 @@ class TrainingData:
     unlabeled: Sequence[str] = ()
     sample_weight: Array | None = None
     descriptions: Sequence[str | None] | None = None
+    targets: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,21 @@ class Probabilities(Protocol):
 
     def probabilities(self, texts: Sequence[str]) -> Array:
         """Returns shape (texts, classes). Each row sums to one.
+
+        Args:
+            texts: At least one text.
+        """
+
+
+class Marginals(Protocol):
+    """A multi-label model. It learns from `TrainingData.targets`.
+
+    A text is given each class whose marginal is above 0.5, or above the model's attribute
+    `thresholds`, if `fit` sets that to one number for each class.
+    """
+
+    def marginals(self, texts: Sequence[str]) -> Array:
+        """Returns shape (texts, classes): the probability that a text has each class.
 
         Args:
             texts: At least one text.
@@ -158,6 +177,7 @@ class Saving(Protocol):
 
 METHOD_OF: dict[Any, str] = {
     Probabilities: "probabilities",
+    Marginals: "marginals",
     Logits: "logits",
     Embeddings: "embeddings",
     Features: "features",

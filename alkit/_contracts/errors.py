@@ -1,6 +1,7 @@
 """The errors that alkit raises, and the wording that they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -14,6 +15,31 @@ class InputError(AlkitError, ValueError):
 
 class PluginError(AlkitError):
     """A plugin broke its contract."""
+
+
+class WrongTaskError(PluginError):
+    """A plugin took each text to have one class. `deed` is how that showed."""
+
+    def __init__(self, deed: str, who: str = "a plugin") -> None:
+        super().__init__(deed, who)
+
+    def __str__(self) -> str:
+        deed, who = self.args
+        return (
+            f'{who} is written for one label a text: it {deed}. The task "multi_label" has '
+            "alkit.Marginals and targets instead. Use another, or rewrite it with those."
+        )
+
+
+@contextmanager
+def naming(who: str) -> Iterator[None]:
+    """Say which plugin is written for another task, unless one that it called is named."""
+    try:
+        yield
+    except WrongTaskError as error:
+        if error.args[1] == "a plugin":
+            error.args = (error.args[0], who)
+        raise
 
 
 class AlkitWarning(UserWarning):

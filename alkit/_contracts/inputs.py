@@ -10,16 +10,18 @@ import numpy as np
 from alkit._contracts.capabilities import Array, Label
 from alkit._contracts.errors import InputError, suggest
 
+_FOR_SEVERAL = ' For several classes a text, use the task "multi_label".'
+
 
 def as_texts(texts: Any) -> list[str]:
     """Missing values become blank texts, so that positions keep their meaning."""
-    values = _as_list(texts, "texts", "a list or one column of strings")
+    values = as_list(texts, "texts", "a list or one column of strings")
     for position, value in enumerate(values):
         if type(value) is str and value.isascii():
             continue
         if isinstance(value, str):
             values[position] = encodable(value)
-        elif _is_missing(value):
+        elif is_missing(value):
             values[position] = ""
         else:
             fix = "Give each one's .text." if hasattr(value, "text") else "Convert it with str()."
@@ -42,8 +44,12 @@ def copy_key(text: str) -> str:
 
 
 def as_labels(labels: Any, what: str = "labels") -> list[Label]:
-    values = _as_list(labels, what, "a list of strings or integers")
+    values = as_list(labels, what, "a list of strings or integers")
     return [_as_label(value, what, position) for position, value in enumerate(values)]
+
+
+def in_order(classes: Iterable[Label]) -> list[Label]:
+    return sorted(classes, key=lambda name: (isinstance(name, str), name))
 
 
 def as_classes(classes: Any) -> list[Label]:
@@ -62,7 +68,7 @@ def as_descriptions(classes: Any) -> dict[Label, str]:
         return {}
     described = {}
     for name, given in zip(as_labels(list(classes), "classes"), classes.values(), strict=True):
-        if not (isinstance(given, str) or _is_missing(given)):
+        if not (isinstance(given, str) or is_missing(given)):
             raise InputError(
                 f"the description of the class {name!r} is {type(given).__name__}. "
                 "Give a string, or None."
@@ -75,7 +81,7 @@ def as_descriptions(classes: Any) -> dict[Label, str]:
 def as_weights(weights: Any, size: int) -> Array | None:
     if weights is None:
         return None
-    values = _as_list(weights, "sample_weight", "a list of numbers")
+    values = as_list(weights, "sample_weight", "a list of numbers")
     if len(values) != size:
         raise InputError(f"got {size} texts and {len(values)} weights. Give one weight for each.")
     for position, value in enumerate(values):
@@ -110,7 +116,7 @@ def class_array(classes: list[Label]) -> Array:
 
 
 def as_positions(positions: Any, size: int) -> list[int]:
-    values = _as_list(positions, "positions", "a list of whole numbers")
+    values = as_list(positions, "positions", "a list of whole numbers")
     for value in values:
         if not is_whole(value) or not 0 <= value < size:
             raise InputError(
@@ -123,12 +129,13 @@ def is_whole(value: object) -> TypeGuard[int]:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
-def _as_list(values: Any, what: str, wanted: str) -> list[Any]:
+def as_list(values: Any, what: str, wanted: str) -> list[Any]:
     unordered = isinstance(values, set | frozenset) and what != "positions"
     single = isinstance(values, str | bytes | Mapping)
     table = len(getattr(values, "shape", (0,))) != 1
     if unordered or single or table or not isinstance(values, Iterable):
-        raise InputError(f"{what} must be {wanted}, not {type(values).__name__}.")
+        hint = _FOR_SEVERAL * (table and what == "labels")
+        raise InputError(f"{what} must be {wanted}, not {type(values).__name__}.{hint}")
     return list(values.to_pylist() if hasattr(values, "to_pylist") else values)
 
 
@@ -139,12 +146,13 @@ def _as_label(value: Any, what: str, position: int) -> Label:
         return value
     if isinstance(value, float) and value.is_integer():  # pandas makes floats of whole numbers.
         return int(value)
+    listed = what == "labels" and isinstance(value, list | tuple | set | frozenset | np.ndarray)
     raise InputError(
         f"{what} holds {value!r} at position {position}. "
-        "A label is an integer, or a string that is not blank."
+        f"A label is an integer, or a string that is not blank.{_FOR_SEVERAL * listed}"
     )
 
 
-def _is_missing(value: object) -> bool:
+def is_missing(value: object) -> bool:
     is_nan = isinstance(value, Real) and value != value
     return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Protocol, SupportsFloat, SupportsIndex
 
 from numpy.typing import ArrayLike
 
-from alkit._contracts.capabilities import Dataset, Label, TrainingData
+from alkit._contracts.capabilities import Dataset, Label, Marginals, TrainingData
 from alkit._contracts.stopping import Snapshot, Verdict
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ class Strategy(Protocol):
     One that is named by a spec is built anew for each round, so it can keep no state. Earlier
     rounds are in `pool.labeled.batches`. With `needs_labels = False` it is also shown a model that
     can predict before two classes have labels, so `pool.labeled` may then be empty.
+
+    In a multi-label task, `multi_label_needs` takes the place of `needs` if it has both.
     """
 
     def query(self, pool: "Pool", n: int, /) -> Iterable[SupportsIndex]:
@@ -36,6 +38,7 @@ class Model(Protocol):
     """Learns classes. Each further capability, such as `Embeddings`, is one more method.
 
     With `reads_class_names = True` it gets `TrainingData.descriptions`, and needs no labels.
+    A multi-label model has `Marginals`, beside `probabilities` or in its place.
     """
 
     def fit(self, data: TrainingData, /) -> object:
@@ -123,4 +126,8 @@ class Estimator(Protocol):
     def predict(self, texts: Any, /) -> Any: ...
 
 
-GivenModel = str | Model | Estimator
+class MultiLabelModel(Marginals, Protocol):
+    def fit(self, data: TrainingData, /) -> object: ...
+
+
+GivenModel = str | Model | MultiLabelModel | Estimator

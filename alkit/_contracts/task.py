@@ -1,29 +1,118 @@
 """All that differs between kinds of labelling. An answer is what a person says of one text."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from typing import Protocol, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, Self
 
 import numpy as np
 
 from alkit._contracts import inputs
-from alkit._contracts.capabilities import Array, Label
+from alkit._contracts.any_of import AnyOf
+from alkit._contracts.capabilities import Array, Label, Marginals, Probabilities
+from alkit._contracts.errors import InputError, suggest
 
-_Answer = TypeVar("_Answer", bound=Hashable)
+Answer = Any  # A `Label` or a `ClassSet`. It is hashable, and only its task looks inside.
 
 
 class Task(Protocol):
-    def parse(self, given: object, classes: list[Label] | None = None) -> list[Label]:
-        """A user's answers as plain values. With `classes`, any other class is refused."""
+    @property
+    def name(self) -> str: ...
 
-    def classes_in(self, answers: Iterable[Label]) -> list[Label]:
+    @property
+    def model(self) -> str:
+        """The default spec, as are `strategy` and `stopping`."""
+
+    @property
+    def strategy(self) -> str: ...
+
+    @property
+    def stopping(self) -> tuple[str, ...]: ...
+
+    @property
+    def classes(self) -> tuple[Label, ...] | None:
+        """The classes, if the task fixes them."""
+
+    @property
+    def has_audit(self) -> bool: ...
+
+    @property
+    def scores_all(self) -> bool:
+        """Whether a round scores every unlabelled text, unless the user sets a cap."""
+
+    @property
+    def several(self) -> bool:
+        """Whether an answer is a list. For files and the page, which must spell one."""
+
+    @property
+    def output(self) -> type:
+        """The capability that a model predicts with."""
+
+    @property
+    def withheld(self) -> tuple[type, ...]:
+        """The capabilities that have no meaning here, whatever a model offers."""
+
+    @property
+    def needs_attribute(self) -> str:
+        """Where a plugin may list its needs for this task, in place of `needs`."""
+
+    @property
+    def to_train(self) -> str:
+        """What `can_train` asks for, to follow "training needs"."""
+
+    @property
+    def thresholds(self) -> tuple[float, ...] | None:
+        """After `fitted_to`, the probability above which `decide` gives each class, if any."""
+
+    def declare(self, given: object) -> list[Label] | None:
+        """The classes from a user's `classes`, or None if they are open."""
+
+    def parse(self, given: object, classes: list[Label] | None = None) -> list[Answer]:
+        """A user's answers, checked. With `classes`, any other class is refused."""
+
+    def columns(self, given: object, classes: list[Label] | None) -> list[Label] | None:
+        """The classes, if a user's answers are an indicator matrix."""
+
+    def answer(self, present: Iterable[Label], unknown: Iterable[Label] = ()) -> Answer:
+        """The inverse of `present_in` and `unknown_in`."""
+
+    def present_in(self, answer: Answer) -> tuple[Label, ...]: ...
+
+    def unknown_in(self, answer: Answer) -> frozenset[Label]:
+        """The classes that nobody was asked about."""
+
+    def renamed(self, answer: Answer, names: Mapping[Any, Label]) -> Answer:
+        """With each class that `names` has replaced. Classes may merge."""
+
+    def shown(self, answer: Answer) -> Any:
+        """As users see it: a class, or a list of them."""
+
+    def predictions(self, answers: Sequence[Answer], classes: Array, *, as_matrix: bool) -> Any:
+        """What `Classifier.predict` returns."""
+
+    def classes_in(self, answers: Iterable[Answer]) -> list[Label]:
         """The classes that occur, sorted."""
 
-    def can_train(self, answers: Iterable[Label]) -> bool:
+    def can_train(self, answers: Iterable[Answer]) -> bool:
         """Whether a model can learn from these."""
 
-    def targets(self, answers: Iterable[Label], classes: Sequence[Label]) -> Array:
+    def targets(self, answers: Iterable[Answer], classes: Sequence[Label]) -> Array:
         """The answers as a model learns them, a row for each."""
+
+    def indicators(self, answers: Iterable[Answer], classes: Sequence[Label]) -> Array:
+        """Shape (answers, classes): 1, 0, or NaN for unknown. For anything counted by class."""
+
+    def checked_targets(self, given: Any, class_count: int) -> Array:
+        """A plugin's own targets."""
+
+    def varied(self, targets: Array) -> bool:
+        """`can_train`, of targets."""
+
+    def shares(self, targets: Array, class_count: int) -> Array:
+        """The probabilities to give when no model can be trained."""
+
+    def for_plugins(self, targets: Array) -> tuple[Array, Array | None]:
+        """What a plugin sees as `y` and as `targets`."""
 
     def activate(self, scores: Array) -> Array:
         """Probabilities from raw scores of shape (texts, classes)."""
@@ -31,30 +120,83 @@ class Task(Protocol):
     def normalize(self, probabilities: Array) -> Array:
         """A model's probabilities without its rounding errors."""
 
-    def decide(self, probabilities: Array, classes: Sequence[Label]) -> list[Label]:
+    def fitted_to(self, model: object, class_count: int, who: str) -> Self:
+        """This task, deciding with a trained model's thresholds. `Classifier.task_` is one."""
+
+    def decide(self, probabilities: Array, classes: Sequence[Label]) -> list[Answer]:
         """The model's answer for each text."""
 
     def confidence(self, probabilities: Array) -> Array:
         """The probability of each answer that `decide` gives."""
 
-    def vote(self, answers: Sequence[_Answer]) -> _Answer:
+    def vote(self, answers: Sequence[Answer]) -> Answer:
         """The one that stands, of several people's answers, oldest first."""
 
-    def hits(self, truth: Iterable[Label], predicted: Iterable[Label]) -> list[bool]:
+    def hits(self, truth: Iterable[Answer], predicted: Iterable[Answer]) -> list[bool]:
         """Which predictions count as right."""
 
 
+@dataclass(frozen=True)
 class OneOf:
     """Each text has exactly one class."""
 
+    name: str = "single_label"
+    model: str = "fusion"
+    strategy: str = "auto"
+    stopping: tuple[str, ...] = ("stable",)
+    classes: tuple[Label, ...] | None = None
+    has_audit: bool = True
+    scores_all: bool = False
+
+    several = False
+    output = Probabilities
+    withheld = (Marginals,)
+    needs_attribute = "needs"
+    to_train = "labels from at least two classes"
+    thresholds = None
+
+    def declare(self, given: object) -> list[Label] | None:
+        if self.classes is None:
+            return None if given is None else inputs.as_classes(given)
+        names = list(given) if isinstance(given, Mapping) else given
+        named = [] if names is None else inputs.as_labels(names, "classes")
+        if not set(named) <= set(self.classes):
+            raise InputError(
+                f'the classes of the task "{self.name}" are '
+                f"{' and '.join(map(repr, self.classes))}. Use those names, or leave classes out."
+            )
+        return named if inputs.in_order(named) == inputs.in_order(self.classes) else [*self.classes]
+
     def parse(self, given: object, classes: list[Label] | None = None) -> list[Label]:
         labels = inputs.as_labels(given)
-        if classes:
-            inputs.check_known(labels, classes)
+        if known := classes or self.classes:
+            inputs.check_known(labels, list(known))
         return labels
 
+    def columns(self, given: object, classes: list[Label] | None) -> None:
+        return None
+
+    def answer(self, present: Iterable[Label], unknown: Iterable[Label] = ()) -> Label:
+        [label] = present
+        return label
+
+    def present_in(self, answer: Label) -> tuple[Label, ...]:
+        return (answer,)
+
+    def unknown_in(self, answer: Label) -> frozenset[Label]:
+        return frozenset()
+
+    def renamed(self, answer: Label, names: Mapping[Any, Label]) -> Label:
+        return names.get(answer, answer)
+
+    def shown(self, answer: Label) -> Label:
+        return answer
+
+    def predictions(self, answers: Sequence[Label], classes: Array, *, as_matrix: bool) -> Array:
+        return np.array(answers, dtype=classes.dtype)
+
     def classes_in(self, answers: Iterable[Label]) -> list[Label]:
-        return sorted(set(answers), key=lambda label: (isinstance(label, str), label))
+        return inputs.in_order(set(answers))
 
     def can_train(self, answers: Iterable[Label]) -> bool:
         return len(set(answers)) > 1
@@ -63,11 +205,36 @@ class OneOf:
         index_of = {name: index for index, name in enumerate(classes)}
         return np.array([index_of[label] for label in answers], dtype=np.int64)
 
+    def indicators(self, answers: Iterable[Label], classes: Sequence[Label]) -> Array:
+        y = self.targets(answers, classes)
+        return np.asarray(y[:, None] == np.arange(len(classes)), np.float32)
+
+    def checked_targets(self, given: Any, class_count: int) -> Array:
+        y = np.asarray(given)
+        if not (y.ndim == 1 and y.dtype.kind in "iuf" and np.isin(y, range(class_count)).all()):
+            raise InputError(
+                f"y must be a list of indices into the {class_count} classes, as pool.labeled.y is."
+            )
+        return y.astype(np.int64)
+
+    def varied(self, targets: Array) -> bool:
+        return len(np.unique(targets)) > 1
+
+    def shares(self, targets: Array, class_count: int) -> Array:
+        counts = np.bincount(targets, minlength=class_count) + (not len(targets))
+        return np.asarray(counts / counts.sum())
+
+    def for_plugins(self, targets: Array) -> tuple[Array, Array | None]:
+        return targets, None
+
     def activate(self, scores: Array) -> Array:
         return self.normalize(np.exp(scores - scores.max(axis=1, keepdims=True)))
 
     def normalize(self, probabilities: Array) -> Array:
         return np.asarray(probabilities / probabilities.sum(axis=1, keepdims=True))
+
+    def fitted_to(self, model: object, class_count: int, who: str) -> Self:
+        return self
 
     def decide(self, probabilities: Array, classes: Sequence[Label]) -> list[Label]:
         return [classes[index] for index in probabilities.argmax(axis=1).tolist()]
@@ -75,7 +242,7 @@ class OneOf:
     def confidence(self, probabilities: Array) -> Array:
         return np.asarray(probabilities.max(axis=1))
 
-    def vote(self, answers: Sequence[_Answer]) -> _Answer:
+    def vote(self, answers: Sequence[Answer]) -> Answer:
         """The majority's, and the latest breaks a tie."""
         return max(reversed(answers), key=Counter(answers).__getitem__)
 
@@ -84,3 +251,20 @@ class OneOf:
 
 
 ONE_OF: Task = OneOf()
+ANY_OF: Task = AnyOf()
+SCREENING: Task = OneOf(
+    name="screening",
+    model="screener",
+    strategy="relevance",
+    stopping=("recall",),
+    classes=("relevant", "irrelevant"),
+    has_audit=False,
+    scores_all=True,
+)
+TASKS = {task.name: task for task in (ONE_OF, ANY_OF, SCREENING)}
+
+
+def task_named(name: object) -> Task:
+    if not (isinstance(name, str) and name in TASKS):
+        raise InputError(f"there is no task {name!r}. {suggest(name, TASKS)}")
+    return TASKS[name]

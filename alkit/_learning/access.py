@@ -12,14 +12,16 @@ from alkit._contracts.capabilities import (
     Embeddings,
     Features,
     Label,
+    Marginals,
     Probabilities,
     offers,
 )
-from alkit._contracts.errors import PluginError
+from alkit._contracts.errors import PluginError, WrongTaskError
+from alkit._contracts.task import ONE_OF, Task
 from alkit._plugins.needs import in_words
 from alkit._plugins.registry import describe
 
-# Trains a fresh model on texts, their class indices, a seed or None, and weights or None.
+# Trains a fresh model on texts, their targets, a seed or None, and weights or None.
 Retrain = Callable[[list[str], Array, int | None, Array | None], object]
 
 _SMALLEST_SHARE = 1e-12  # Keeps the logit of a class with no label finite.
@@ -28,12 +30,13 @@ _SMALLEST_SHARE = 1e-12  # Keeps the logit of a class with no label finite.
 class Constant:
     """What can be predicted from labels of one class or none."""
 
-    def __init__(self, y: Array, class_count: int) -> None:
-        counts = np.bincount(y, minlength=class_count) if len(y) else np.ones(class_count)
-        self._shares = counts / counts.sum()
+    def __init__(self, shares: Array) -> None:
+        self._shares = shares
 
     def probabilities(self, texts: Sequence[str]) -> Array:
         return np.tile(self._shares, (len(texts), 1))
+
+    marginals = probabilities
 
     def logits(self, texts: Sequence[str]) -> Array:
         return np.asarray(np.log(self.probabilities(texts).clip(_SMALLEST_SHARE)))
@@ -61,11 +64,12 @@ class ModelAccess:
         retrain: Retrain | None = None,
         constant: Constant | None = None,
         unoffered: type | None = None,
+        task: Task = ONE_OF,
     ) -> None:
         self.untrained, self.train, self.classes = untrained, train, tuple(classes)
         self.seed, self.name, self.any_text = seed, describe("model", untrained), any_text
         self._needs, self._retrain, self._constant = needs, retrain, constant
-        self._unoffered = unoffered
+        self._unoffered, self.task = unoffered, task
         self.joint = (
             train is not None
             and {Probabilities, Embeddings} <= set(needs)
@@ -77,7 +81,8 @@ class ModelAccess:
 
     def _can_give(self, capability: type) -> bool:
         ready = capability is Features or self.train or offers(self._constant, capability)
-        return bool(ready) and offers(self.untrained, capability)
+        has = offers(self.untrained, capability) and capability not in self.task.withheld
+        return bool(ready) and has
 
     def model_for(self, capability: type) -> Any:
         if not self._can_give(capability):
@@ -92,7 +97,7 @@ class ModelAccess:
         if self._retrain is None:
             raise PluginError(f"{self.name} cannot be trained again here. Do without refit.")
         counted = y if weights is None else y[weights > 0]
-        learnable = len(np.unique(counted)) > 1
+        learnable = self.task.varied(counted)
         return ModelAccess(
             self.untrained,
             cache(partial(self._retrain, texts, y, seed, weights)) if learnable else None,
@@ -101,11 +106,19 @@ class ModelAccess:
             seed=self.seed,
             any_text=self.any_text,
             retrain=self._retrain,
-            constant=None if learnable else Constant(counted, len(self.classes)),
+            constant=None if learnable else Constant(self.task.shares(counted, len(self.classes))),
             unoffered=self._unoffered,
+            task=self.task,
         )
 
     def _refusal(self, capability: type) -> PluginError:
+        if capability in self.task.withheld:
+            if capability is not Marginals:
+                return WrongTaskError(f"asked for {in_words([capability])}")
+            return PluginError(
+                f'a plugin asked for marginals, which the task "{self.task.name}" does not have. '
+                "Ask offers(alkit.Marginals) first."
+            )
         name = f"{'alkit.' if capability in METHOD_OF else ''}{capability.__name__}"
         when, fix = "", f"Add {name} to the plugin's needs."
         if offers(self.untrained, capability):

@@ -16,21 +16,20 @@ from alkit._contracts import inputs
 from alkit._contracts.capabilities import (
     Array,
     GivenClasses,
-    Label,
-    Probabilities,
     TrainingData,
-    offers,
 )
 from alkit._contracts.errors import AlkitError, AlkitWarning, InputError
 from alkit._contracts.kinds import Explainer, GivenModel, Model
-from alkit._contracts.task import ONE_OF, Task
+from alkit._contracts.task import ONE_OF, Answer, Task, task_named
 from alkit._learning import class_names, saved
-from alkit._learning.defaults import DEFAULT_MODEL
+from alkit._learning.access import ModelAccess
+from alkit._learning.defaults import DEFAULT_MODEL, given_or
 from alkit._learning.explanation import Highlights, explain
-from alkit._learning.outputs import ModelAccess, Outputs
+from alkit._learning.outputs import Outputs
 from alkit._learning.pipelines import PipelineModel
 from alkit._learning.seeds import checked_seed, derived_seed
 from alkit._learning.training import trained, unlabeled_sample
+from alkit._plugins.needs import require_model
 from alkit._plugins.registry import describe, resolve
 
 _TEXTS_PER_PASS = 20_000  # Bounds the memory of a prediction on any number of texts.
@@ -43,9 +42,8 @@ class NotTrainedError(AlkitError, NotFittedError):  # type: ignore[misc]
 def resolve_model(model: GivenModel, task: Task = ONE_OF) -> Model:
     if hasattr(model, "get_params") and hasattr(model, "predict") and not isinstance(model, type):
         return PipelineModel(model, task)
-    resolved: Model = resolve("model", model)
-    if not offers(resolved, Probabilities):
-        raise InputError(f"{describe('model', resolved)} has no probabilities method. Add one.")
+    resolved: Model = resolve("model", given_or(model, task.model))
+    require_model(resolved, task)
     try:
         inspect.signature(resolved.fit).bind("data")
     except TypeError:
@@ -70,6 +68,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes: Every class, in the order of the columns. By default, the labels seen, sorted.
             A dict maps each name to a description or None. The default model learns from these
             names and descriptions too, and so can be fitted with no labels.
+        task: "single_label", "multi_label" or "screening". Each has its own default model.
 
     Attributes:
         classes_: The classes, in the order of `predict_proba`'s columns.
@@ -79,6 +78,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     classes_: Array
     model_: Model
     task_: Task
+    as_matrix_: bool
 
     def __init__(
         self,
@@ -86,15 +86,23 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         model: GivenModel = DEFAULT_MODEL,
         seed: int = 0,
         classes: GivenClasses | None = None,
+        task: str = ONE_OF.name,
     ) -> None:
         self.model = model
         self.seed = seed
         self.classes = classes
+        self.task = task
+
+    @property
+    def thresholds_(self) -> Array | None:
+        """In a multi-label task, the probability above which `predict` gives each class."""
+        cuts = self.task_.thresholds
+        return None if cuts is None else np.array(cuts)
 
     def fit(
         self,
         texts: Iterable[str] | None = None,
-        y: Iterable[Label] | None = None,
+        y: Iterable[Any] | None = None,
         *,
         unlabeled: Iterable[str] = (),
         sample_weight: Iterable[float] | None = None,
@@ -104,7 +112,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         Args:
             texts: The labelled texts. Leave them out to learn from `classes` alone.
-            y: A string or an integer for each.
+            y: A string or an integer for each. In a multi-label task, a list of them for each, or
+                a matrix with a column for each class: 1, 0, or NaN where it is unknown.
             unlabeled: More texts, which some models also learn from. The model gets a seeded
                 sample of at most 1,000.
             sample_weight: How much each text counts, from 0. By default, each counts once.
@@ -118,9 +127,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         words = _texts_or_x(texts, X)
         weights = inputs.as_weights(sample_weight, len(words))
         sample = unlabeled_sample(inputs.as_texts(unlabeled), checked_seed(self.seed))
-        fit(self, ONE_OF, words, y, sample, weights)
+        fit(self, task_named(self.task), words, y, sample, weights)
         classes = self.classes_.tolist()
-        if len(classes) == 2 and classes != (ordered := self.task_.classes_in(classes)):
+        ordered = inputs.in_order(classes)
+        if len(classes) == 2 and classes != ordered and self.thresholds_ is None:
             warnings.warn(
                 f"classes={classes} puts predict_proba's columns in that order, but scikit-learn's "
                 "scorers assume sorted classes, so roc_auc comes out inverted. "
@@ -130,10 +140,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         return self
 
-    def predict(
-        self, texts: Iterable[str] | None = None, *, X: Iterable[str] | None = None
-    ) -> Array:
-        """Returns the likeliest class of each text.
+    def predict(self, texts: Iterable[str] | None = None, *, X: Iterable[str] | None = None) -> Any:
+        """Returns an array with the likeliest class of each text.
+
+        In a multi-label task it returns a list of classes for each text, or a matrix if `fit` was
+        given one. A text has each class whose probability is above its entry in `thresholds_`.
 
         Args:
             texts: Any strings.
@@ -142,14 +153,15 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Raises:
             AlkitError: The classifier is not trained, or a text is not a string.
         """
-        probabilities = self.predict_proba(texts, X=X)
-        decided = self.task_.decide(probabilities, self.classes_.tolist())
-        return np.array(decided, dtype=self.classes_.dtype)
+        answers = decided(self, _texts_or_x(texts, X))
+        return self.task_.predictions(answers, self.classes_, as_matrix=self.as_matrix_)
 
     def predict_proba(
         self, texts: Iterable[str] | None = None, *, X: Iterable[str] | None = None
     ) -> Array:
         """Returns shape (texts, classes), with columns in the order of `classes_`.
+
+        In a multi-label task each class has its own probability, so a row need not sum to one.
 
         Args:
             texts: Any strings.
@@ -162,9 +174,33 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         probabilities = np.empty((len(texts), len(access.classes)))
         for start in range(0, len(texts), _TEXTS_PER_PASS):
             part = slice(start, start + _TEXTS_PER_PASS)
-            given = Outputs(texts[part], access).probabilities()
+            given = Outputs(texts[part], access).output(self.task_.output)
             probabilities[part] = self.task_.normalize(given.astype(np.float64))
         return probabilities
+
+    def score(
+        self,
+        X: Iterable[str],
+        y: Iterable[Any],
+        sample_weight: Iterable[float] | None = None,
+    ) -> float:
+        """Returns the share of texts that are predicted rightly, with all their classes.
+
+        Args:
+            X: Any strings.
+            y: Their true labels, as `fit` takes them.
+            sample_weight: How much each text counts.
+
+        Raises:
+            AlkitError: The classifier is not trained, or an argument cannot be used.
+        """
+        if not task_named(self.task).several:
+            return float(super().score(X, y, sample_weight))
+        answers, classes = decided(self, inputs.as_texts(X)), self.classes_.tolist()
+        truth = self.task_.parse(y, classes if self.task_.columns(y, None) else None)
+        inputs.check_paired(answers, truth, "texts")
+        weights = inputs.as_weights(sample_weight, len(truth))
+        return float(np.average(self.task_.hits(truth, answers), weights=weights))
 
     def explain(
         self, texts: Iterable[str], *, explainer: str | Explainer | None = None
@@ -189,8 +225,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Raises:
             AlkitError: The model is untrained or cannot be saved, or the folder cannot be used.
         """
-        access = self._access()
-        saved.write(Path(folder), self.model_, access.classes, checked_seed(self.seed))
+        classes, seed = list(self._access().classes), checked_seed(self.seed)
+        parts = saved.Saved(self.model_, classes, seed, self.task_, self.as_matrix_)
+        saved.write(Path(folder), parts)
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
@@ -202,21 +239,30 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Raises:
             AlkitError: The folder holds no classifier, a damaged one, or one from a newer alkit.
         """
-        model, spec, classes, seed = saved.read(Path(folder))
-        classifier = cls(model=spec, seed=seed)
+        spec, (model, classes, seed, task, as_matrix) = saved.read(Path(folder))
+        classifier = cls(model=spec, seed=seed, task=task.name)
         classifier.model_, classifier.classes_ = model, inputs.class_array(classes)
-        classifier.task_ = ONE_OF
+        classifier.task_, classifier.as_matrix_ = task, as_matrix
         return classifier
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.classifier_tags.multi_label = task_named(self.task).several
         return tags
 
     def _access(self) -> ModelAccess:
         if not hasattr(self, "model_"):
             raise NotTrainedError("this classifier is not trained yet. Call fit first.")
-        return ModelAccess(self.model_, lambda: self.model_, self.classes_.tolist())
+        return ModelAccess(
+            self.model_, lambda: self.model_, self.classes_.tolist(), task=self.task_
+        )
+
+
+def decided(classifier: Classifier, texts: Iterable[str]) -> list[Answer]:
+    """`predict`, as the task's own answers."""
+    probabilities = classifier.predict_proba(texts)
+    return classifier.task_.decide(probabilities, classifier.classes_.tolist())
 
 
 def fit(
@@ -228,19 +274,19 @@ def fit(
     weights: Array | None = None,
 ) -> None:
     """Train a classifier for any task."""
-    declared = None if classifier.classes is None else inputs.as_classes(classifier.classes)
-    answers = task.parse(y, declared)
+    declared = task.declare(classifier.classes)
+    if declared and classifier.classes is None:  # A task's own, in the order that scorers assume.
+        declared = inputs.in_order(declared)
+    answers, columns = task.parse(y, declared), task.columns(y, declared)
     inputs.check_paired(texts, answers, "texts")
-    seen = task.classes_in(answers)
+    seen = columns or task.classes_in(answers)
     model = resolve_model(classifier.model, task)
     described = inputs.as_descriptions(classifier.classes)
     can_train = task.can_train(answers if weights is None else compress(answers, weights))
     descriptions = class_names.for_model(model, declared, described, can_train=can_train)
     if descriptions is None and not task.can_train(answers):
-        raise InputError(
-            f"training needs labels from at least two classes, and has {len(seen)}. "
-            "Label more texts first."
-        )
+        has = "none" if task.several else len(seen)
+        raise InputError(f"training needs {task.to_train}, and has {has}. Label more texts first.")
     if descriptions is None and not can_train:
         raise InputError("sample_weight leaves fewer than two classes. Give more texts a weight.")
     if declared and not can_train and not class_names.have_words(declared, described):
@@ -254,10 +300,12 @@ def fit(
         declared or seen,
         derived_seed(checked_seed(classifier.seed), "model", len(answers)),
     )
-    targets = task.targets(answers, classes)
-    data = TrainingData(texts, targets, tuple(classes), seed, unlabeled, weights, descriptions)
-    classifier.model_, classifier.task_ = trained(model, data), task
-    classifier.classes_ = inputs.class_array(classes)
+    y, targets = task.for_plugins(task.targets(answers, classes))
+    data = TrainingData(texts, y, tuple(classes), seed, unlabeled, weights, descriptions, targets)
+    model = trained(model, data)
+    classifier.task_ = task.fitted_to(model, len(classes), describe("model", model))
+    classifier.model_, classifier.classes_ = model, inputs.class_array(classes)
+    classifier.as_matrix_ = columns is not None
 
 
 def _texts_or_x(texts: object, x: object) -> list[str]:

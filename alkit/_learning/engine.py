@@ -15,19 +15,22 @@ from alkit._contracts.capabilities import (
     TrainingData,
     offers,
 )
+from alkit._contracts.errors import naming
 from alkit._contracts.kinds import GivenModel, Model, Strategy
-from alkit._contracts.task import ONE_OF, Task
+from alkit._contracts.task import ONE_OF, Answer, Task
 from alkit._learning import class_names
+from alkit._learning.access import ModelAccess
 from alkit._learning.candidates import Candidates, choose
-from alkit._learning.classifier import Classifier, fit, resolve_model
+from alkit._learning.classifier import Classifier, decided, fit, resolve_model
 from alkit._learning.corpus import Corpus
-from alkit._learning.outputs import Labeled, ModelAccess
+from alkit._learning.defaults import given_or
+from alkit._learning.outputs import Labeled
 from alkit._learning.pipelines import PipelineModel
 from alkit._learning.pool import Pool, checked_picks
 from alkit._learning.seeds import derived_seed, stream
 from alkit._learning.stopping import FIXED_SAMPLE
 from alkit._learning.training import UNLABELED_SAMPLE, trained
-from alkit._plugins.needs import cold_needs_of, needs_of, require
+from alkit._plugins.needs import cold_needs_of, needs_in, require
 from alkit._plugins.open_options import suited
 from alkit._plugins.registry import describe, resolve, spec_of
 
@@ -66,15 +69,18 @@ class Engine:
         descriptions: Mapping[Label, str | None] | None = None,
     ) -> None:
         self.corpus, self.task = corpus, task
+        model, strategy = given_or(model, task.model), given_or(strategy, task.strategy)
+        candidates = "all" if task.scores_all and candidates == "auto" else candidates
+        classes = task.classes if classes is None else classes
         self.model: Model = resolve_model(model, task)
-        self.labels: dict[int, Label] = {}
+        self.labels: dict[int, Answer] = {}
         self.batches: dict[int, int] = {}
         self._declared = None if classes is None else list(classes)
         self._descriptions = dict(descriptions or {})
         self._model_as_given, self._seed, self._candidates = model, seed, candidates
         self._strategy = strategy
-        require("strategy", built := resolve("strategy", strategy), self.model)
-        self._needs_features = Features in needs_of("strategy", built)
+        require("strategy", built := resolve("strategy", strategy), self.model, task)
+        self._needs_features = Features in needs_in(task, "strategy", built)
         self._classifier: Classifier | None = None
         self._fit_seconds = 0.0
         self._withheld: Array = np.empty(0, np.int64)
@@ -127,7 +133,7 @@ class Engine:
         return self._classifier
 
     def set_labels(
-        self, labels: Mapping[int, Label], batches: Mapping[int, int] | None = None
+        self, labels: Mapping[int, Answer], batches: Mapping[int, int] | None = None
     ) -> None:
         """Replace all labels. Without `batches`, the newly labelled texts make one new batch."""
         known = self.batches if batches is None else batches
@@ -147,7 +153,7 @@ class Engine:
         classes: GivenClasses | None = self._declared
         if classes and self._descriptions:
             classes = {name: self._descriptions.get(name) for name in classes}
-        classifier = Classifier(model=model, seed=self._seed, classes=classes)
+        classifier = Classifier(model=model, seed=self._seed, classes=classes, task=self.task.name)
         texts = self.corpus.at(self.labels)
         fit(classifier, self.task, texts, self.labels.values(), self._unlabeled())
         return classifier
@@ -164,24 +170,25 @@ class Engine:
         name = describe("strategy", strategy)
         # Other strategies may take a model's outputs to mean that two classes have labels.
         early = not getattr(strategy, "needs_labels", True) and self.can_predict
-        needs = [*needs_of("strategy", strategy), *also_needs]
+        needs = [*needs_in(self.task, "strategy", strategy), *also_needs]
         pool = self._pool(candidates, needs, name, with_model=early or not self.exploring)
 
         started, fit_before = time.perf_counter(), self._fit_seconds
-        can_do_cold = all(map(pool.offers, cold_needs_of(strategy)))
+        can_do_cold = all(map(pool.offers, cold_needs_of(strategy, self.task)))
         at_random = self.exploring and not (early or can_do_cold)
         if at_random:
             indices = pool.top(pool.rng.random(len(pool)), n)
         else:
-            indices = checked_picks(strategy.query(pool, n), n, len(pool), name)
+            with naming(name):
+                indices = checked_picks(strategy.query(pool, n), n, len(pool), name)
         seconds = time.perf_counter() - started - (self._fit_seconds - fit_before)
         return Query(candidates[indices].tolist(), indices, pool, seconds, at_random)
 
-    def fixed_predictions(self) -> list[Label]:
+    def fixed_predictions(self) -> list[Answer]:
         """The model's answers for the sample on which stopping rules compare rounds."""
         if self.exploring:
             return []
-        return list(self.classifier.predict(self.corpus.at(self.order[:FIXED_SAMPLE])).tolist())
+        return decided(self.classifier, self.corpus.at(self.order[:FIXED_SAMPLE]))
 
     def _given_trained(self) -> Classifier | None:
         """A trained classifier stands in until there are labels to train its like on."""
@@ -206,7 +213,8 @@ class Engine:
             seed = derived_seed(self._seed, "model", len(self.labels))
         model, classes = resolve_model(self._model_as_given, self.task), self._pool_classes()
         told = class_names.for_model(model, self._declared, self._descriptions, can_train=True)
-        data = TrainingData(texts, y, tuple(classes), seed, self._unlabeled(), weights, told)
+        (y, targets), unlabeled = self.task.for_plugins(y), self._unlabeled()
+        data = TrainingData(texts, y, tuple(classes), seed, unlabeled, weights, told, targets)
         return trained(model, data)
 
     def _pool_classes(self) -> list[Label]:
@@ -232,6 +240,7 @@ class Engine:
             any_text=texts[0],
             retrain=self._retrain,
             unoffered=None if self.offers_features else Features,
+            task=self.task,
         )
         y = self.task.targets(self.labels.values(), access.classes)
         _, batches = np.unique([self.batches[position] for position in known], return_inverse=True)

@@ -5,9 +5,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from alkit._contracts.errors import AlkitError, InputError, PluginError
+from alkit._contracts.errors import AlkitError, InputError, PluginError, naming
 from alkit._contracts.kinds import Explainer
-from alkit._learning.outputs import ModelAccess, Outputs
+from alkit._learning.access import ModelAccess
+from alkit._learning.outputs import Outputs
 from alkit._learning.validation import checked_sentences
 from alkit._plugins.needs import require
 from alkit._plugins.registry import describe, resolve
@@ -82,8 +83,9 @@ def explain(
             "Use a model that scores sentences, or name an explainer."
         )
     plugin: Explainer = resolve("explainer", explainer)
-    require("explainer", plugin, access.untrained)
-    name, given = describe("explainer", plugin), plugin.explain(Outputs(texts, access))
+    require("explainer", plugin, access.untrained, access.task)
+    with naming(name := describe("explainer", plugin)):
+        given = plugin.explain(Outputs(texts, access))
     checked_sentences(given, texts, name)
     if any(len(span) != len(Span._fields) for spans in given for span in spans):
         raise PluginError(f"{name} must give each sentence as an alkit.Span. Fix it.")

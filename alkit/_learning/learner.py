@@ -10,10 +10,11 @@ from alkit._contracts.capabilities import GivenClasses, Label
 from alkit._contracts.errors import AlkitWarning, InputError
 from alkit._contracts.kinds import GivenModel, Strategy
 from alkit._contracts.stopping import Snapshot
+from alkit._contracts.task import ONE_OF, Answer, task_named
 from alkit._learning.candidates import Candidates, checked_candidates
-from alkit._learning.classifier import Classifier
+from alkit._learning.classifier import Classifier, decided
 from alkit._learning.corpus import HeldCorpus
-from alkit._learning.defaults import DEFAULT_MODEL, DEFAULT_STRATEGY
+from alkit._learning.defaults import DEFAULT_MODEL, DEFAULT_STRATEGY, given_or
 from alkit._learning.engine import Engine
 from alkit._learning.seeds import checked_seed
 from alkit._plugins.registry import resolve
@@ -46,6 +47,8 @@ class Learner:
             A function `(positions, label_count, rng)` returns the positions to score.
         fields: What else a strategy may know of each text, as `pool.fields`: a dict for each
             text, a dict of columns such as `{"cost": costs}`, or a data frame.
+        task: "single_label", "multi_label" for any number of classes a text, or "screening". Each
+            has its own default model and strategy.
 
     Raises:
         AlkitError: An argument cannot be used, or the model lacks what the strategy needs.
@@ -61,17 +64,21 @@ class Learner:
         seed: int = 0,
         candidates: Candidates = "auto",
         fields: Iterable[Mapping[str, Any]] | Mapping[str, Iterable[Any]] | None = None,
+        task: str = ONE_OF.name,
     ) -> None:
+        kind = task_named(task)
         corpus = HeldCorpus(texts, fields)
-        self._declared = None if classes is None else inputs.as_classes(classes)
+        self._declared = kind.declare(classes)
         self._engine = Engine(
             corpus,
             classes=self._declared,
             descriptions=inputs.as_descriptions(classes),
             model=model,
-            strategy=resolve("strategy", strategy),  # Once, so that it may keep state.
+            # Once, so that it may keep state.
+            strategy=resolve("strategy", given_or(strategy, kind.strategy)),
             seed=checked_seed(seed),
             candidates=checked_candidates(candidates),
+            task=kind,
         )
         self._said_exploring = False
         if blanks := int((corpus.first_copy < 0).sum()):
@@ -79,9 +86,10 @@ class Learner:
             warnings.warn(message, AlkitWarning, stacklevel=2)
 
     @property
-    def labels(self) -> dict[int, Label]:
-        """The labels so far, by position."""
-        return dict(self._engine.labels)
+    def labels(self) -> dict[int, Any]:
+        """The labels so far, by position. In a multi-label task each is a list of classes."""
+        shown = self._engine.task.shown
+        return {position: shown(answer) for position, answer in self._engine.labels.items()}
 
     @property
     def classes(self) -> list[Label]:
@@ -119,14 +127,15 @@ class Learner:
             _log.warning("Exploring: picks are random until two classes have labels.")
         return query.positions
 
-    def teach(self, positions: Iterable[int], labels: Iterable[Label]) -> None:
+    def teach(self, positions: Iterable[int], labels: Iterable[Any]) -> None:
         """Record labels, all or nothing. Teaching a position again corrects it.
 
         The texts that are new to the learner make one batch of `pool.labeled.batches`.
 
         Args:
             positions: Any positions, picked or not.
-            labels: A string or an integer for each.
+            labels: A string or an integer for each. In a multi-label task, a list of all the
+                classes that each has, which may be empty.
 
         Raises:
             AlkitError: A position is out of range, or a label is missing or not a declared class.
@@ -134,11 +143,11 @@ class Learner:
         places = self._positions(positions)
         answers = self._engine.task.parse(labels, self._declared)
         inputs.check_paired(places, answers, "positions")
-        taught: dict[int, Label] = {}
+        taught: dict[int, Answer] = {}
         for place, answer in zip(places, answers, strict=True):
             if taught.setdefault(place, answer) != answer:
                 raise InputError(f"position {place} is given two labels at once. Keep one.")
-        self._engine.set_labels(self.labels | taught)
+        self._engine.set_labels(self._engine.labels | taught)
 
     def forget(self, positions: Iterable[int]) -> None:
         """Make texts unlabelled again.
@@ -149,11 +158,11 @@ class Learner:
         Raises:
             AlkitError: A position is out of range.
         """
-        gone = set(self._positions(positions))
-        self._engine.set_labels({p: label for p, label in self.labels.items() if p not in gone})
+        gone, labels = set(self._positions(positions)), self._engine.labels
+        self._engine.set_labels({p: label for p, label in labels.items() if p not in gone})
 
     def snapshot(
-        self, *, audit_texts: Iterable[str] = (), audit_labels: Iterable[Label] = ()
+        self, *, audit_texts: Iterable[str] = (), audit_labels: Iterable[Any] = ()
     ) -> Snapshot:
         """Returns this round, to append to the history that a stopping rule's `check` takes.
 
@@ -165,9 +174,10 @@ class Learner:
             AlkitError: The audit's texts and labels do not pair up.
         """
         engine = self._engine
-        texts, truth = inputs.as_texts(audit_texts), engine.task.parse(audit_labels)
+        named = self._declared if engine.task.columns(audit_labels, None) else None
+        texts, truth = inputs.as_texts(audit_texts), engine.task.parse(audit_labels, named)
         inputs.check_paired(texts, truth, "audit texts")
-        hits = [] if self.exploring else engine.task.hits(truth, self.classifier.predict(texts))
+        hits = [] if self.exploring else engine.task.hits(truth, decided(self.classifier, texts))
         return Snapshot(
             labels=len(engine.labels) + len(truth),
             predictions=tuple(engine.fixed_predictions()),

@@ -15,6 +15,7 @@ from alkit._contracts.capabilities import (
     Features,
     GradientLengths,
     Logits,
+    Marginals,
     Probabilities,
     Saving,
     method_of,
@@ -23,8 +24,6 @@ from alkit._contracts.errors import PluginError
 from alkit._contracts.fields import Fields, visible
 from alkit._learning.access import ModelAccess
 from alkit._learning.validation import Sentences, checked_output, checked_sentences
-
-__all__ = ["Labeled", "ModelAccess", "Outputs", "ReadFields"]
 
 ReadFields = Callable[[], Sequence[Fields]]
 _Key = tuple[type, Hashable]
@@ -70,6 +69,16 @@ class Outputs:
     def probabilities(self) -> Array:
         """Returns shape (texts, classes)."""
         return self._get(Probabilities)
+
+    def marginals(self) -> Array:
+        """Returns each class's probability in a multi-label task, shape (texts, classes)."""
+        return self._get(Marginals)
+
+    def thresholds(self) -> Array:
+        """Returns the marginal above which the model gives a text each class, shape (classes,)."""
+        access = self._access
+        model = access.model_for(Marginals)
+        return np.array(access.task.fitted_to(model, len(self.classes), access.name).thresholds)
 
     def logits(self) -> Array:
         """Returns the raw class scores, from before the softmax, shape (texts, classes)."""
@@ -174,7 +183,8 @@ class Labeled(Outputs):
     """Texts with known classes.
 
     Attributes:
-        y: Each text's class, as an index into `classes`.
+        y: Each text's class, as an index into `classes`. A multi-label task refuses its use.
+        targets: In a multi-label task, as `TrainingData.targets`. Otherwise None.
         batches: Which batch brought each text, from 0.
     """
 
@@ -187,13 +197,22 @@ class Labeled(Outputs):
         fields: ReadFields | None = None,
     ) -> None:
         super().__init__(texts, access, fields)
-        self.y = _read_only(np.array(y, dtype=np.int64))
+        self._set_answers(np.array(y, dtype=np.int64 if np.ndim(y) == 1 else np.float32))
         given = np.zeros(len(self)) if batches is None else batches
         self.batches = _read_only(np.array(given, dtype=np.int64))
 
     def _narrow(self, whole: Self, rows: Array) -> None:
         super()._narrow(whole, rows)
-        self.y, self.batches = _read_only(whole.y[rows]), _read_only(whole.batches[rows])
+        self._set_answers(answers_of(whole)[rows])
+        self.batches = _read_only(whole.batches[rows])
+
+    def _set_answers(self, answers: Array) -> None:
+        self.y, self.targets = self._access.task.for_plugins(_read_only(answers))
+
+
+def answers_of(labeled: Labeled) -> Array:
+    """As `Task.targets` gave them."""
+    return labeled.y if labeled.targets is None else labeled.targets
 
 
 def _as_rows(indices: Any, size: int) -> Array:

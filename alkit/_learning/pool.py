@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from alkit._contracts.capabilities import Array
 from alkit._contracts.errors import InputError, PluginError
 from alkit._contracts.inputs import as_texts, as_weights, check_paired, is_whole
-from alkit._learning.outputs import Labeled, ModelAccess, Outputs, ReadFields
+from alkit._learning.access import ModelAccess
+from alkit._learning.outputs import Labeled, Outputs, ReadFields, answers_of
 from alkit._learning.seeds import checked_seed
 
 
@@ -17,8 +17,8 @@ class Pool(Outputs):
     """One round's candidates: distinct, unlabelled and shuffled. Picks are indices into it.
 
     Attributes:
-        labeled: The labelled texts, with the same accessors. Its `y` has their classes, and its
-            `batches` says which batch brought each, from 0.
+        labeled: The labelled texts, with the same accessors. Its `y` has their classes (in a
+            multi-label task, its `targets`), and its `batches` says which batch brought each.
         rng: The only source of randomness that a strategy may use.
     """
 
@@ -74,7 +74,8 @@ class Pool(Outputs):
 
         Args:
             texts: Any texts. They may repeat.
-            y: Each text's class, as an index into `classes`.
+            y: Each text's class, as an index into `classes`. In a multi-label task, a matrix
+                like `labeled.targets`.
             seed: The new model's. By default, the one that the round's own model has.
             sample_weight: How much each text counts.
 
@@ -83,23 +84,15 @@ class Pool(Outputs):
         """
         try:
             words = as_texts(texts)
-            check_paired(words, targets := self._targets(y), "texts")
+            targets = self._access.task.checked_targets(y, len(self.classes))
+            check_paired(words, targets, "texts")
             weights = as_weights(sample_weight, len(words))
             seed = None if seed is None else checked_seed(seed) % 2**31
         except InputError as error:
             raise PluginError(f"{self._strategy_name} misused refit: {error}") from None
         access, old = self._access.refitted(words, targets, seed, weights), self.labeled
-        labeled = Labeled(old.texts, old.y, access, old.batches, lambda: old.fields)
+        labeled = Labeled(old.texts, answers_of(old), access, old.batches, lambda: old.fields)
         return Pool(self.texts, access, labeled, self.rng, self._strategy_name, lambda: self.fields)
-
-    def _targets(self, y: ArrayLike) -> Array:
-        targets, count = np.asarray(y), len(self.classes)
-        numeric = targets.ndim == 1 and targets.dtype.kind in "iuf"
-        if not (numeric and np.isin(targets, range(count)).all()):
-            raise InputError(
-                f"y must be a list of indices into the {count} classes, as pool.labeled.y is."
-            )
-        return targets.astype(np.int64)
 
 
 def checked_picks(picks: Any, n: int, size: int, who: str) -> list[int]:

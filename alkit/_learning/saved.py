@@ -6,25 +6,33 @@ folder. Its parts then move to their places. Until they have, `read` prefers wha
 
 import json
 import os
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from alkit._contracts.capabilities import Label, Saving, offers
 from alkit._contracts.errors import AlkitError, InputError
-from alkit._contracts.inputs import as_classes
-from alkit._contracts.kinds import Model
+from alkit._contracts.inputs import as_classes, as_labels
+from alkit._contracts.task import ONE_OF, Task, task_named
 from alkit._drafts import draft_for
 from alkit._plugins.former import restored
 from alkit._plugins.registry import describe, make, spec_of
 
-FORMAT = 1
+FORMAT = 2  # Adds the task. A single-label classifier is still saved as 1, which release 1 reads.
 MANIFEST = "classifier.json"
 _INCOMING = "model.incoming"
 
 
-def write(folder: Path, model: Any, classes: Sequence[Label], seed: int) -> None:
+class Saved(NamedTuple):
+    model: Any
+    classes: list[Label]
+    seed: int
+    task: Task
+    as_matrix: bool
+
+
+def write(folder: Path, saved: Saved) -> None:
     """A failure or a kill at any point leaves the earlier classifier or this one."""
+    model, classes, seed, task, as_matrix = saved
     if not offers(model, Saving):
         raise InputError(
             f"{describe('model', model)} cannot be saved without pickle. "
@@ -36,7 +44,9 @@ def write(folder: Path, model: Any, classes: Sequence[Label], seed: int) -> None
             "again. Register it with alkit.register, and give it by name."
         )
     folder = folder.resolve()
-    manifest = {"format": FORMAT, "model": str(spec), "classes": list(classes), "seed": seed}
+    manifest = {"format": 1, "model": str(spec), "classes": classes, "seed": seed}
+    if task.name != ONE_OF.name:
+        manifest |= {"format": FORMAT, "task": task.name, "as_matrix": as_matrix}
     try:
         ours = _current(folder, MANIFEST).is_file()
         if folder.exists() and not ours and (folder.is_file() or any(folder.iterdir())):
@@ -83,8 +93,8 @@ def _current(folder: Path, part: str) -> Path:
     return incoming if incoming.exists() else folder / part
 
 
-def read(folder: Path) -> tuple[Model, str, list[Label], int]:
-    """The trained model, its spec, its classes and its seed."""
+def read(folder: Path) -> tuple[str, Saved]:
+    """The model's spec, and the rest."""
     if not _current(folder, MANIFEST).is_file():
         raise InputError(f"{folder} is not a saved classifier: it has no {MANIFEST}.")
     try:
@@ -94,7 +104,10 @@ def read(folder: Path) -> tuple[Model, str, list[Label], int]:
         spec = restored("model", manifest["model"])
         model: Any = make("model", spec)
         model.load(_current(folder, "model"))
-        return model, spec, as_classes(manifest["classes"]), manifest["seed"]
+        task = task_named(manifest.get("task", ONE_OF.name))
+        classes = (as_labels if task.several else as_classes)(manifest["classes"])
+        task = task.fitted_to(model, len(classes), describe("model", model))
+        return spec, Saved(model, classes, manifest["seed"], task, manifest.get("as_matrix", False))
     except AlkitError:
         raise
     except Exception as error:  # Each model's files fail in their own way.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from alkit._contracts.capabilities import TrainingData
-from alkit._contracts.errors import AlkitWarning
+from alkit._contracts.errors import AlkitWarning, naming
 from alkit._contracts.kinds import Model
 from alkit._learning.seeds import stream
 from alkit._plugins.open_options import suited
@@ -33,10 +33,11 @@ class _Watched(TrainingData):
 def trained(untrained: Model, data: TrainingData) -> Model:
     texts = [*data.texts, *data.unlabeled] or _in_words(data)
     model, _ = suited(copy.deepcopy(untrained), len(texts), lambda at: [texts[i] for i in at])
-    if data.sample_weight is None:
-        model.fit(data)
-        return model
-    model.fit(watched := _Watched(**vars(data)))
+    with naming(describe("model", model)):
+        if data.sample_weight is None:
+            model.fit(data)
+            return model
+        model.fit(watched := _Watched(**vars(data)))
     if not watched.weights_read:
         warnings.warn(
             f"{describe('model', model)} never reads data.sample_weight, so every text counted "

@@ -12,6 +12,7 @@ from alkit._contracts.capabilities import (
     DropoutSamples,
     GradientLengths,
     Logits,
+    Marginals,
     Probabilities,
 )
 from alkit._contracts.errors import PluginError
@@ -36,6 +37,7 @@ def checked_output(
         return own
     shapes: dict[Any, tuple[int | None, ...]] = {
         Probabilities: (rows, classes),
+        Marginals: (rows, classes),
         Logits: (rows, classes),
         DropoutSamples: (options.get("passes"), rows, classes),
         GradientLengths: (rows,),
@@ -51,7 +53,7 @@ def checked_output(
     if array.ndim != len(wanted) or any(
         size not in (None, actual) for size, actual in zip(wanted, array.shape, strict=True)
     ):
-        by_class = is_distribution or capability is Logits
+        by_class = is_distribution or capability in (Logits, Marginals)
         columns = ", and each of data.classes a column" if by_class else ""
         raise fault(
             f"of shape {array.shape}, not {str(wanted).replace('None', 'width')}",
@@ -61,6 +63,8 @@ def checked_output(
         raise fault("with NaN or infinite values")
     if is_distribution and (array.min() < 0 or np.abs(array.sum(-1) - 1).max() > 1e-2):
         raise fault("that are negative or do not sum to one")
+    if capability is Marginals and ((array < -1e-6) | (array > 1 + 1e-6)).any():
+        raise fault("outside 0 to 1")
     return array
 
 

@@ -22,13 +22,14 @@ if TYPE_CHECKING:  # Or listing plugins would wait for NumPy.
         Explainer,
         Metric,
         Model,
+        MultiLabelModel,
         Oracle,
         StoppingRule,
         Strategy,
     )
 
 _Strategy = TypeVar("_Strategy", bound="type[Strategy]")
-_Model = TypeVar("_Model", bound="type[Model]")
+_Model = TypeVar("_Model", bound="type[Model | MultiLabelModel]")
 _Explainer = TypeVar("_Explainer", bound="type[Explainer]")
 _StoppingRule = TypeVar("_StoppingRule", bound="type[StoppingRule]")
 _DataSource = TypeVar("_DataSource", bound="type[DataSource]")

@@ -185,7 +185,7 @@ class _Run:
         classes, test = self.split.classes, self.split.test
         if not self.engine.can_predict:
             taught = self.engine.task.targets(self.engine.labels.values(), classes)
-            model: object = Constant(taught, len(classes))
+            model: object = Constant(self.engine.task.shares(taught, len(classes)))
         else:
             model = self.engine.classifier.model_
         access = ModelAccess(model, lambda: model, classes)
