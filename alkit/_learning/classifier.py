@@ -25,6 +25,7 @@ from alkit._learning import class_names, saved
 from alkit._learning.access import ModelAccess
 from alkit._learning.defaults import DEFAULT_MODEL, given_or
 from alkit._learning.explanation import Highlights, explain
+from alkit._learning.familiarity import Familiarity
 from alkit._learning.outputs import Outputs
 from alkit._learning.pipelines import PipelineModel
 from alkit._learning.seeds import checked_seed, derived_seed
@@ -79,6 +80,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     model_: Model
     task_: Task
     as_matrix_: bool
+    familiarity_: Familiarity
 
     def __init__(
         self,
@@ -174,9 +176,25 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         probabilities = np.empty((len(texts), len(access.classes)))
         for start in range(0, len(texts), _TEXTS_PER_PASS):
             part = slice(start, start + _TEXTS_PER_PASS)
-            given = Outputs(texts[part], access).output(self.task_.output)
-            probabilities[part] = self.task_.normalize(given.astype(np.float64))
+            given = Outputs(texts[part], access).output(self.task_.output).astype(np.float64)
+            if calibrated := getattr(self.model_, "calibrated", None):
+                given = calibrated(given)
+            probabilities[part] = self.task_.normalize(given)
         return probabilities
+
+    def unfamiliar(self, texts: Iterable[str]) -> Array:
+        """Returns True for each text that is unlike any labelled one.
+
+        Up to one in twenty texts like the labelled ones gets the flag too.
+
+        Args:
+            texts: Any strings.
+
+        Raises:
+            AlkitError: The model is untrained, gives no vectors, or had under 20 training texts.
+        """
+        access = self._access()
+        return self.familiarity_.unfamiliar(inputs.as_texts(texts), access)
 
     def score(
         self,
@@ -225,9 +243,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Raises:
             AlkitError: The model is untrained or cannot be saved, or the folder cannot be used.
         """
-        classes, seed = list(self._access().classes), checked_seed(self.seed)
-        parts = saved.Saved(self.model_, classes, seed, self.task_, self.as_matrix_)
-        saved.write(Path(folder), parts)
+        access, seed = self._access(), checked_seed(self.seed)
+        parts = saved.Saved(self.model_, list(access.classes), seed, self.task_, self.as_matrix_)
+        saved.write(Path(folder), parts, self.familiarity_.vectors(access))
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
@@ -243,6 +261,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classifier = cls(model=spec, seed=seed, task=task.name)
         classifier.model_, classifier.classes_ = model, inputs.class_array(classes)
         classifier.task_, classifier.as_matrix_ = task, as_matrix
+        classifier.familiarity_ = Familiarity(vectors=saved.labeled_vectors(Path(folder)))
         return classifier
 
     def __sklearn_tags__(self) -> Any:
@@ -306,6 +325,7 @@ def fit(
     classifier.task_ = task.fitted_to(model, len(classes), describe("model", model))
     classifier.model_, classifier.classes_ = model, inputs.class_array(classes)
     classifier.as_matrix_ = columns is not None
+    classifier.familiarity_ = Familiarity(texts)
 
 
 def _texts_or_x(texts: object, x: object) -> list[str]:

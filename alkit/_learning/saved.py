@@ -8,8 +8,11 @@ import json
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
+from zipfile import BadZipFile
 
-from alkit._contracts.capabilities import Label, Saving, offers
+import numpy as np
+
+from alkit._contracts.capabilities import Array, Label, Saving, offers
 from alkit._contracts.errors import AlkitError, InputError
 from alkit._contracts.inputs import as_classes, as_labels
 from alkit._contracts.task import ONE_OF, Task, task_named
@@ -20,6 +23,7 @@ from alkit._plugins.registry import describe, make, spec_of
 FORMAT = 2  # Adds the task. A single-label classifier is still saved as 1, which release 1 reads.
 MANIFEST = "classifier.json"
 _INCOMING = "model.incoming"
+_LABELED = "labeled.npz"
 
 
 class Saved(NamedTuple):
@@ -30,7 +34,7 @@ class Saved(NamedTuple):
     as_matrix: bool
 
 
-def write(folder: Path, saved: Saved) -> None:
+def write(folder: Path, saved: Saved, labeled: Array) -> None:
     """A failure or a kill at any point leaves the earlier classifier or this one."""
     model, classes, seed, task, as_matrix = saved
     if not offers(model, Saving):
@@ -56,6 +60,7 @@ def write(folder: Path, saved: Saved) -> None:
             new = draft / "new"
             (new / "model").mkdir(parents=True)
             model.save(new / "model")
+            np.savez(new / _LABELED, vectors=labeled)
             (new / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
             _flush(new)
             folder.mkdir(exist_ok=True)
@@ -82,8 +87,9 @@ def _move_in(folder: Path, discarded: Path) -> None:
         if (folder / "model").exists():
             (folder / "model").rename(discarded)
         (incoming / "model").rename(folder / "model")
-    if (incoming / MANIFEST).exists():
-        (incoming / MANIFEST).replace(folder / MANIFEST)
+    for part in (_LABELED, MANIFEST):
+        if (incoming / part).exists():
+            (incoming / part).replace(folder / part)
     if incoming.exists():
         incoming.rmdir()
 
@@ -91,6 +97,17 @@ def _move_in(folder: Path, discarded: Path) -> None:
 def _current(folder: Path, part: str) -> Path:
     incoming = folder / _INCOMING / part
     return incoming if incoming.exists() else folder / part
+
+
+def labeled_vectors(folder: Path) -> Array | None:
+    """None from release 1, which kept none."""
+    try:
+        with _current(folder, _LABELED).open("rb") as file:
+            return np.asarray(np.load(file)["vectors"])
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, EOFError, KeyError, BadZipFile) as error:
+        raise _damaged(folder, error) from error
 
 
 def read(folder: Path) -> tuple[str, Saved]:
@@ -111,7 +128,11 @@ def read(folder: Path) -> tuple[str, Saved]:
     except AlkitError:
         raise
     except Exception as error:  # Each model's files fail in their own way.
-        raise InputError(
-            f"the saved classifier in {folder} is damaged ({type(error).__name__}: {error}). "
-            "Save it again."
-        ) from error
+        raise _damaged(folder, error) from error
+
+
+def _damaged(folder: Path, error: Exception) -> InputError:
+    return InputError(
+        f"the saved classifier in {folder} is damaged ({type(error).__name__}: {error}). "
+        "Save it again."
+    )

@@ -131,7 +131,7 @@ def test_a_save_cut_short_at_any_step_leaves_the_old_model_or_the_new(tmp_path, 
     first, second, left = json.loads(python(CUT_SHORT, how, *TEXTS, cwd=tmp_path))
     assert set(first) == {"old", "new"}
     assert set(second) == {"new", "last"}
-    assert left == ["m", "m/classifier.json", "m/model", "m/model/linear.npz"]
+    assert left == ["m", "m/classifier.json", "m/labeled.npz", "m/model", "m/model/linear.npz"]
     shutil.rmtree(tmp_path)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from annotated_types import Ge
 
 from alkit import AlkitWarning, TrainingData
-from alkit_plugins._numeric import closeness, prototypes, ridge, self_training
+from alkit_plugins._numeric import calibration, closeness, prototypes, ridge, self_training
 from alkit_plugins._numeric.arrays import Array, unit_rows
 from alkit_plugins._text import ngrams
 from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences
@@ -60,14 +60,16 @@ class Fusion(PinnedEncoder, LinearModel):
         encoder: A frozen sentence encoder: a hub name, a folder, or "auto" to suit the texts.
         names: Whether to learn from the names and descriptions of declared classes.
         guess_until: Up to this many labels, it also learns from its guesses on unlabelled texts.
+        calibrate: Whether a `Classifier` corrects how sure it sounds. No pick or class changes.
     """
 
     encoder: str = AUTO
     names: bool = True
     guess_until: Annotated[int, Ge(0)] = 500
+    calibrate: bool = True
 
     version = 2
-    former_options: ClassVar = {"names": False, "guess_until": 1000}
+    former_options: ClassVar = {"names": False, "guess_until": 1000, "calibrate": False}
     wants_sentence_vectors = True
 
     @property
@@ -119,6 +121,10 @@ class Fusion(PinnedEncoder, LinearModel):
         seen = np.bincount(y, minlength=class_count) > 0
         bias = np.where(seen, offsets, NEVER).astype(np.float32)
         self.weights = Weights(columns, of_grams, dense, bias)
+        self.power = calibration.power(settings.sharpness, len(data.y)) if self.calibrate else 1.0
+
+    def calibrated(self, probabilities: Array) -> Array:
+        return calibration.raised(probabilities, self.power)
 
     def choose_options(self, texts: Sequence[str]) -> dict[str, str]:
         if self.encoder == AUTO:
@@ -145,13 +151,15 @@ class Fusion(PinnedEncoder, LinearModel):
     def save(self, folder: Path) -> None:
         super().save(folder)
         self.save_encoder(folder)
-        np.savez(folder / "views.npz", center=self.center, mix=self.mix, anchors=self.anchors)
+        views = {"center": self.center, "mix": self.mix, "anchors": self.anchors}
+        np.savez(folder / "views.npz", power=self.power, **views)
 
     def load(self, folder: Path) -> None:
         super().load(folder)
         self.load_encoder(folder)
         with np.load(folder / "views.npz") as saved:
             self.center, self.mix, self.anchors = saved["center"], saved["mix"], saved["anchors"]
+            self.power = float(saved.get("power", 1))
 
     def _scales(self) -> Array:
         """What each view is multiplied by as an input, so that embeddings follow the shares."""

@@ -33,6 +33,7 @@ class Tuned(Fusion):
         max_length: Tokens of each text that the tuned copy reads. `fusion` reads them all.
     """
 
+    calibrate: bool = False  # The correction was measured on the frozen half alone.
     epochs: Count = 3
     learning_rate: Positive = 2e-3
     batch_size: Count = 16
