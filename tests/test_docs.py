@@ -82,9 +82,12 @@ def test_the_plugin_guides_plugins_pass_the_checks():
     for name in ("disagreement", "far_from_typical", "value_for_money"):
         assert alkit.testing.check("strategy", name) is None
     assert alkit.testing.check("metric", "error") is None
+    assert alkit.testing.check("encoder", "letters") is None
 
 
-@pytest.mark.parametrize("kind", ["strategy", "model", "explainer", "stopping", "metric"])
+@pytest.mark.parametrize(
+    "kind", ["strategy", "model", "explainer", "stopping", "metric", "encoder"]
+)
 def test_the_plugin_guide_lists_every_check(kind):
     page = (ROOT / "docs/guides/plugins.md").read_text("utf-8").partition("## Check it")[2]
     rows = re.findall(r"^\| `(\w+)` \| (.*?) \|", page, re.MULTILINE)

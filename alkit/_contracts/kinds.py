@@ -118,6 +118,20 @@ class Oracle(Protocol):
         """
 
 
+class Encoder(Protocol):
+    """Turns texts into vectors for `fusion`, as a sentence-transformers model does.
+
+    With an optional `cache_key`, a string, it vouches that its vectors change only if that does.
+    """
+
+    def encode(self, texts: list[str], /) -> ArrayLike:
+        """Returns shape (texts, width). Only a vector's direction counts.
+
+        Args:
+            texts: At least one text, whole and as it was given.
+        """
+
+
 class Estimator(Protocol):
     """A scikit-learn pipeline that takes raw text."""
 

@@ -17,6 +17,7 @@ from alkit._contracts.capabilities import (
     Array,
     GivenClasses,
     TrainingData,
+    offers,
 )
 from alkit._contracts.errors import AlkitError, AlkitWarning, InputError
 from alkit._contracts.kinds import Explainer, GivenModel, Model
@@ -43,6 +44,12 @@ class NotTrainedError(AlkitError, NotFittedError):  # type: ignore[misc]
 def resolve_model(model: GivenModel, task: Task = ONE_OF) -> Model:
     if hasattr(model, "get_params") and hasattr(model, "predict") and not isinstance(model, type):
         return PipelineModel(model, task)
+    is_encoder = hasattr(model, "encode") and not isinstance(model, str)
+    if is_encoder and not offers(model, task.output):
+        raise InputError(
+            f"{type(model).__name__} is an encoder, not a model. "
+            f'Give model=alkit.make("model", "{DEFAULT_MODEL}", encoder=...).'
+        )
     resolved: Model = resolve("model", given_or(model, task.model))
     require_model(resolved, task)
     try:

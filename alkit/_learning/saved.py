@@ -45,7 +45,8 @@ def write(folder: Path, saved: Saved, labeled: Array) -> None:
     if (spec := spec_of(model)) is None:
         raise InputError(
             f"{describe('model', model)} was given as an instance, so it could not be loaded "
-            "again. Register it with alkit.register, and give it by name."
+            "again. Register it, or the encoder that it was given, with alkit.register, and give "
+            "that by name."
         )
     folder = folder.resolve()
     manifest = {"format": 1, "model": str(spec), "classes": classes, "seed": seed}

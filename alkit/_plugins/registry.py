@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import metadata
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
@@ -19,6 +20,7 @@ from alkit._plugins.spec import NAME, Spec
 if TYPE_CHECKING:  # Or listing plugins would wait for NumPy.
     from alkit._contracts.kinds import (
         DataSource,
+        Encoder,
         Explainer,
         Metric,
         Model,
@@ -34,6 +36,7 @@ _Explainer = TypeVar("_Explainer", bound="type[Explainer]")
 _StoppingRule = TypeVar("_StoppingRule", bound="type[StoppingRule]")
 _DataSource = TypeVar("_DataSource", bound="type[DataSource]")
 _Metric = TypeVar("_Metric", bound="type[Metric]")
+_Encoder = TypeVar("_Encoder", bound="type[Encoder]")
 _Oracle = TypeVar("_Oracle", bound="type[Oracle]")
 
 # Each kind of plugin, and the method that it must have.
@@ -45,6 +48,7 @@ KINDS = {
     "dataset": "load",
     "metric": "measure",
     "oracle": "answer",
+    "encoder": "encode",
 }
 
 FILE_MODULE_PREFIX = "alkit_file_"  # Names the module of a file given with --plugin.
@@ -172,6 +176,8 @@ def register(kind: Literal["metric"], name: str) -> Callable[[_Metric], _Metric]
 @overload
 def register(kind: Literal["oracle"], name: str) -> Callable[[_Oracle], _Oracle]: ...
 @overload
+def register(kind: Literal["encoder"], name: str) -> Callable[[_Encoder], _Encoder]: ...
+@overload
 def register(kind: str, name: str) -> Callable[[Any], Any]: ...
 def register(kind: str, name: str) -> Callable[[Any], Any]:
     """Returns a class decorator that makes a plugin available by name.
@@ -186,7 +192,8 @@ def register(kind: str, name: str) -> Callable[[Any], Any]:
     ```
 
     Args:
-        kind: "strategy", "model", "explainer", "stopping", "dataset", "metric" or "oracle".
+        kind: "strategy", "model", "explainer", "stopping", "dataset", "metric", "oracle" or
+            "encoder".
         name: Its name in specs. Using it again from the same module replaces the class.
 
     Raises:
@@ -217,50 +224,67 @@ def available(kind: str) -> list[str]:
 
 
 @overload
-def make(kind: Literal["strategy"], spec: str) -> "Strategy": ...
+def make(kind: Literal["strategy"], spec: str, **options: Any) -> "Strategy": ...
 @overload
-def make(kind: Literal["model"], spec: str) -> "Model": ...
+def make(kind: Literal["model"], spec: str, **options: Any) -> "Model": ...
 @overload
-def make(kind: Literal["explainer"], spec: str) -> "Explainer": ...
+def make(kind: Literal["explainer"], spec: str, **options: Any) -> "Explainer": ...
 @overload
-def make(kind: Literal["stopping"], spec: str) -> "StoppingRule": ...
+def make(kind: Literal["stopping"], spec: str, **options: Any) -> "StoppingRule": ...
 @overload
-def make(kind: Literal["dataset"], spec: str) -> "DataSource": ...
+def make(kind: Literal["dataset"], spec: str, **options: Any) -> "DataSource": ...
 @overload
-def make(kind: Literal["metric"], spec: str) -> "Metric": ...
+def make(kind: Literal["metric"], spec: str, **options: Any) -> "Metric": ...
 @overload
-def make(kind: Literal["oracle"], spec: str) -> "Oracle": ...
+def make(kind: Literal["oracle"], spec: str, **options: Any) -> "Oracle": ...
 @overload
-def make(kind: str, spec: str) -> Any: ...
-def make(kind: str, spec: str) -> Any:
-    """Returns a new plugin, built from its spec.
+def make(kind: Literal["encoder"], spec: str, **options: Any) -> "Encoder": ...
+@overload
+def make(kind: str, spec: str, **options: Any) -> Any: ...
+def make(kind: str, spec: str, **options: Any) -> Any:
+    """Returns a new plugin, built from its spec. An encoder is built once, and then shared.
 
     Args:
         kind: Such as "strategy" or "model".
         spec: A name and any options, such as "dbal(passes=20)".
+        **options: More options, which may be objects: `make("model", "fusion", encoder=mine)`.
+            A model that was given an object cannot be saved.
 
     Raises:
         AlkitError: The kind, the name or an option is wrong, or the plugin cannot be built.
     """
-    full = complete(kind, spec)
+    full = complete(kind, spec, options)
     factory = registry().factory(kind, full.name)
+    if kind == "encoder" and full.is_literal():
+        return _shared_encoder(factory, str(full))
+    return _built(factory, full)
+
+
+@lru_cache(maxsize=2)  # Every round builds its model anew, and an encoder may take long to load.
+def _shared_encoder(factory: Callable[..., Any], spec: str) -> Any:
+    return _built(factory, complete("encoder", spec))
+
+
+def _built(factory: Callable[..., Any], full: Spec) -> Any:
     try:
         plugin = factory(**full.options)
     except AlkitError:
         raise
     except Exception as error:
         cause = f"{error} ({place_of(error, files_of(factory))})"
-        raise PluginError(f'{kind} "{full.name}" cannot be built: {cause}') from error
-    with suppress(AttributeError):  # A class with slots goes without, and cannot be saved.
-        object.__setattr__(plugin, "alkit_spec", full)
+        raise PluginError(f'{full.kind} "{full.name}" cannot be built: {cause}') from error
+    if full.is_literal():
+        with suppress(AttributeError):  # A class with slots goes without, and cannot be saved.
+            object.__setattr__(plugin, "alkit_spec", full)
     return plugin
 
 
-def complete(kind: str, spec: str) -> Spec:
+def complete(kind: str, spec: str, options: dict[str, Any] | None = None) -> Spec:
     """The spec with every default filled in, as it is stored."""
     if not isinstance(spec, str):
         raise InputError(f'a {kind} spec is a string such as "name(option=1)", not {spec!r}.')
     parsed = Spec.parse(spec)
+    parsed = Spec(parsed.name, parsed.options | (options or {}))
     return parsed.completed(kind, registry().factory(kind, parsed.name))
 
 

@@ -46,6 +46,10 @@ class Spec:
         options = ", ".join(f"{name}={value!r}" for name, value in self.options.items())
         return f"{self.name}({options})" if options else self.name
 
+    def is_literal(self) -> bool:
+        """Whether it can be written down. Options that are given in Python may be any objects."""
+        return all(map(_is_literal, self.options.values()))
+
     def completed(self, kind: str, factory: Callable[..., Any]) -> "Spec":
         """This spec checked against the constructor, with its defaults filled in."""
         what = f'{kind} "{self.name}"'
@@ -93,6 +97,8 @@ def _literal(node: ast.expr, name: str, text: str) -> Any:
 
 
 def _is_literal(value: object) -> bool:
+    if not isinstance(value, str | bytes | int | float | list | tuple | set | dict | None):
+        return False
     try:
         return bool(ast.literal_eval(repr(value)) == value)
     except (ValueError, SyntaxError):
@@ -113,8 +119,11 @@ def _checked(value: Any, annotation: Any, name: str, what: str) -> Any:
     from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
     try:
+        adapter = TypeAdapter(annotation)
+        if not _is_literal(value) or isinstance(value, bytes | set):
+            return adapter.validate_python(value, strict=True)
         # Strict JSON rules: a list may stand for a tuple and 1 for 1.0, but never "1" for 1.
-        checked = TypeAdapter(annotation).validate_json(json.dumps(value), strict=True)
+        checked = adapter.validate_json(json.dumps(value), strict=True)
     except PydanticUserError:  # A type that cannot be checked.
         return value
     except ValidationError as error:

@@ -24,7 +24,7 @@ def parametrize_with_checks(
     ```
 
     Args:
-        kind: "strategy", "model", "explainer", "stopping" or "metric".
+        kind: "strategy", "model", "explainer", "stopping", "metric" or "encoder".
         plugins: Specs or instances.
         model: A real model in place of the stand-in, as for `check`.
 

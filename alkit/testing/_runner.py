@@ -6,7 +6,15 @@ from dataclasses import dataclass
 
 from alkit._contracts.errors import AlkitError, InputError, PluginError, suggest
 from alkit._contracts.kinds import GivenModel
-from alkit.testing import _explainers, _generators, _metrics, _models, _stopping, _strategies
+from alkit.testing import (
+    _encoders,
+    _explainers,
+    _generators,
+    _metrics,
+    _models,
+    _stopping,
+    _strategies,
+)
 from alkit.testing._fields import FORMS
 from alkit.testing._subject import Checkable, NotApplicable, Subject
 
@@ -18,6 +26,7 @@ _CHECKS: Mapping[str, Sequence[Check]] = {
     "explainer": _explainers.CHECKS,
     "stopping": _stopping.CHECKS,
     "metric": _metrics.CHECKS,
+    "encoder": _encoders.CHECKS,
 }
 
 
@@ -35,7 +44,7 @@ def check(kind: str, plugin: Checkable, *, model: GivenModel | None = None) -> N
     on at most 12 short texts. The checks work on copies, so an instance is left as it was.
 
     Args:
-        kind: "strategy", "model", "explainer", "stopping" or "metric".
+        kind: "strategy", "model", "explainer", "stopping", "metric" or "encoder".
         plugin: A spec or an instance.
         model: A real model in place of the stand-in. A plugin that needs a capability of its own
             meets by default a registered model that has it.

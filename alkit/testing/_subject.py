@@ -7,7 +7,7 @@ from typing import Any
 
 from alkit._contracts.capabilities import METHOD_OF, method_of
 from alkit._contracts.errors import AlkitError, InputError, PluginError
-from alkit._contracts.kinds import Explainer, GivenModel, Metric, StoppingRule, Strategy
+from alkit._contracts.kinds import Encoder, Explainer, GivenModel, Metric, StoppingRule, Strategy
 from alkit._learning.access import ModelAccess
 from alkit._learning.classifier import resolve_model
 from alkit._plugins.faults import blamed, files_of, located
@@ -18,7 +18,7 @@ from alkit.testing._fields import MadeUpFields
 from alkit.testing._given_model import RealModel, registered_with
 from alkit.testing._stand_in import StandIn
 
-Checkable = Strategy | Explainer | GivenModel | StoppingRule | Metric
+Checkable = Strategy | Explainer | GivenModel | StoppingRule | Metric | Encoder
 
 ORDINARY_Y = (0, 1, 2) * 4
 
@@ -99,7 +99,7 @@ class Subject:
         return [need for need in listed if method_of(need) and need not in METHOD_OF]
 
     def _real_model(self, model: GivenModel | None) -> RealModel | None:
-        if self.kind in ("model", "stopping"):
+        if self.kind in ("model", "stopping", "encoder"):
             if model is not None:
                 raise InputError(f"{self.name} is checked on its own. Leave the other model out.")
             return None

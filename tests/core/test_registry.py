@@ -56,7 +56,7 @@ def test_a_spec_survives_being_written_and_read(options):
 @pytest.mark.parametrize("kind", _registry.KINDS)
 def test_every_built_in_loads_and_has_its_method(kind):
     factories = [_registry.registry().factory(kind, name) for name in alkit.available(kind)]
-    assert factories
+    assert factories or kind == "encoder"  # The built-in encoders are checkpoints.
     assert all(callable(getattr(factory, _registry.KINDS[kind])) for factory in factories)
 
 

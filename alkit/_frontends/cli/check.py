@@ -13,7 +13,7 @@ from alkit._frontends.cli.console import plugin_option, say
 def check(kind: str, spec: str, model: str | None) -> None:
     """Test a plugin against its contract.
 
-    KIND is strategy, model, explainer, stopping or metric.
+    KIND is strategy, model, explainer, stopping, metric or encoder.
 
     \b
     alkit check strategy "dbal(passes=20)"

@@ -10,21 +10,21 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from annotated_types import Ge
 
-from alkit import AlkitWarning, TrainingData
+from alkit import AlkitWarning, Encoder, TrainingData
 from alkit_plugins._numeric import calibration, closeness, prototypes, ridge, self_training
 from alkit_plugins._numeric.arrays import Array, unit_rows
 from alkit_plugins._text import ngrams
 from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences
 from alkit_plugins._torch import checkpoints
 from alkit_plugins._vectors import recent
+from alkit_plugins._vectors.any_encoder import AnyEncoder
 from alkit_plugins._vectors.choosing import (
     AUTO,
     ENGLISH_ENCODER,
     MULTILINGUAL_ENCODER,
     in_other_script,
 )
-from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
-from alkit_plugins._vectors.pinning import PinnedEncoder
+from alkit_plugins._vectors.frozen import FrozenEncoder
 from alkit_plugins.models.class_names import class_texts
 from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
 from alkit_plugins.models.weighting import weighted
@@ -53,17 +53,18 @@ _FEWEST_FOR_PROTOTYPES = 50  # Unlabelled texts. Fewer say little about where th
 
 
 @dataclass
-class Fusion(PinnedEncoder, LinearModel):
+class Fusion(AnyEncoder, LinearModel):
     """The views' weights, the penalty and the calibration all come from the labels.
 
     Attributes:
         encoder: A frozen sentence encoder: a hub name, a folder, or "auto" to suit the texts.
+            Or an encoder plugin, as a spec or an object.
         names: Whether to learn from the names and descriptions of declared classes.
         guess_until: Up to this many labels, it also learns from its guesses on unlabelled texts.
         calibrate: Whether a `Classifier` corrects how sure it sounds. No pick or class changes.
     """
 
-    encoder: str = AUTO
+    encoder: str | Encoder = AUTO  # type: ignore[assignment]
     names: bool = True
     guess_until: Annotated[int, Ge(0)] = 500
     calibrate: bool = True
@@ -74,7 +75,11 @@ class Fusion(PinnedEncoder, LinearModel):
 
     @property
     def reads_class_names(self) -> bool:
-        return self.names
+        return self.names and self.reads_any_text
+
+    @property
+    def explainer(self) -> str | None:  # type: ignore[override]
+        return LinearModel.explainer if self.reads_any_text else None
 
     def fit(self, data: TrainingData) -> None:
         data, trust = weighted(data)
@@ -136,7 +141,9 @@ class Fusion(PinnedEncoder, LinearModel):
             self._check_script(texts)
         return in_blocks(texts, lambda block: self._encode(block, top_only=True)[:, 0])
 
-    def encoding_jobs(self, texts: Sequence[str]) -> list[EncodingJob]:
+    def encoding_jobs(self, texts: Sequence[str]) -> Sequence[object]:
+        if self.plugin:
+            return self.plugin.jobs(texts)
         return self._frozen().jobs([piece for pieces in _documents(texts) for piece in pieces])
 
     def inputs(self, texts: Sequence[str]) -> Inputs:
@@ -181,10 +188,10 @@ class Fusion(PinnedEncoder, LinearModel):
 
     def _encode(self, texts: Sequence[str], *, top_only: bool = False) -> Array:
         """Unit vectors, shaped (texts, layers, width). A long text is read by sentence."""
-        documents = _documents(texts)
+        documents = [[text] for text in texts] if self.plugin else _documents(texts)
         pieces = [piece for document in documents for piece in document]
         # Every layer is asked for, so that one pass fills the cache for training too.
-        halves = self._recent.rows(pieces)
+        halves = (self.plugin or self._recent).rows(pieces)
         wanted = [row[-1:] for row in halves] if top_only else halves
         # One cast of the whole block is quicker than a cast for each row.
         vectors = unit_rows(np.array(wanted).astype(np.float32))
