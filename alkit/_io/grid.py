@@ -13,6 +13,8 @@ from alkit._io.table import SAMPLE_ROWS, Row, Table, Wanted
 Cells = tuple[int, list[str]]
 
 _MAX_TITLE_ROWS = 30
+# Embase writes its query above a header whose names read like prose.
+_OF_DATABASES = {"author_names", "original_title", "source_title", "emtree_medical_index_terms"}
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
 
 
@@ -30,7 +32,7 @@ def named_header(sample: list[Cells], wanted: Wanted) -> int | None:
     sure = asked | {"text", ITEM_ID}
     rows = [cells for _, cells in sample]
     top = [[fold(cell[:100]) for cell in cells] for cells in rows[:_MAX_TITLE_ROWS]]
-    known = [(USUAL_NAMES | asked).intersection(names) for names in top]
+    known = [(USUAL_NAMES | _OF_DATABASES | asked).intersection(names) for names in top]
     if not any(known):
         return None
     at = max(range(len(top)), key=lambda i: (len(known[i]), _count(rows[i])) if known[i] else ())

@@ -16,6 +16,7 @@ from alkit._contracts.errors import InputError, suggest
 from alkit._io import columns, exports, frames
 from alkit._io.columns import ANNOTATOR, ITEM_ID, NO_LABEL
 from alkit._io.formats import open_table
+from alkit._io.formats.bibliographic import citation, tables
 from alkit._io.labels import Labels
 from alkit._io.limits import MAX_TEXT_CHARS, too_long
 from alkit._io.records import Columns, Label, Record, Records, Scan
@@ -42,16 +43,17 @@ def read(
     """Read texts, and labels if there are any, from a file, a folder or a table in memory.
 
     Args:
-        path: CSV, TSV, xlsx, JSON, JSONL, Parquet, lines of text or a labelling tool's export,
-            plain or gzipped. Or a pandas or polars frame, a Hugging Face data set or a list of
-            dicts.
+        path: CSV, TSV, xlsx, JSON, JSONL, Parquet, lines of text, a labelling tool's export or
+            a literature database's, plain or gzipped. Or a pandas or polars frame, a Hugging Face
+            data set or a list of dicts.
         text: The text column's name, or its number from 1. Several columns are joined with a
             blank line. By default it is found.
         label: The same for the label column, or "none" to read no labels. Several columns are
             one for each class.
         id: The column of your own ids.
         task: With "multi_label" every label is a list, and with "single_label" a row with several
-            is refused. By default the labels are lists if some row plainly has several.
+            is refused. By default the labels are lists if some row plainly has several. With
+            "screening", the text of any table is its title and abstract.
         classes: Names that are one class each, whatever commas or other separators they hold.
 
     Returns:
@@ -95,7 +97,13 @@ def scan(
         several = None if task is None else _SEVERAL[task]
         wanted = Wanted(_listed(text), _listed(label) if labels else (), _listed(id), several)
         hinted = wanted._replace(hints=(*usual.text, *usual.label, *usual.id)) if usual else wanted
-        table = _open(path, hinted)
+        if task == "screening":
+            table = _open(path, hinted._replace(hints=(*hinted.hints, *citation.TEXT)))
+            table = tables.for_screening(
+                table, text_is_named=bool(wanted.text or (usual and usual.text))
+            )
+        else:
+            table = _open(path, hinted)
         if usual is not None:
             wanted = _as_before(table, wanted, usual, labels)
         unwanted = wanted.label == (NO_LABEL,) and columns.named(table.columns, NO_LABEL) is None

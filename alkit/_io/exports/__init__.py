@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from alkit._io.columns import REVISION
+from alkit._io.formats.bibliographic import tables as bibliographic
 from alkit._io.table import Table, Wanted
 
 # Each gives None for another program's table.
-EXPORTS: tuple[Callable[[Table, Wanted], Table | None], ...] = ()
+EXPORTS: tuple[Callable[[Table, Wanted], Table | None], ...] = (bibliographic.read,)
 
 
 def recognize(table: Table, wanted: Wanted) -> Table:

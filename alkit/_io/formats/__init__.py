@@ -19,6 +19,7 @@ from alkit._io.formats import (
     parquet,
     trec,
 )
+from alkit._io.formats.bibliographic import embase, pubmed, ris, ris_writing, web_of_science
 from alkit._io.source import Source
 from alkit._io.table import Table, Wanted
 
@@ -57,6 +58,10 @@ FORMATS = (
     Format(partial(archive.read, read_member=_open), is_text=False),
     Format(parquet.read, {".parquet": parquet.write}, is_text=False),
     Format(foreign.refuse),
+    Format(ris.read, {".ris": ris_writing.write}, needs_columns=False),
+    Format(pubmed.read),
+    Format(web_of_science.read),
+    Format(embase.read),
     Format(json_lines.read, {".jsonl": json_lines.write}, needs_columns=False),
     Format(json_document.read, {".json": json_document.write}, needs_columns=False),
     Format(trec.read),

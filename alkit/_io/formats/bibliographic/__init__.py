@@ -1,0 +1,1 @@
+"""Records from literature databases and reference managers."""
