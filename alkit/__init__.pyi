@@ -28,6 +28,7 @@ from ._contracts.kinds import Strategy as Strategy
 from ._contracts.progress import progress as progress
 from ._contracts.stopping import Snapshot as Snapshot
 from ._contracts.stopping import Verdict as Verdict
+from ._frontends.python.project import Project as Project
 from ._io import read as read
 from ._learning.classifier import Classifier as Classifier
 from ._learning.explanation import Highlights as Highlights
@@ -40,6 +41,5 @@ from ._plugins.registry import hookimpl as hookimpl
 from ._plugins.registry import make as make
 from ._plugins.registry import register as register
 from ._project import Item as Item
-from ._project import Project as Project
 
 __version__: str

@@ -1,4 +1,4 @@
-"""What a user chooses for a project: its classes, specs, seed and shares."""
+"""What a user chooses for a project: its task, classes, specs, seed and shares."""
 
 from collections.abc import Mapping, Sequence
 from numbers import Real
@@ -6,27 +6,38 @@ from typing import Any
 
 from alkit._contracts.capabilities import GivenClasses
 from alkit._contracts.errors import InputError
-from alkit._contracts.inputs import as_classes
-from alkit._learning.defaults import DEFAULT_MODEL, DEFAULT_STRATEGY
+from alkit._contracts.task import ONE_OF, Task, task_named
 from alkit._learning.seeds import checked_seed
-from alkit._learning.stopping import DEFAULT_STOPPING
 from alkit._plugins.former import restored
-from alkit._plugins.needs import require
+from alkit._plugins.needs import require, require_model
 from alkit._plugins.registry import available, complete, make
 from alkit._plugins.spec import Spec, with_options
-from alkit._project.labels.classes import Classes
+from alkit._project.labels.classes import Classes, task_of
 from alkit._project.serving import audit
 from alkit._project.store import settings
 from alkit._project.store.file import Db
 
 
-def choose(db: Db, *, classes: GivenClasses | None = None, **given: Any) -> None:
+def choose(
+    db: Db, *, task: str | None = None, classes: GivenClasses | None = None, **given: Any
+) -> None:
     """Check and store the choices that are not None. A new project gets defaults for the rest."""
     chosen = {name: value for name, value in given.items() if value is not None}
     if (seed := settings.get(db, "seed")) is None:
-        chosen = _defaults() | chosen
+        settings.put(db, "task", task_named(ONE_OF.name if task is None else task).name)
+        chosen = _defaults(task_of(db)) | chosen
+        if classes is None:
+            classes = task_of(db).classes
     elif checked_seed(chosen.get("seed", seed)) != seed:
         raise InputError(f"this project's seed is {seed}, and cannot change. Leave seed out.")
+    own = task_of(db)
+    if task is not None and task_named(task) is not own:
+        raise InputError(
+            f'this project\'s task is "{own.name}", and cannot change. Leave task out, '
+            "or export the labels and start a new project from them."
+        )
+    if "audit" in chosen and _checked("audit", chosen["audit"]):
+        audit.check_possible(db)
     for name, value in chosen.items():
         if (checked := _checked(name, value)) != settings.get(db, name):
             settings.put(db, name, checked)
@@ -41,10 +52,12 @@ def choose(db: Db, *, classes: GivenClasses | None = None, **given: Any) -> None
     at_hand = all(Spec.parse(settings.get(db, kind)).name in available(kind) for kind in kinds)
     if chosen.keys() & kinds and at_hand:
         strategy, model = (make(kind, restored(kind, settings.get(db, kind))) for kind in kinds)
-        require("strategy", strategy, model)
+        require_model(model, own)
+        require("strategy", strategy, model, own)
     if classes is not None:
-        names = as_classes(classes)
-        Classes(db).declare(classes if isinstance(classes, Mapping) else names)
+        Classes(db).declare(own.declare(classes) or ())
+        if isinstance(classes, Mapping):
+            Classes(db).declare(classes)
 
 
 def chosen_model(db: Db) -> str:
@@ -52,9 +65,9 @@ def chosen_model(db: Db) -> str:
     return with_options(settings.get(db, "model"), settings.get(db, "suited"))
 
 
-def _defaults() -> dict[str, Any]:
-    specs = {"model": DEFAULT_MODEL, "strategy": DEFAULT_STRATEGY, "stopping": [DEFAULT_STOPPING]}
-    return specs | {"seed": 0, "audit": audit.DEFAULT_SHARE, "overlap": 0.0}
+def _defaults(task: Task) -> dict[str, Any]:
+    specs = {"model": task.model, "strategy": task.strategy, "stopping": task.stopping}
+    return specs | {"seed": 0, "audit": audit.DEFAULT_SHARE * task.has_audit, "overlap": 0.0}
 
 
 def _checked(name: str, value: Any) -> Any:

@@ -7,9 +7,10 @@ from typing import Any
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_texts
-from alkit._project.labels import answers, review
+from alkit._contracts.task import Task
+from alkit._project.labels import answers, changes, review
 from alkit._project.labels.answers import checked_seconds
-from alkit._project.labels.classes import MAX_NAME_CHARS, Classes
+from alkit._project.labels.classes import MAX_NAME_CHARS, Classes, task_of
 from alkit._project.labels.people import Person, enrolled, known_as
 from alkit._project.labels.review import Row
 from alkit._project.serving import audit, queue
@@ -40,6 +41,11 @@ class Desk:
     def __init__(self, store: Store) -> None:
         self._store = store
 
+    @property
+    def task(self) -> Task:
+        with self._store.read() as db:
+            return task_of(db)
+
     def take(self, annotator: str | None, n: int = 1, *, seat: str = "") -> list[Item]:
         """The annotator's next texts, which stay theirs until answered. Empty when none is left."""
         with self._store.write() as db:
@@ -64,6 +70,8 @@ class Desk:
         with self._store.write() as db:
             classes, text_id = Classes(db), answers.text_id_of(db, item_id)
             name, seat = enrolled(db, annotator, seat)
+            if seen := leases.seen_before_change(db, int(item_id), name, seat):
+                text_id = seen
             event = Event(text_id, name, "skip", seat=seat, seconds=checked_seconds(seconds))
             if answer is not NoLabel.SKIP:
                 class_id = NO_CLASS if isinstance(answer, NoLabel) else classes.admit(answer)
@@ -76,18 +84,22 @@ class Desk:
                     source="decision" if settle else usual,
                 )
             answers.record(db, classes, event)
+            if seen:
+                changes.follow(db, classes, text_id)
             audit.catch_up(db)
             settings.advance(db)
 
     def undo(self, annotator: str | None, *, seat: str = "") -> int | None:
         """Take back the annotator's latest answer, and return its item's id. `take` shows it."""
         with self._store.write() as db:
-            person = known_as(db, annotator, seat)
-            if (text_id := answers.undo(db, Classes(db), person)) is None:
+            classes, person = Classes(db), known_as(db, annotator, seat)
+            if (text_id := answers.undo(db, classes, person)) is None:
                 return None
+            changes.follow(db, classes, text_id)
             settings.advance(db)
-            queue.show_again(db, text_id, Holder(*person))
-            return texts.get(db, text_id).item_id
+            item_id = texts.get(db, text_id).item_id
+            queue.show_again(db, answers.text_id_of(db, item_id), Holder(*person))
+            return item_id
 
     def text(self, item_id: int) -> str:
         with self._store.read() as db:
@@ -128,6 +140,11 @@ class Desk:
         with self._store.read() as db:
             return review.conflicts(db, limit)
 
+    def changed(self, *, limit: int = 100) -> list[Row]:
+        """Texts whose label was given to other words, each with those words as `was`."""
+        with self._store.read() as db:
+            return changes.unchecked(db, limit)
+
     def likely_errors(self, *, limit: int = 100) -> list[Row]:
         """What the trainer last found, likeliest first, each with a `suggestion`."""
         with self._store.read() as db:
@@ -147,7 +164,7 @@ class Desk:
                 "shared": bool(settings.get(db, "overlap") or events.any_named(db)),
                 "notice": settings.get(db, "notice"),
                 "revision": settings.revision(db),
-                "to_review": review.count_doubts(db),
+                "to_review": review.count_doubts(db) + texts.count_carried(db),
             }
 
     def count_training(self) -> int:

@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 from alkit._io.columns import ANNOTATOR, ITEM_ID
-from alkit._project.importing import AUDIT_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN
+from alkit._project.importing import AUDIT_COLUMN, CHANGED_COLUMN
 from alkit._project.labels.classes import Classes
-from alkit._project.labels.from_files import revision, stamp
+from alkit._project.labels.from_files import NO_CLASS_COLUMN, REVISION_COLUMN, revision, stamp
+from alkit._project.labels.standing import is_carried
 from alkit._project.store import events, items, settings, texts
 from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.file import Db
@@ -25,7 +26,7 @@ def rows(db: Db) -> Iterator[dict[str, Any]]:
     """Every item, in import order, with its other columns."""
     classes, own, written_at = Classes(db), _own_columns(db), revision(db)
     renamed = dict(zip(_field_names(db), columns(db)[len(own) : -1], strict=True))
-    for item_id, text, class_id, annotator, role, fields in items.stream(db):
+    for item_id, text, class_id, annotator, role, carried, fields in items.stream(db):
         values = {
             ITEM_ID: item_id,
             "text": text,
@@ -33,6 +34,7 @@ def rows(db: Db) -> Iterator[dict[str, Any]]:
             ANNOTATOR: annotator or None,
             AUDIT_COLUMN: role if role == "audit" else None,
             NO_CLASS_COLUMN: "yes" if class_id == NO_CLASS else None,
+            CHANGED_COLUMN: "yes" if carried else None,
         }
         row = {name: values[name] for name in own}
         if fields:
@@ -46,7 +48,8 @@ def answer_rows(db: Db) -> Iterator[dict[str, Any]]:
     """Every answer that was ever given, oldest first."""
     classes, kinds = Classes(db), {None: "skip", NO_CLASS: "no class fits"}
     for item_id, text, at, undone, event in events.stream(db):
-        said = kinds.get(event.class_id, "label"), classes.name(event.class_id), event.source
+        source = "earlier text" if is_carried(event) else event.source
+        said = kinds.get(event.class_id, "label"), classes.name(event.class_id), source
         when = datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds")
         values = (item_id, text, event.annotator or None, *said, when, event.seconds, undone)
         yield dict(zip(ANSWER_COLUMNS, values, strict=True))
@@ -76,5 +79,6 @@ def _own_columns(db: Db) -> list[str]:
         ANNOTATOR: texts.any_credited(db),
         AUDIT_COLUMN: texts.count_in(db, "audit"),
         NO_CLASS_COLUMN: texts.any_without_class(db),
+        CHANGED_COLUMN: texts.count_carried(db),
     }
     return [ITEM_ID, "text", "label", *(name for name, used in optional.items() if used)]

@@ -1,10 +1,9 @@
 """Adding rows to a project: new texts, and labels for texts that it has."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
-from os import PathLike
 from typing import Any, NamedTuple
 
 from alkit._contracts.capabilities import Label
@@ -12,17 +11,24 @@ from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_texts, copy_key, encodable
 from alkit._io.limits import MAX_TEXT_CHARS, too_long
 from alkit._io.records import Record
+from alkit._io.tools import BATCH_COLUMNS
 from alkit._io.values import to_json
-from alkit._project.labels import people
+from alkit._project.labels import answers, changes, people
 from alkit._project.labels.classes import Classes
-from alkit._project.labels.from_files import Cell, FileLabels, Outcome, is_untouched
+from alkit._project.labels.from_files import (
+    NO_CLASS_COLUMN,
+    REVISION_COLUMN,
+    FileLabels,
+    Outcome,
+    cell_of,
+)
+from alkit._project.own_ids import IdColumn, OwnIds, Updates
 from alkit._project.serving import audit
-from alkit._project.store import events, imports, items, leases, settings, texts
-from alkit._project.store.classes import NO_CLASS
+from alkit._project.store import imports, items, leases, settings, texts, versions
 from alkit._project.store.file import Db, bulk
 
-AUDIT_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN = "alkit_audit", "alkit_no_class", "alkit_revision"
-NO_CLASS_FITS = "no class fits"  # As a label, in a file that alkit wrote.
+AUDIT_COLUMN, CHANGED_COLUMN = "alkit_audit", "alkit_changed"
+MARKS = frozenset((AUDIT_COLUMN, CHANGED_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN))
 
 
 @dataclass
@@ -36,6 +42,7 @@ class Added:
         blanks: Rows that were left out for having no text.
         classes: The classes that came with the labels.
         outcome: What came of the labels.
+        updates: What came of the user's own ids.
     """
 
     items: int = 0
@@ -44,6 +51,7 @@ class Added:
     blanks: int = 0
     classes: list[Label] = field(default_factory=list)
     outcome: Outcome = field(default_factory=Outcome)
+    updates: Updates = field(default_factory=Updates)
 
 
 class Comparison(NamedTuple):
@@ -60,20 +68,15 @@ class Comparison(NamedTuple):
     new_labels: int
 
 
-def add(db: Db, rows: Iterable[Record | str], annotator: str | None = None) -> Added:
+def add(db: Db, rows: Iterable[Record | str], annotator: str | None, ids: IdColumn | None) -> Added:
     """Stream one file's rows in. `annotator` stands for rows that name none."""
-    single = isinstance(rows, str | bytes | PathLike | Mapping)
-    if single or not isinstance(rows, Iterable) or len(getattr(rows, "shape", (0,))) != 1:
-        raise InputError(
-            f"cannot add a {type(rows).__name__}. Give a list of strings, or alkit.read(path)."
-        )
-    importer = _Importer(db, annotator)
+    importer = _Importer(db, annotator, ids)
     with bulk(db):
         for number, row in enumerate(rows, 1):
+            place = row.place if isinstance(row, Record) and row.place else f"row {number}"
             try:
-                importer.add(_as_record(row))
+                importer.add(_as_record(row), place)
             except InputError as error:
-                place = row.place if isinstance(row, Record) and row.place else f"row {number}"
                 raise InputError(f"nothing was added, because of {place}: {error}") from None
         return importer.finish()
 
@@ -81,136 +84,171 @@ def add(db: Db, rows: Iterable[Record | str], annotator: str | None = None) -> A
 def compare(db: Db, records: Iterable[Record], columns: Collection[str]) -> Comparison:
     """`columns` are those that the project's own files may have."""
     classes, counts = Classes(db), Counter[str]()
-    labels = FileLabels(db, classes, people.UNNAMED)
+    labels, salt = FileLabels(db, classes, people.UNNAMED), _salt(db)
     for record in records:
-        text_id = items.text_id(db, record.item_id or 0)
-        own = text_id and copy_key(items.words(db, [text_id])[0]) == copy_key(record.text)
+        item_id, text_id = record.item_id or 0, texts.with_key(db, _key(record.text, salt))
+        own = text_id and _is_or_was(db, item_id, text_id)
         counts.update(
             own=bool(own), foreign=not own or any(c not in columns for c in record.fields)
         )
-        stamped = record.fields.get(REVISION_COLUMN)
-        if record.label is not None and is_untouched(stamped, record.label):
-            continue
-        if text_id and own and (record.label is not None or _fits_no_class(classes, record)):
-            fits_none = _fits_no_class(classes, record)
-            class_id = NO_CLASS if fits_none else classes.find(str(record.label))
-            name = people.known_as(db, record.annotator).name
-            cell = Cell(class_id or NO_CLASS, name, revision=stamped)
-            is_new = class_id is None or labels.news(text_id, cell, events.standing(db, text_id))
-            counts.update(new_labels=bool(is_new))
+        if text_id and own:
+            cell = cell_of(record, classes, people.known_as(db, record.annotator).name, own=True)
+            counts.update(new_labels=labels.is_new(text_id, cell))
     return Comparison(*(counts[name] for name in Comparison._fields))
 
 
-def _fits_no_class(classes: Classes, record: Record) -> bool:
-    if record.label is None:
-        return bool(record.fields.get(NO_CLASS_COLUMN))
-    said_so = record.item_id is not None and str(record.label).casefold() == NO_CLASS_FITS
-    return said_so and classes.find(record.label) is None
-
-
 class _Importer:
-    def __init__(self, db: Db, annotator: str | None) -> None:
+    def __init__(self, db: Db, annotator: str | None, ids: IdColumn | None) -> None:
         self.db, self.added, self.classes = db, Added(), Classes(db)
         self.annotator = people.enrolled(db, annotator).name
-        self.labels = FileLabels(db, self.classes, self.annotator)
-        self.class_count = len(self.classes.names)
-        self.salt = blake2b(str(settings.get(db, "seed")).encode(), digest_size=16).digest()
+        self.labels, self.ids = FileLabels(db, self.classes, self.annotator), OwnIds(db, ids)
+        self.class_count, self.salt = len(self.classes.names), _salt(db)
         self.old_items = items.count(db)
-        self.old_texts = self.last_text = texts.count(db)
+        self.old_texts = self.last_text = texts.last_id(db)
+        self.retired, self.revived = set(texts.ids_in(db, "retired")), 0
         self.columns = dict.fromkeys(settings.get(db, "columns", []))
         self.occurrences: dict[int, int] = {}
         self.equal_items: dict[int, int] = {}
-        self.outdated = self.cleared = 0
         self.marked_audit: set[int] = set()
+        self.replaced: set[int] = set()  # Texts that rows came back with, and their items lost.
         self.batch_holders: set[str | None] = set()
         self.digest = blake2b(digest_size=16)
 
-    def add(self, record: Record) -> None:
-        key = blake2b(copy_key(record.text).encode(), digest_size=16, salt=self.salt).digest()
+    def add(self, record: Record, place: str) -> None:
+        key = _key(record.text, self.salt)
         text_id = texts.with_key(self.db, key)
         returning = self._is_returning(record, text_id)
         if not record.text.strip():
             self.added.blanks += 1
             return
         named = people.enrolled(self.db, record.annotator).name if record.annotator else ""
-        annotator, fields = named or self.annotator, dict(record.fields)
-        marked, revision = fields.pop(AUDIT_COLUMN, None), fields.pop(REVISION_COLUMN, None)
-        fields.pop(NO_CLASS_COLUMN, None)
-        stored = encodable(to_json(fields)) if fields else None
-        fingerprint = _number(record.text, stored)
-        # The nth equal row of a file is the nth equal item. Tools repeat a row for each annotator.
-        occurrence = _number(str(fingerprint), annotator) if annotator else fingerprint
-        nth = self.occurrences[occurrence] = self.occurrences.get(occurrence, 0) + 1
-
-        is_old = text_id is not None and text_id <= self.old_texts
-        only_a_label = is_old and record.label is not None and fields.keys() <= {"suggestion"}
-        if text_id and (returning or only_a_label or self._has(text_id, fingerprint, nth)):
+        annotator = named or self.annotator
+        fields = {name: value for name, value in record.fields.items() if name not in MARKS}
+        cell = cell_of(record, self.classes, named, own=returning, admit=True)
+        is_old = text_id is not None and text_id <= self.old_texts and text_id not in self.retired
+        only_a_label, vote = False, None
+        if text_id and returning:
             self.added.known += 1
+        elif (own_id := self.ids.of(record, key, place, fields)) is not None:
+            text_id, vote = self._add_by_id(record.text, key, text_id, fields, own_id)
         else:
-            text_id = self._add_item(record.text, key, text_id, fingerprint, stored)
-            if not self.columns.keys() >= fields.keys():
-                self.columns |= dict.fromkeys(as_texts(list(fields)))
-        if marked:
+            in_batch = "suggestion" in fields and fields.keys() <= {*BATCH_COLUMNS}
+            only_a_label = is_old and record.label is not None and (in_batch or not fields)
+            text_id, vote = self._add_by_content(
+                record.text, key, text_id, fields, annotator, only_a_label
+            )
+        if record.fields.get(AUDIT_COLUMN):
             self.marked_audit.add(text_id)
-        untouched = returning and is_untouched(revision, record.label)
-        self.cleared += bool(returning and revision and record.label is None and not untouched)
-        if untouched and record.label is not None:
-            label = texts.get(self.db, text_id).class_id
-            self.outdated += label != self.classes.find(str(record.label))
-        elif (class_id := self._class_of(record)) is not None:
-            holder = leases.batch_holder(self.db, text_id) if returning or only_a_label else None
+        holder = leases.batch_holder(self.db, text_id) if returning or only_a_label else None
+        ours = returning or (holder is not None and "suggestion" in fields)
+        if self.labels.add(text_id, cell._replace(vote=None if ours else vote)):
             self.batch_holders.add(holder)
-            ours = returning or (holder is not None and "suggestion" in fields)
-            vote = None if ours else fingerprint ^ nth
-            self.labels.add(text_id, Cell(class_id, named, vote, revision if returning else None))
             self.digest.update(repr((text_id, annotator, str(record.label))).encode())
-            self.digest.update(repr(revision).encode() if revision else b"")
+            stamped = record.fields.get(REVISION_COLUMN)
+            self.digest.update(repr(stamped).encode() if stamped else b"")
+            if returning and items.text_id(self.db, record.item_id or 0) != text_id:
+                self.replaced.add(text_id)
 
     def finish(self) -> Added:
-        db, digest = self.db, self.digest.digest()
-        self.added.outcome = self.labels.record(again=imports.has(db, digest))
-        self.added.outcome.outdated += self.outdated
-        self.added.outcome.cleared = self.cleared
+        db, digest, added = self.db, self.digest.digest(), self.added
+        edits = self.ids.finish(self.classes) + self.revived
+        if edits:
+            settings.put(db, "pool_edits", settings.get(db, "pool_edits", 0) + edits)
+        added.outcome = self.labels.record(again=imports.has(db, digest))
+        added.updates = self.ids.updates
+        for text_id in self.replaced if added.outcome.labels else ():
+            changes.follow(db, self.classes, text_id)
         for holder in self.batch_holders - {None}:
             leases.lapse_audit_texts(db, str(holder))
-        if self.last_text > self.old_texts:
-            audit.take_in(db, self.old_texts, self.marked_audit)
-        if self.added.items or self.added.outcome.labels:
+        if self.last_text > self.old_texts or edits:
+            audit.take_in(
+                db, self.old_texts, self.marked_audit if self.classes.task.has_audit else set()
+            )
+        if added.items or added.outcome.labels or edits or added.updates.fields:
             imports.add(db, self.last_text, digest)
             settings.put(db, "columns", list(self.columns))
             settings.advance(db)
             audit.catch_up(db)
-        return replace(self.added, classes=list(self.classes.names.values())[self.class_count :])
-
-    def _class_of(self, record: Record) -> int | None:
-        if _fits_no_class(self.classes, record):
-            return NO_CLASS
-        return None if record.label is None else self.classes.admit(record.label)
+        return replace(added, classes=list(self.classes.names.values())[self.class_count :])
 
     def _is_returning(self, record: Record, text_id: int | None) -> bool:
         """Whether the row's id is one of this project's. Another's may have the same number."""
         if record.item_id is None or record.item_id > self.old_items:
             return False
-        own = items.text_id(self.db, record.item_id)
-        if text_id is None and leases.batch_holder(self.db, own) is not None:
+        if text_id is not None:
+            return _is_or_was(self.db, record.item_id, text_id)
+        if leases.batch_holder(self.db, items.text_id(self.db, record.item_id)) is not None:
             raise InputError(
                 f"its text is not that of item {record.item_id}, which is out in a batch. "
                 "Restore the text, or clear its alkit_id to add it as a new one."
             )
-        return own is not None and own == text_id
+        return False
+
+    def _add_by_id(
+        self, text: str, key: bytes, text_id: int | None, fields: dict[str, Any], own_id: str
+    ) -> tuple[int, int]:
+        """Returns the text's id, and which of its imported votes the row has."""
+        if (item := items.with_own_id(self.db, own_id)) is None:
+            item = self._add_item(text, key, text_id, fields, _content(text, fields), own_id)
+            return item.text_id, item.vote
+        text_id = self._in_pool(key, text_id, item.id)
+        self._note_columns(fields)
+        self.added.known += self.ids.update(item, text_id, text, fields)
+        return text_id, item.vote
+
+    def _add_by_content(
+        self,
+        text: str,
+        key: bytes,
+        text_id: int | None,
+        fields: dict[str, Any],
+        annotator: str,
+        only_a_label: bool,
+    ) -> tuple[int, int]:
+        fingerprint, _ = content = _content(text, fields)
+        # The nth equal row of a file is the nth equal item. Tools repeat a row for each annotator.
+        occurrence = _number(str(fingerprint), annotator) if annotator else fingerprint
+        nth = self.occurrences[occurrence] = self.occurrences.get(occurrence, 0) + 1
+        if text_id and (only_a_label or self._has(text_id, fingerprint, nth)):
+            self.added.known += 1
+        else:
+            text_id = self._add_item(text, key, text_id, fields, content).text_id
+        return text_id, fingerprint ^ nth
 
     def _add_item(
-        self, text: str, key: bytes, text_id: int | None, fingerprint: int, fields: str | None
-    ) -> int:
+        self,
+        text: str,
+        key: bytes,
+        text_id: int | None,
+        fields: dict[str, Any],
+        content: tuple[int, str | None],
+        own_id: str | None = None,
+    ) -> items.Stored:
         self.added.items += 1
-        item_id = self.old_items + self.added.items
+        self.added.copies += text_id is not None and text_id not in self.retired
+        item_id, (fingerprint, stored) = self.old_items + self.added.items, content
+        text_id = self._in_pool(key, text_id, item_id)
+        items.add(
+            self.db, item := items.Stored(item_id, text_id, fingerprint, text, stored, own_id)
+        )
+        self._note_columns(fields)
+        return item
+
+    def _in_pool(self, key: bytes, text_id: int | None, item_id: int) -> int:
+        """The id of a text that the item is about to hold. One that was retired has its labels."""
         if text_id is None:
             text_id = self.last_text = self.last_text + 1
             texts.add(self.db, text_id, key, item_id)
-        else:
-            self.added.copies += 1
-        items.add(self.db, item_id, text_id, fingerprint, text, fields)
+        elif text_id in self.retired:
+            self.retired.remove(text_id)
+            self.revived += texts.revive(self.db, text_id, item_id)
+            if answers.ever_labeled(self.db, text_id):
+                answers.recount(self.db, self.classes, text_id)
         return text_id
+
+    def _note_columns(self, fields: dict[str, Any]) -> None:
+        if not self.columns.keys() >= fields.keys():
+            self.columns |= dict.fromkeys(as_texts(list(fields)))
 
     def _has(self, text_id: int, fingerprint: int, occurrence: int) -> bool:
         """Whether that many equal items exist. Counting once keeps a much-copied text linear."""
@@ -218,6 +256,24 @@ class _Importer:
             count = items.count_equal(self.db, text_id, fingerprint)
         self.equal_items[fingerprint] = max(count, occurrence)
         return count >= occurrence
+
+
+def _salt(db: Db) -> bytes:
+    return blake2b(str(settings.get(db, "seed")).encode(), digest_size=16).digest()
+
+
+def _key(text: str, salt: bytes) -> bytes:
+    return blake2b(encodable(copy_key(text)).encode(), digest_size=16, salt=salt).digest()
+
+
+def _is_or_was(db: Db, item_id: int, text_id: int) -> bool:
+    return items.text_id(db, item_id) == text_id or versions.was(db, item_id, text_id)
+
+
+def _content(text: str, fields: dict[str, Any]) -> tuple[int, str | None]:
+    """A row's fingerprint, and its fields as they are stored."""
+    stored = encodable(to_json(fields)) if fields else None
+    return _number(text, stored), stored
 
 
 def _as_record(row: Any) -> Record:

@@ -38,6 +38,7 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "classes": [
             {"name": name, "count": per_class.get(i, 0)} for i, name in classes.names.items()
         ],
+        "task": classes.task.name,
         "model": chosen_model(db),
         "strategy": settings.get(db, "strategy"),
         "current": rounds.is_current(db),
@@ -51,6 +52,7 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         ],
         "agreement": review.agreement(db),
         "conflicts": texts.count_disputed(db),
+        "changed": texts.count_carried(db),
         "likely_errors": suspects.count(db),
     }
     return figures | {"advice": advice.advice(figures, held)}

@@ -1,32 +1,37 @@
 """An open project, as `Project`, the commands and the page share it."""
 
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from os import PathLike
 from typing import Any
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import AlkitWarning
-from alkit._io.records import Record
+from alkit._io import Record, Scan
+from alkit._io.tools import BATCH_COLUMNS
 from alkit._plugins.registry import make
-from alkit._project import exporting, importing
+from alkit._project import exporting, importing, sources
 from alkit._project.choices import choose, chosen_model
 from alkit._project.desk import Desk
-from alkit._project.labels.classes import Classes
+from alkit._project.first_look import FirstLook, first_look
+from alkit._project.labels.classes import Classes, task_of
 from alkit._project.labels.people import enrolled
-from alkit._project.serving import queue
+from alkit._project.serving import audit, queue
+from alkit._project.sources import Named
 from alkit._project.store import leases, settings
 from alkit._project.store.file import Db, Store, created
 from alkit._project.training import pins
 from alkit._project.training.trainer import MissingPluginError, Trainer
 
+_UNNAMED = Named()
+
 
 class Additions:
     """Changes that reach a project together, or not at all."""
 
-    def __init__(self, db: Db) -> None:
-        self._db = db
+    def __init__(self, db: Db, *, task_chosen: bool = True) -> None:
+        self._db, self._task_chosen = db, task_chosen
 
     def classes(self) -> list[Label]:
         return list(Classes(self._db).names.values())
@@ -34,8 +39,26 @@ class Additions:
     def declare(self, classes: Iterable[Label]) -> None:
         Classes(self._db).declare(classes)
 
-    def add(self, rows: Iterable[Record | str], annotator: str | None = None) -> importing.Added:
-        return importing.add(self._db, rows, annotator)
+    def scan(self, file: str, named: Named) -> Scan:
+        return sources.scanned(self._db, file, named, task_chosen=self._task_chosen)
+
+    def add_file(self, rows: Scan, named: Named, annotator: str | None) -> importing.Added:
+        return self._add(sources.from_table(self._db, rows, named), annotator)
+
+    def add(
+        self, data: Any, annotator: str | None = None, named: Named = _UNNAMED
+    ) -> importing.Added:
+        """Strings, records, or a table in memory."""
+        return self._add(sources.from_python(self._db, data, named), annotator)
+
+    def _add(self, source: sources.Source, annotator: str | None) -> importing.Added:
+        added = importing.add(self._db, source.rows, annotator, source.ids)
+        if added.items or source.to_keep.id:
+            sources.keep(self._db, source.to_keep)
+        return added
+
+    def first_look(self) -> FirstLook:
+        return first_look(self._db)
 
     def suit_model(self) -> dict[str, Any]:
         """What the model has now chosen for the texts, if it had not before."""
@@ -70,7 +93,7 @@ class Workspace(AbstractContextManager["Workspace"]):
         """A new project, which takes its name only if the block ends well."""
         with created(path) as store, store.write() as db:
             choose(db, **choices)
-            yield Additions(db)
+            yield Additions(db, task_chosen=choices.get("task") is not None)
 
     def choose(self, **choices: Any) -> dict[str, Any]:
         """Change the choices that are given, and return them all."""
@@ -78,7 +101,8 @@ class Workspace(AbstractContextManager["Workspace"]):
             choose(db, **choices)
             pins.suit(db)
             names = ("model", "strategy", "stopping", "audit", "overlap", "seed")
-            return {name: settings.get(db, name) for name in names} | {"model": chosen_model(db)}
+            chosen = {name: settings.get(db, name) for name in names}
+            return chosen | {"model": chosen_model(db), "task": task_of(db).name}
 
     @contextmanager
     def adding(self) -> Iterator[Additions]:
@@ -91,6 +115,8 @@ class Workspace(AbstractContextManager["Workspace"]):
         """The annotator's next texts, picked in the light of every label so far."""
         n = queue.checked_count(n)
         with self.store.write() as db:
+            if audit_only:
+                audit.check_possible(db)
             holder = leases.Holder(*enrolled(db, annotator), batch)
             leases.release(db, holder, before=None if audit_only else settings.revision(db))
             wanted = n - leases.renew(db, holder)
@@ -122,8 +148,20 @@ class Workspace(AbstractContextManager["Workspace"]):
         with self.store.read() as db:
             yield exporting.ANSWER_COLUMNS, exporting.answer_rows(db)
 
-    def compare(self, records: Iterable[Record], also: Collection[str]) -> importing.Comparison:
-        """Set a file against the project. `also` names columns that a command adds."""
+    def scan(
+        self,
+        file: str | PathLike[str],
+        text: Any = None,
+        *,
+        id: str | None = None,
+        labels: bool = True,
+    ) -> Scan:
+        """A file, read as the project's earlier ones were where no column is named."""
         with self.store.read() as db:
-            own = (importing.AUDIT_COLUMN, importing.NO_CLASS_COLUMN, *exporting.columns(db))
-            return importing.compare(db, records, {*own, *also})
+            return sources.scanned(db, file, Named(text or None, None, id), labels=labels)
+
+    def compare(self, records: Iterable[Record]) -> importing.Comparison:
+        """Set a file against the project."""
+        with self.store.read() as db:
+            own = (*importing.MARKS, *BATCH_COLUMNS, *exporting.columns(db))
+            return importing.compare(db, records, set(own))

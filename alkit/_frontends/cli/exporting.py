@@ -33,17 +33,19 @@ def next_(project: Path, n: int, out: Path, tool: str, annotator: str | None, au
     """Write the next texts of PROJECT to a file, to label elsewhere."""
     from alkit._io import write_batch
     from alkit._project import Workspace
-    from alkit._project.importing import NO_CLASS_FITS
+    from alkit._project.labels.from_files import NO_CLASS_FITS
 
     check_apart(out, project)
     with Workspace(project) as workspace:
         check_spent(out, workspace)
 
-        def items() -> Iterator[tuple[int, str, Any]]:
+        def items() -> Iterator[tuple[Any, ...]]:
             # Lazy, so that a file name that will not do is refused before any training.
             if not (batch := workspace.query(n, annotator, batch=True, audit_only=audit)):
                 raise _NoTextError("no text is left to hand out. Add more with alkit add.")
-            yield from ((item.id, item.text, item.suggestion) for item in batch)
+            # Audit texts have a rank too, or a tool that sorts by it would leave them till last.
+            for rank, item in enumerate(batch, 1):
+                yield item.id, item.text, item.suggestion, item.confidence, rank
 
         training = workspace.desk.count_training()
         try:

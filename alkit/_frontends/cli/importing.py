@@ -1,6 +1,6 @@
 """`alkit init` and `alkit add`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ from alkit._frontends.cli.console import note, plugin_option, say
 from alkit._frontends.cli.settings import choice_options
 
 if TYPE_CHECKING:
+    from alkit._project.first_look import FirstLook
     from alkit._project.importing import Added
     from alkit._project.workspace import Additions
 
@@ -20,8 +21,19 @@ _CLASSES_SHOWN = 20
 
 def _file_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
-        click.option("--label", metavar="COL", help='The label column, or "none" for no labels.'),
-        click.option("--text", metavar="COL", help="The text column, by name or number."),
+        click.option("--id", metavar="COL", help="Your own ids. A known one updates its row."),
+        click.option(
+            "--label",
+            metavar="COL",
+            multiple=True,
+            help='The label column, or "none" for no labels. Repeat it for a column per class.',
+        ),
+        click.option(
+            "--text",
+            metavar="COL",
+            multiple=True,
+            help="The text column, by name or number. Repeat it to join several.",
+        ),
         click.argument("files", nargs=-1, required=True, metavar="FILE..."),
         click.argument("project", type=click.Path(path_type=Path)),
     ):
@@ -36,14 +48,18 @@ def _file_options(command: Callable[..., None]) -> Callable[..., None]:
     metavar="A,B,C|FILE",
     help="Every class, or a file of their names and descriptions. Without it, new ones may appear.",
 )
+@click.option(
+    "--task", metavar="NAME", help="single_label (the default), multi_label or screening."
+)
 @choice_options
 @click.option("--seed", type=int, help="The source of all randomness (0).")
 @plugin_option
 def init(
     project: Path,
     files: tuple[str, ...],
-    text: str | None,
-    label: str | None,
+    text: tuple[str, ...],
+    label: tuple[str, ...],
+    id: str | None,
     classes: str | None,
     stopping: tuple[str, ...],
     **choices: Any,
@@ -56,11 +72,13 @@ def init(
         "stopping": stopping or None,
     }
     with Workspace.create(project, **choices) as additions:
-        report, count = _add_files(additions, files, text, label, None)
+        report, count = _add_files(additions, files, (text, label, id), None)
         if not count:
             raise InputError("the files hold no text. Name the text column with --text.")
         names, options = additions.classes(), additions.suit_model()
+        look = additions.first_look()
     say(report)
+    say("\n".join(_first_look(look)))
     for option, value in options.items():
         say(f"For these texts, the model's {option} is {value}.")
     say(
@@ -76,8 +94,9 @@ def init(
 def add(
     project: Path,
     files: tuple[str, ...],
-    text: str | None,
-    label: str | None,
+    text: tuple[str, ...],
+    label: tuple[str, ...],
+    id: str | None,
     classes: str | None,
     annotator: str | None,
 ) -> None:
@@ -87,27 +106,28 @@ def add(
     with Workspace(project) as workspace, workspace.adding() as additions:
         if (declared := classes_from(classes)) is not None:
             additions.declare(declared)
-        report, _ = _add_files(additions, files, text, label, annotator)
+        report, _ = _add_files(additions, files, (text, label, id), annotator)
     say(report)
 
 
 def _add_files(
     additions: "Additions",
     files: tuple[str, ...],
-    text: str | None,
-    label: str | None,
+    given: tuple[tuple[str, ...], tuple[str, ...], str | None],
     annotator: str | None,
 ) -> tuple[str, int]:
     """What to tell the user, and how many items are new."""
-    from alkit._io import scan
     from alkit._project.labels.classes import slips
+    from alkit._project.sources import Named
 
-    lines, count = [], 0
+    lines, count, named = [], 0, Named(given[0] or None, given[1] or None, given[2])
     for file in files:
-        records = scan(file, text, label)
+        records = additions.scan(file, named)
         note(f"{file}: {' '.join(records.notes)}")
-        earlier = additions.classes()
-        added = additions.add(records, annotator)
+        earlier, noted = additions.classes(), len(records.notes)
+        added = additions.add_file(records, named, annotator)
+        if late := records.notes[noted:]:
+            note(f"{file}: {' '.join(late)}")
         count += added.items
         lines.append(f"{file}: {_report(added)}")
         if alike := [
@@ -118,11 +138,37 @@ def _add_files(
     return "\n".join(lines), count
 
 
+def _first_look(look: "FirstLook") -> Iterator[str]:
+    yield "\nThe first rows:"
+    for own_id, label, text in look.rows:
+        parts = {"id": own_id, "label": label, "text": text}
+        yield "  " + "  ".join(f"{k}: {_line(v)}" for k, v in parts.items() if v is not None)
+    if any(look.counts.values()):
+        yield "\nDistinct texts of each class:"
+        by_size = sorted(look.counts.items(), key=lambda entry: -entry[1])
+        yield from (f"{count:>7,}  {_line(name)}" for name, count in by_size[:_CLASSES_SHOWN])
+        if len(by_size) > _CLASSES_SHOWN:
+            yield f"{'':>7}  and {len(by_size) - _CLASSES_SHOWN:,} smaller classes"
+    if look.oddities:
+        yield "\nWorth a look:"
+        yield from (f"  {_line(oddity, 400)}" for oddity in look.oddities)
+    yield ""
+
+
+def _line(value: object, width: int = 80) -> str:
+    line = " ".join(str(value).split())
+    return line if len(line) <= width else f"{line[: width - 1]}…"
+
+
 def _report(added: "Added") -> str:
     counts = {
         "Copies, which share one label": added.copies,
         "Blank texts, left out": added.blanks,
         "Rows already in the project": added.known,
+        "Known ids whose text changed, with any label to review in the page": added.updates.texts,
+        "Known ids whose other columns changed": added.updates.fields,
+        "Rows that repeat an earlier one's id and text": added.updates.repeated,
+        "Rows with a blank id, which no later file can update": added.updates.without_id,
         "Texts whose labels differ, to review in the page": added.outcome.conflicts,
         "Labels that do not stand, since other answers outweigh them": added.outcome.overruled,
         "Labels that were replaced in the project since, and stay so": added.outcome.outdated,

@@ -14,9 +14,6 @@ if TYPE_CHECKING:
     from alkit._project import Workspace
     from alkit._project.importing import Comparison
 
-# What a batch has beside an export's columns, in one tool's shape or another's.
-_BATCH_COLUMNS = ("suggestion", "options", "accept", "predictions")
-
 
 def check_apart(out: Path, source: Path, what: str = "the project itself") -> None:
     if out.exists() and source.exists() and out.samefile(source):
@@ -61,10 +58,8 @@ def _holds_something(out: Path) -> bool:
 
 
 def _compared(out: Path, workspace: "Workspace") -> "Comparison | None":
-    from alkit._io import scan
-
     try:
-        found = workspace.compare(scan(out), _BATCH_COLUMNS)
+        found = workspace.compare(workspace.scan(out))
     except InputError:
         return None
     if found.new_labels:

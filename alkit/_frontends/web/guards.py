@@ -8,7 +8,8 @@ import secrets
 from hashlib import sha256
 
 from flask import Flask, Response, abort, jsonify, request
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, NotFound
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from alkit._contracts.errors import AlkitError, InputError
 from alkit._plugins.faults import blamed
@@ -18,12 +19,16 @@ MAX_REQUEST_BYTES = 2_000_000
 _FEWEST_TOKEN_CHARS = 16
 _COOKIE_SECONDS = 30 * 24 * 60 * 60
 _HOST = re.compile(r"(?:\[(?P<six>[0-9a-f:.]+)\]|(?P<name>[^:]+))(?::\d+)?")
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors {}; "
+    "require-trusted-types-for 'script'"
+)
+_NOTEBOOKS = (
+    "http://localhost:* http://127.0.0.1:* https://localhost:* https://127.0.0.1:* "
+    "vscode-webview: vscode-file:"
+)
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-        "require-trusted-types-for 'script'"
-    ),
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -55,6 +60,7 @@ def guarded_app(page: str, token: str | None) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which nosniff stops.
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    app.config["FRAME_ANCESTORS"] = "'none'"
     # Cookies ignore ports, so two servers on one machine need two names.
     cookie = f"alkit-{sha256((token or '').encode()).hexdigest()[:8]}"
 
@@ -73,6 +79,7 @@ def guarded_app(page: str, token: str | None) -> Flask:
     @app.after_request
     def protect(response: Response) -> Response:
         response.headers.update(_HEADERS)
+        response.headers["Content-Security-Policy"] = _POLICY.format(app.config["FRAME_ANCESTORS"])
         if token is not None and is_token(request.args.get("token")):
             response.set_cookie(cookie, token, _COOKIE_SECONDS, httponly=True, samesite="Lax")
         return response
@@ -99,6 +106,15 @@ def guarded_app(page: str, token: str | None) -> Flask:
         return app.send_static_file(page)
 
     return app
+
+
+def for_notebooks(app: Flask, secret: str) -> DispatcherMiddleware:
+    """Let notebooks on this machine frame the app, which then answers only under a secret path.
+
+    A token's cookie would not do: browsers withhold cookies from another site's frame.
+    """
+    app.config["FRAME_ANCESTORS"] = _NOTEBOOKS
+    return DispatcherMiddleware(NotFound(), {f"/{secret}": app})
 
 
 def _check_host(host: str) -> None:

@@ -138,7 +138,7 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
 
     @app.get("/api/review")
     def review() -> _Reply:
-        rows = [_brief(row) for row in desk.conflicts() + desk.likely_errors()]
+        rows = [_brief(row) for row in desk.conflicts() + desk.changed() + desk.likely_errors()]
         return {"rows": rows, "total": desk.overview()["to_review"]}
 
     @app.get("/api/status")
@@ -171,7 +171,7 @@ def _shown(item: Item) -> _Reply:
 def _brief(row: _Reply, words: str = "") -> _Reply:
     """A row of a list. Labels go as strings, since JavaScript would round a large integer."""
     labels = {key: str(row[key]) for key in ("label", "suggestion") if row.get(key) is not None}
-    return row | labels | {"text": _excerpt(row["text"], words)}
+    return row | labels | {key: _excerpt(row[key], words) for key in ("text", "was") if key in row}
 
 
 def _excerpt(text: str, words: str) -> str:

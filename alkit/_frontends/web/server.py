@@ -3,15 +3,19 @@
 import errno
 import logging
 import socket
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+from wsgiref.types import WSGIApplication
 
 import waitress
-from flask import Flask
+from waitress import wasyncore
 
 from alkit._contracts.errors import InputError
 from alkit._frontends.web.guards import MAX_REQUEST_BYTES, token_for
 
+LOOPBACK = "127.0.0.1"
 _THREADS = 8
 
 
@@ -23,26 +27,46 @@ class Server(AbstractContextManager["Server"]):
         url: The link to give them.
     """
 
-    def __init__(self, host: str, port: int) -> None:
+    def __init__(self, host: str, port: int, *, option: str = "--port") -> None:
         self.token = token_for(host)
-        self._socket = _listen(host, port)
-        self.url = link(host, self._socket.getsockname()[1], self.token)
+        self._socket = _listen(host, port, option)
+        self.port: int = self._socket.getsockname()[1]
+        self.url = link(host, self.port, self.token)
 
     def __exit__(self, *_: object) -> None:
         self._socket.close()
 
-    def run(self, app: Flask, ready: Callable[[], None]) -> None:
+    def run(self, app: WSGIApplication, ready: Callable[[], None]) -> None:
         """Answer requests until Ctrl+C."""
+        server = self._serving(app, {})
+        ready()
+        server.run()
+
+    @contextmanager
+    def in_thread(self, app: WSGIApplication) -> Iterator[None]:
+        """Answer requests for as long as the block lasts."""
+        channels: dict[int, Any] = {}
+        server = self._serving(app, channels)
+        thread = threading.Thread(target=server.run, name="alkit-page", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            server.task_dispatcher.shutdown()
+            # The loop ends when it has no channel left, and only its own thread may close them.
+            server.trigger.pull_trigger(lambda: wasyncore.close_all(channels))
+            thread.join()
+
+    def _serving(self, app: WSGIApplication, channels: dict[int, Any]) -> Any:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A page load is a burst.
-        server = waitress.create_server(
+        return waitress.create_server(
             app,
+            map=channels,
             sockets=[self._socket],
             threads=_THREADS,
             ident="alkit",
             max_request_body_size=MAX_REQUEST_BYTES,
         )
-        ready()
-        server.run()
 
 
 def link(host: str, port: int, token: str | None) -> str:
@@ -52,7 +76,7 @@ def link(host: str, port: int, token: str | None) -> str:
     return f"http://{address}:{port}/{f'?token={token}' if token else ''}"
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int, option: str) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family)
@@ -61,7 +85,7 @@ def _listen(host: str, port: int) -> socket.socket:
         if code in (errno.EADDRINUSE, errno.EACCES):
             cause = "in use" if code == errno.EADDRINUSE else "reserved"
             raise InputError(
-                f"port {port} is {cause}. Choose another with --port. 0 takes any free one."
+                f"port {port} is {cause}. Choose another with {option}. 0 takes any free one."
             ) from None
         raise InputError(
             f"cannot listen on {host!r}. Give --host one of this machine's addresses."

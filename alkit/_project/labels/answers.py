@@ -33,6 +33,10 @@ def standing_of(db: Db, classes: Classes, text_id: int) -> Standing:
     return standing(events.standing(db, text_id), classes.current)
 
 
+def ever_labeled(db: Db, text_id: int) -> bool:
+    return any(event.class_id is not None for event in events.standing(db, text_id))
+
+
 def source_for(now: Standing, person: Person) -> Source:
     """A label with no name settles a conflict, and whoever settled one may think again."""
     own_decision = now.source == "decision" and (now.annotator, now.seat) == person
@@ -49,8 +53,8 @@ def record(db: Db, classes: Classes, *given: Event) -> Standing:
 
 def recount(db: Db, classes: Classes, text_id: int) -> Standing:
     now = standing_of(db, classes, text_id)
-    answers.replace(db, text_id, now.own)
-    texts.set_label(db, text_id, now.class_id, now.annotator, now.disputed)
+    in_pool = texts.set_label(db, text_id, now.class_id, now.annotator, now.disputed, now.carried)
+    answers.replace(db, text_id, now.own if in_pool else {})
     return now
 
 

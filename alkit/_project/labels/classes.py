@@ -1,12 +1,13 @@
 """A project's classes. Labels refer to them by id, so that renaming and merging lose nothing."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError, suggest
 from alkit._contracts.inputs import as_descriptions, as_labels, as_texts
+from alkit._contracts.task import ONE_OF, Task, task_named
 from alkit._project.store import classes as table
 from alkit._project.store import settings
 from alkit._project.store.file import Db
@@ -17,15 +18,20 @@ MAX_CLASSES = 10_000
 _DIGITS = re.compile("[0-9]+")
 
 
+def task_of(db: Db) -> Task:
+    return task_named(settings.get(db, "task", ONE_OF.name))
+
+
 class Classes:
     """The classes as one transaction sees them. 7 and "7" are one class, as in a spreadsheet.
 
     Attributes:
         names: The present classes by id, in the order that they were added.
+        task: The project's.
     """
 
     def __init__(self, db: Db) -> None:
-        self._db = db
+        self._db, self.task = db, task_of(db)
         self._load()
 
     def current(self, class_id: int) -> int:
@@ -35,6 +41,17 @@ class Classes:
     def name(self, class_id: int | None) -> Label | None:
         """None for a skip, and where no class fits."""
         return self.names[self.current(class_id)] if class_id else None
+
+    def shown(self, class_id: int | None) -> Label | None:
+        return self.name(class_id)
+
+    def tally(self, counts: Mapping[int, int]) -> dict[Label, int]:
+        """How many texts have each class, from how many have each label."""
+        return {name: counts.get(class_id, 0) for class_id, name in self.names.items()}
+
+    def spellings(self) -> list[str]:
+        """Every name that a label may use."""
+        return [*self._ids, *self._former_ids]
 
     def id_of(self, name: Label) -> int:
         if (class_id := self._ids.get(str(_checked(name)))) is None:
@@ -49,6 +66,11 @@ class Classes:
 
     def admit(self, name: Label) -> int:
         """The id for a label, which may be a former name. An open list gains a new one."""
+        if isinstance(name, list | tuple | set):
+            raise InputError(
+                f"{name!r} is a list of several labels, and this project takes one for each text. "
+                "Give one, or start a project with --task multi_label (task= in Python)."
+            )
         if (class_id := self.find(_checked(name))) is not None:
             return class_id
         return self.id_of(name) if settings.get(self._db, "declared", False) else self.add(name)
@@ -90,12 +112,15 @@ class Classes:
             raise InputError(
                 f"a project holds at most {MAX_CLASSES:,} classes. Check the label column."
             )
+        if name not in (self.task.classes or ()):
+            self._check_open()
         name = self._claim(name)
         class_id = table.add(self._db, name)
         self.names[class_id], self._ids[str(name)] = name, class_id
         return class_id
 
     def rename(self, old: Label, new: Label) -> None:
+        self._check_open()
         class_id, new = self.id_of(old), self._claim(new)
         table.add(self._db, self.names[class_id], merged_into=class_id)
         table.rename(self._db, class_id, new)
@@ -104,6 +129,7 @@ class Classes:
     def merge(self, source: Label, target: Label) -> int:
         """Returns the id that is gone. The caller must count its texts' answers again."""
         gone, kept = self.id_of(source), self.id_of(target)
+        self._check_open()
         if gone == kept:
             raise InputError(f"cannot merge {source!r} into itself. Name two classes.")
         known = table.descriptions(self._db)
@@ -113,6 +139,13 @@ class Classes:
         settings.advance(self._db)
         self._load()
         return gone
+
+    def _check_open(self) -> None:
+        if fixed := self.task.classes:
+            raise InputError(
+                f'the classes of the task "{self.task.name}" are '
+                f"{' and '.join(map(repr, fixed))}, and cannot change."
+            )
 
     def _claim(self, name: Label) -> Label:
         name = _checked(name)

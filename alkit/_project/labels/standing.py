@@ -10,7 +10,7 @@ from typing import NamedTuple
 from alkit._contracts.task import ONE_OF
 from alkit._project.store.events import Event, Source
 
-EXPORT_SEAT = "export"
+EXPORT_SEAT, CARRIED_SEAT = "export", "earlier text"
 
 
 class Standing(NamedTuple):
@@ -22,6 +22,7 @@ class Standing(NamedTuple):
         seat: Where the decision was made, if it is one.
         views: Who says which class, among the answers that count towards a conflict.
         own: Each annotator's own answer, for their agreement. A skip has no class.
+        carried: The label was given to an earlier version of the text.
     """
 
     class_id: int | None
@@ -30,6 +31,7 @@ class Standing(NamedTuple):
     seat: str
     views: list[tuple[str, int]]
     own: dict[str, int | None]
+    carried: bool = False
 
     @property
     def disputed(self) -> bool:
@@ -42,7 +44,10 @@ def standing(events: Iterable[Event], current: Callable[[int], int]) -> Standing
     people: dict[tuple[str, int | None], int] = {}
     imported: dict[tuple[str, int | None], int] = {}
     own: dict[str, int | None] = {}
-    seat = ""
+    seat, events = "", list(events)
+    fresh = {e.source for e in events if e.class_id is not None and not is_carried(e)}
+    if fresh - {"import"}:  # Someone has read the present words.
+        events = [event for event in events if not is_carried(event)]
     for event in events:
         name = event.annotator
         if event.class_id is None:
@@ -62,7 +67,7 @@ def standing(events: Iterable[Event], current: Callable[[int], int]) -> Standing
         # Settling and editing an export are done knowing the others' answers: no agreement.
         informed = event.kind == "settle" or (event.kind, event.seat) == ("import", EXPORT_SEAT)
         outranked = event.source == "import" and any(voter == name for voter, _ in people)
-        if not (informed or outranked):
+        if not (informed or outranked or is_carried(event)):
             own[name] = class_id
 
     by_people, by_import = ([(v[0], said) for v, said in t.items()] for t in (people, imported))
@@ -73,8 +78,12 @@ def standing(events: Iterable[Event], current: Callable[[int], int]) -> Standing
             label = ONE_OF.vote([said for _, said in given])
             credited = next(name for name, said in reversed(given) if said == label)
             views = _views(decision + by_people, by_import)
-            return Standing(label, source, credited, seat, views, own)
+            return Standing(label, source, credited, seat, views, own, source not in fresh)
     return Standing(None, None, None, seat, [], own)
+
+
+def is_carried(event: Event) -> bool:
+    return (event.kind, event.seat) == ("import", CARRIED_SEAT)
 
 
 def _views(people: list[tuple[str, int]], imported: list[tuple[str, int]]) -> list[tuple[str, int]]:

@@ -7,12 +7,15 @@ sees it. After m audit turns, the first m keys count, however their labels came.
 - picked: it was shown or labelled, and its label trains the model.
 - audit: it counts, and never trains. Without an answer it is unknown.
 - earlier: it counted until added texts took its place, and stays out until those are measured.
+- retired: its item has other words now. Those are a new text, with a key of their own.
 """
 
 import math
 from itertools import takewhile
 from typing import NamedTuple
 
+from alkit._contracts.errors import InputError
+from alkit._project.labels.classes import task_of
 from alkit._project.store import answers, settings, texts
 from alkit._project.store.file import Db
 
@@ -26,6 +29,11 @@ class Sample(NamedTuple):
 
     counted: list[texts.Row]
     earlier: list[texts.Row] | None
+
+
+def check_possible(db: Db) -> None:
+    if not (task := task_of(db)).has_audit:
+        raise InputError(f'the task "{task.name}" has no audit. Leave audit out.')
 
 
 def reserve(db: Db) -> None:
@@ -46,10 +54,14 @@ def last_reserved(db: Db) -> bytes:
 
 def turn(db: Db, annotator: str) -> int | None:
     """An unknown text, or else that of the next key. If that has a label, it counts at no cost."""
-    if (unknown := texts.unlabeled(db, "audit", annotator)) is not None:
+    if (unknown := _unknown(db, annotator)) is not None:
         return unknown
     advance(db, 1)
-    return texts.unlabeled(db, "audit", annotator)
+    return _unknown(db, annotator)
+
+
+def _unknown(db: Db, annotator: str) -> int | None:
+    return texts.unlabeled(db, "audit", annotator) or texts.unchecked(db, "audit", annotator)
 
 
 def advance(db: Db, steps: int) -> None:
@@ -57,19 +69,22 @@ def advance(db: Db, steps: int) -> None:
     texts.set_role(db, [t.id for t in texts.after_audit(db, last_reserved(db), steps)], "audit")
 
 
-def seek(db: Db, annotator: str, spare: int | None = None) -> int | None:
-    """Go on to a text that has no label. With labels to `spare` from training, past the reserve."""
-    if (unknown := texts.unlabeled(db, "audit", annotator)) is not None:
-        return unknown
+def seek(db: Db, annotator: str, spare: int | None = None) -> tuple[int | None, int]:
+    """Go on to a text that has no label. With labels to `spare` from training, past the reserve.
+
+    Returns the text, and how many labels the audit took in on the way.
+    """
+    if (unknown := _unknown(db, annotator)) is not None:
+        return unknown, 0
     found = [texts.unlabeled(db, role, annotator) for role in ("free", "picked", "earlier")]
     key, end = min((texts.get(db, i).key for i in found if i), default=None), last_reserved(db)
     if key is None or (key > end and spare is None):
-        return None
+        return None, 0
     reached = texts.after_audit(db, key)
     if sum(text.key > end and text.class_id is not None for text in reached) > max(spare or 0, 0):
-        return None
+        return None, 0
     texts.set_role(db, [text.id for text in reached], "audit")
-    return reached[-1].id
+    return reached[-1].id, sum(bool(text.class_id) for text in reached)
 
 
 def take_in(db: Db, old_count: int, marked: set[int]) -> None:
@@ -92,7 +107,7 @@ def catch_up(db: Db) -> None:
         return
     added = [text for text in texts.in_role(db, "audit") if text.id > last]
     answered = sum(text.class_id is not None for text in added)
-    large = last < (1 - _LARGE_ADDITION) * texts.count(db)
+    large = texts.count(db, last) > _LARGE_ADDITION * texts.count(db)
     seen = all(text.class_id is not None or answers.has_any(db, text.id) for text in added)
     if seen and answered >= max(len(added) / 2, large):
         texts.set_role(db, texts.ids_in(db, "earlier"), "picked")
@@ -102,7 +117,7 @@ def catch_up(db: Db) -> None:
 def count_unmeasured(db: Db) -> int:
     """How many texts were added since the audit last spoke for the whole pool."""
     last = settings.get(db, "audited_up_to")
-    return texts.count(db) - last if last else 0
+    return texts.count(db, last) if last else 0
 
 
 def sample(db: Db) -> Sample:

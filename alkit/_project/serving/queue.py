@@ -1,11 +1,12 @@
 """Handing out texts. Nothing here trains, and no step's time grows with the pool."""
 
 from dataclasses import dataclass
+from html import escape
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import is_whole
-from alkit._learning.explanation import Span
+from alkit._learning.explanation import Span, TextSpans
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import UNNAMED
 from alkit._project.serving import audit
@@ -23,12 +24,22 @@ class Item:
         text: The text as it was imported.
         suggestion: The model's class. None for an audit text, and while there is no model.
         highlights: The sentences that most speak for the suggestion.
+        confidence: The model's probability for the suggestion.
     """
 
     id: int
     text: str
     suggestion: Label | None = None
     highlights: tuple[Span, ...] = ()
+    confidence: float | None = None
+
+    def _repr_html_(self) -> str:
+        heading = f"Item {self.id}"
+        if self.suggestion is not None:
+            sure = "" if self.confidence is None else f" ({self.confidence:.0%})"
+            heading += f", suggested: <b><bdi>{escape(str(self.suggestion))}</bdi></b>{sure}"
+        text = TextSpans(self.highlights, self.text)._repr_html_()
+        return f'<p class="tex2jax_ignore mathjax_ignore">{heading}</p>{text}'
 
 
 def checked_count(n: int) -> int:
@@ -41,10 +52,11 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
     """Up to `n` texts: those that the holder has not answered yet, and then new ones."""
     name, turn = holder.annotator, settings.get(db, "turn", 0)
     # A batch of audit texts may go past the reserve, but costs training no more than its size.
-    most_labels = texts.count_labeled_in(db, "audit") + n if audit_only else None
+    spare = n if audit_only else None
     for _ in range(n - leases.renew(db, holder)):
         again = None if audit_only or name == UNNAMED else texts.for_second_opinion(db, name)
-        if (text_id := again or _first_showing(db, name, most_labels)) is None:
+        text_id, spare = (again, spare) if again else _first_showing(db, name, spare)
+        if text_id is None:
             break
         _lease(db, text_id, holder, turn := turn + 1)
     settings.put(db, "turn", turn)
@@ -52,8 +64,8 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
         audit.advance(db, n)
     classes = Classes(db)
     return [
-        Item(item_id, text, classes.name(suggestion), tuple(spans))
-        for item_id, text, suggestion, spans in leases.held(db, holder, n)
+        Item(item_id, text, classes.name(pick.suggestion), tuple(pick.highlights), pick.confidence)
+        for item_id, text, pick in leases.held(db, holder, n)
     ]
 
 
@@ -63,12 +75,12 @@ def show_again(db: Db, text_id: int, holder: Holder) -> None:
         _lease(db, text_id, holder, leases.first_turn(db) - 1)
 
 
-def _first_showing(db: Db, annotator: str, most_labels: int | None) -> int | None:
-    """`most_labels` is given for a batch of audit texts: how many the audit may then hold."""
+def _first_showing(db: Db, annotator: str, spare: int | None) -> tuple[int | None, int | None]:
+    """A batch of audit texts has labels to `spare` from training. Returns what is left of them."""
     shown, share = settings.get(db, "first_showings", 0), settings.get(db, "audit")
-    if most_labels is not None:
-        spare = most_labels - texts.count_labeled_in(db, "audit")
-        text_id = audit.seek(db, annotator, spare)
+    if spare is not None:
+        text_id, spent = audit.seek(db, annotator, spare)
+        spare -= spent
     else:
         if not share and audit.count_unmeasured(db):
             share = audit.DEFAULT_SHARE
@@ -78,7 +90,7 @@ def _first_showing(db: Db, annotator: str, most_labels: int | None) -> int | Non
         settings.put(db, "first_showings", shown + 1)
         chance = int.from_bytes(texts.get(db, text_id).key[-4:]) / 2**32
         texts.mark_shown(db, text_id, overlap=chance < settings.get(db, "overlap"))
-    return text_id
+    return text_id, spare
 
 
 def _other_text(db: Db, annotator: str) -> int | None:
@@ -90,7 +102,7 @@ def _other_text(db: Db, annotator: str) -> int | None:
         return free
     return (
         texts.unlabeled(db, "picked", annotator)
-        or audit.seek(db, annotator)
+        or audit.seek(db, annotator)[0]
         or texts.unlabeled(db, "earlier", annotator)
     )
 

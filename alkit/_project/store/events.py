@@ -10,6 +10,7 @@ from alkit._project.store.items import WORDS
 Source = Literal["decision", "person", "import"]
 
 _FIELDS = "text_id, annotator, kind, class_id, source, seat, vote, overrules, undoes, seconds"
+_AS_IT_WAS = "iif(i.text_id = t.id, i.text, (SELECT text FROM versions WHERE text_id = t.id))"
 
 
 class Event(NamedTuple):
@@ -39,6 +40,13 @@ class Past(NamedTuple):
 def add(db: Db, event: Event) -> None:
     marks = ", ".join("?" * len(event))
     db.execute(f"INSERT INTO events ({_FIELDS}, at) VALUES ({marks}, ?)", (*event, time.time()))
+
+
+def withdraw(db: Db, text_id: int, seat: str) -> None:
+    """Undo what came to a text from one seat, other than a person's."""
+    sql = "SELECT id, annotator FROM standing WHERE text_id = ? AND seat = ? AND kind = 'import'"
+    for event_id, annotator in db.execute(sql, (text_id, seat)).fetchall():
+        add(db, Event(text_id, annotator, "undo", seat=seat, undoes=event_id))
 
 
 def last_id(db: Db) -> int:
@@ -77,7 +85,7 @@ def since(db: Db, text_id: int, event_id: int) -> list[Event]:
 def history(db: Db, annotator: str, seat: str, limit: int) -> list[Past]:
     """What the person answered one by one, newest first."""
     rows = db.execute(
-        "SELECT e.id, t.id, i.id, text, e.class_id, at FROM standing e"
+        f"SELECT e.id, t.id, i.id, {_AS_IT_WAS}, e.class_id, at FROM standing e"
         f" CROSS JOIN texts t ON t.id = e.text_id {WORDS}"
         " WHERE e.annotator = ? AND seat = ? AND kind != 'import' ORDER BY e.id DESC LIMIT ?",
         (annotator, seat, limit),
@@ -88,7 +96,7 @@ def history(db: Db, annotator: str, seat: str, limit: int) -> list[Past]:
 def stream(db: Db) -> Iterator[tuple[int, str, float, bool, Event]]:
     """Every answer, oldest first: its item's id and words, its time, and if it was undone."""
     for item_id, text, at, undone, *fields in db.execute(
-        "SELECT i.id, text, at,"
+        f"SELECT i.id, {_AS_IT_WAS}, at,"
         " EXISTS (SELECT 1 FROM events u WHERE u.text_id = e.text_id AND u.undoes = e.id),"
         f" e.{_FIELDS.replace(', ', ', e.')} FROM events e"
         f" CROSS JOIN texts t ON t.id = e.text_id {WORDS} WHERE kind != 'undo' ORDER BY e.id"

@@ -42,7 +42,7 @@ class Store(AbstractContextManager["Store"]):
         self.name = name or Path(path)
         self.path = Path(path).expanduser().resolve()
         self._idle: list[Db] = []
-        self._closed = False
+        self.closed = False
         # SQLite makes a second writer sleep and retry. Threads take turns faster on a lock.
         self._writing = threading.Lock()
         if not self.path.exists():
@@ -59,7 +59,7 @@ class Store(AbstractContextManager["Store"]):
         self.close()
 
     def close(self) -> None:
-        self._closed = True
+        self.closed = True
         while self._idle:
             self._idle.pop().close()
 
@@ -77,7 +77,7 @@ class Store(AbstractContextManager["Store"]):
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Db]:
-        if self._closed:
+        if self.closed:
             raise AlkitError(f"the project {self.name} is closed. Open it again.")
         try:
             try:
@@ -91,7 +91,7 @@ class Store(AbstractContextManager["Store"]):
             finally:
                 db.rollback()
                 self._idle.append(db)
-                if self._closed:
+                if self.closed:
                     self.close()
         except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
             raise

@@ -1,21 +1,63 @@
 """Imported rows. Copies of a text are several items."""
 
 import json
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from alkit._project.store.file import Db, one
 
 # Joins a query on `texts t` to the item that holds the text's words.
 WORDS = "CROSS JOIN items i ON i.id = t.item_id"
 _WORDS_IN_SQL = 8
+_COLUMNS = "id, text_id, fingerprint, text, fields, own_id"
 
 
-def add(
-    db: Db, item_id: int, text_id: int, fingerprint: int, text: str, fields: str | None
-) -> None:
-    row = (item_id, text_id, fingerprint, text, fields)
-    db.execute("INSERT INTO items VALUES (?, ?, ?, ?, ?)", row)
+class Stored(NamedTuple):
+    """The fingerprint is of the row as it first came, and outlasts any update."""
+
+    id: int
+    text_id: int
+    fingerprint: int
+    text: str
+    fields: str | None
+    own_id: str | None = None
+
+    @property
+    def vote(self) -> int:
+        """Which vote an item with an id has among its text's imported labels."""
+        return self.fingerprint ^ 1
+
+
+def add(db: Db, item: Stored) -> None:
+    db.execute(f"INSERT INTO items ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)", item)
+
+
+def update(db: Db, item_id: int, text_id: int, text: str, fields: str) -> None:
+    sql = "UPDATE items SET text_id = ?, text = ?, fields = ? WHERE id = ?"
+    db.execute(sql, (text_id, text, fields, item_id))
+
+
+def set_own_ids(db: Db, pairs: Iterable[tuple[str, int]]) -> None:
+    db.executemany("UPDATE items SET own_id = ? WHERE id = ?", pairs)
+
+
+def with_own_id(db: Db, own_id: str) -> Stored | None:
+    row = db.execute(f"SELECT {_COLUMNS} FROM items WHERE own_id = ?", (own_id,)).fetchone()
+    return None if row is None else Stored(*row)
+
+
+def first(db: Db, limit: int) -> list[Stored]:
+    sql = f"SELECT {_COLUMNS} FROM items ORDER BY id LIMIT ?"
+    return [Stored(*row) for row in db.execute(sql, (limit,))]
+
+
+def first_of(db: Db, text_id: int) -> int | None:
+    item_id: int | None = one(db, "SELECT min(+id) FROM items WHERE text_id = ?", text_id)
+    return item_id
+
+
+def all_fields(db: Db) -> Iterator[tuple[int, str]]:
+    return db.execute("SELECT id, fields FROM items WHERE fields IS NOT NULL ORDER BY id")
 
 
 def count(db: Db) -> int:
@@ -54,9 +96,9 @@ def labeled(db: Db) -> Iterator[tuple[int, int]]:
 
 
 def stream(db: Db) -> Iterator[tuple[Any, ...]]:
-    """Each item's id, text, class, annotator, role and other fields, in import order."""
+    """Each item's id, text, class, annotator, role, if its label was carried, and its fields."""
     return db.execute(
-        "SELECT i.id, text, class_id, annotator, role, fields"
+        "SELECT i.id, text, class_id, annotator, role, carried, fields"
         " FROM items i CROSS JOIN texts t ON t.id = i.text_id ORDER BY i.id"
     )
 
@@ -67,6 +109,7 @@ def that_may_hold(db: Db, wanted: Sequence[str]) -> Iterator[tuple[int, str, int
     holds = " AND ".join(["instr(lower(text), ?)"] * len(sieve))
     return db.execute(
         f"SELECT i.id, text, class_id FROM texts t {WORDS}"
-        f" WHERE length(text) != length(CAST(text AS BLOB)) OR {holds} ORDER BY t.id",
+        f" WHERE (length(text) != length(CAST(text AS BLOB)) OR {holds}) AND i.text_id = t.id"
+        " ORDER BY t.id",
         sieve,
     )

@@ -9,6 +9,7 @@ from alkit._learning.explanation import Span
 from alkit._project.store import settings
 from alkit._project.store.file import Db, one
 from alkit._project.store.items import WORDS
+from alkit._project.store.queue import Pick
 
 LEASE_SECONDS = 30 * 60
 BATCH_LEASE_SECONDS = 7 * 24 * 60 * 60
@@ -28,12 +29,12 @@ class Holder(NamedTuple):
 
 
 def add(db: Db, text_id: int, holder: Holder, turn: int, *, with_help: bool) -> None:
-    """The help is the queue's suggestion and highlights."""
-    sql = "SELECT suggestion, highlights FROM queue WHERE text_id = ? AND ?"
-    shown = db.execute(sql, (text_id, with_help)).fetchone() or (None, None)
+    """The help is the queue's suggestion, highlights and confidence."""
+    sql = "SELECT suggestion, highlights, confidence FROM queue WHERE text_id = ? AND ?"
+    shown = db.execute(sql, (text_id, with_help)).fetchone() or (None, None, None)
     db.execute(
         "REPLACE INTO leases (text_id, annotator, seat, batch, turn, revision, expires,"
-        " suggestion, highlights) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " suggestion, highlights, confidence) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (text_id, *holder, turn, settings.revision(db), holder.expires, *shown),
     )
 
@@ -47,8 +48,23 @@ def lapse_audit_texts(db: Db, annotator: str) -> None:
     )
 
 
+def note_change(db: Db, text_id: int, item_id: int) -> None:
+    """The item's text changes. Whoever has it may still answer, for the words that they saw."""
+    sql = """UPDATE leases SET changed_item = :item WHERE text_id = :text
+        AND (SELECT item_id FROM texts WHERE id = :text) = :item"""
+    db.execute(sql, {"item": item_id, "text": text_id})
+
+
+def seen_before_change(db: Db, item_id: int, annotator: str, seat: str) -> int | None:
+    """The text that the person was shown as this item, if it has changed since."""
+    sql = f"SELECT text_id FROM leases WHERE changed_item = ? AND {_HELD_BY}"
+    text_id: int | None = one(db, sql, item_id, *Holder(annotator, seat))
+    return text_id
+
+
 def renew(db: Db, holder: Holder) -> int:
     """Extend the holder's leases, end the lapsed ones of others, and say how many are held."""
+    db.execute(f"DELETE FROM leases WHERE {_HELD_BY} AND changed_item", holder)
     sql = f"UPDATE leases SET expires = ? WHERE {_HELD_BY}"
     count = db.execute(sql, (holder.expires, *holder)).rowcount
     db.execute("DELETE FROM leases WHERE expires < ?", (time.time(),))
@@ -67,17 +83,18 @@ def end(db: Db, text_id: int, annotator: str | None) -> None:
     db.execute(sql, (text_id, annotator))
 
 
-def held(db: Db, holder: Holder, limit: int) -> Iterator[tuple[int, str, int | None, list[Span]]]:
-    """The item's id, the words, the suggestion and the highlights, in turn."""
-    for item_id, text, suggestion, spans, role in db.execute(
-        "SELECT i.id, text, suggestion, highlights, role FROM leases"
+def held(db: Db, holder: Holder, limit: int) -> Iterator[tuple[int, str, Pick]]:
+    """The item's id, the words and the help, in turn."""
+    for item_id, text, text_id, suggestion, spans, confidence, role in db.execute(
+        "SELECT i.id, text, t.id, suggestion, highlights, confidence, role FROM leases"
         f" CROSS JOIN texts t ON t.id = leases.text_id {WORDS}"
         f" WHERE {_HELD_BY} ORDER BY turn LIMIT ?",
         (*holder, limit),
     ):
-        if role != "picked":  # It became an audit text while it was out.
-            suggestion = spans = None
-        yield item_id, text, suggestion, [Span(*span) for span in json.loads(spans or "[]")]
+        highlights = [Span(*span) for span in json.loads(spans or "[]")]
+        pick = Pick(text_id, suggestion, highlights, confidence)
+        # It may have become an audit text while it was out.
+        yield item_id, text, pick if role == "picked" else Pick(text_id)
 
 
 def batch_holder(db: Db, text_id: int | None) -> str | None:

@@ -20,13 +20,14 @@ class Pick(NamedTuple):
     text_id: int
     suggestion: int | None = None
     highlights: Sequence[Span] = ()
+    confidence: float | None = None
 
 
 def replace(db: Db, picks: Iterable[Pick]) -> None:
     db.execute("DELETE FROM queue")
     db.executemany(
-        "INSERT INTO queue VALUES (NULL, ?, ?, ?)",
-        [(pick.text_id, pick.suggestion, json.dumps(pick.highlights)) for pick in picks],
+        "INSERT INTO queue VALUES (NULL, ?, ?, ?, ?)",
+        [(p.text_id, p.suggestion, json.dumps(p.highlights), p.confidence) for p in picks],
     )
 
 

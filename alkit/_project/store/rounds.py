@@ -26,7 +26,10 @@ def record(
     accuracy: dict[str, Any] | None,
     predictions: Sequence[int],
 ) -> None:
-    """Add a round. One that tests the same model on more audit labels replaces the last."""
+    """Add a round. One that tests the same model on more audit labels replaces the last.
+
+    `texts` is the pool's edition.
+    """
     if one(db, "SELECT 1 FROM rounds WHERE revision > ?", revision):  # Another process was quicker.
         return
     latest = one(db, "SELECT max(id) FROM rounds")
@@ -52,12 +55,12 @@ def is_current(db: Db) -> bool:
 
 
 def latest_accuracy(db: Db) -> dict[str, Any] | None:
-    """None too if it speaks of a smaller pool, or is from version 1's audit."""
+    """None too if it speaks of an earlier pool, or is from version 1's audit."""
     stored = one(
         db,
         f"SELECT accuracy FROM rounds WHERE id = (SELECT max(id) FROM rounds) AND {_OF_NEW_TEXTS}"
         " AND texts = ?",
-        texts_table.count(db),
+        texts_table.edition(db),
     )
     accuracy: dict[str, Any] | None = json.loads(stored or "null")
     return accuracy

@@ -1,9 +1,13 @@
-"""Distinct texts, each with its role and the label that stands. Ids have no gaps."""
+"""Distinct texts, each with its role and the label that stands. Ids have no gaps.
+
+A text that no item holds any more is retired. It keeps its id and its events, and is in no pool.
+"""
 
 import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from alkit._project.store import settings
 from alkit._project.store.file import Db, one
 from alkit._project.store.items import WORDS
 
@@ -11,8 +15,12 @@ from alkit._project.store.items import WORDS
 UNLEASED = "NOT EXISTS (SELECT 1 FROM leases l WHERE l.text_id = t.id AND NOT l.lapsed)"
 ANSWERS = "FROM answers a WHERE a.text_id = t.id"
 _OPEN_TO = f"{UNLEASED} AND NOT EXISTS (SELECT 1 {ANSWERS} AND a.annotator = ?)"
-_TEXTS = "SELECT id, key, item_id, role, class_id FROM texts"
+# A label that was given to other words trains, but to the audit it is no answer.
+_CHECKED = "CASE WHEN NOT carried THEN class_id END"
+_TEXTS = f"SELECT id, key, item_id, role, {_CHECKED} FROM texts"
 _ROWS = f"SELECT t.id, i.id, text, class_id FROM texts t {WORDS}"
+_CHECKED_ROWS = _ROWS.replace("class_id", _CHECKED)
+_IN_POOL = "role != 'retired'"
 _NOW_PICKED = "role = CASE role WHEN 'free' THEN 'picked' ELSE role END"
 
 
@@ -36,10 +44,31 @@ def add(db: Db, text_id: int, key: bytes, item_id: int) -> None:
 
 
 def set_label(
-    db: Db, text_id: int, class_id: int | None, annotator: str | None, disputed: bool
-) -> None:
-    sql = f"UPDATE texts SET class_id = ?, annotator = ?, disputed = ?, {_NOW_PICKED} WHERE id = ?"
-    db.execute(sql, (class_id, annotator, disputed, text_id))
+    db: Db, text_id: int, class_id: int | None, annotator: str | None, disputed: bool, carried: bool
+) -> bool:
+    """False for a retired text, which has no label whatever was said of it."""
+    sql = f"""UPDATE texts SET class_id = ?, annotator = ?, disputed = ?, carried = ?, {_NOW_PICKED}
+        WHERE id = ? AND {_IN_POOL}"""
+    return bool(db.execute(sql, (class_id, annotator, disputed, carried, text_id)).rowcount)
+
+
+def retire(db: Db, text_id: int) -> None:
+    db.execute(
+        "UPDATE texts SET role = 'retired', class_id = NULL, annotator = NULL, disputed = 0,"
+        " carried = 0, overlap = 0 WHERE id = ?",
+        (text_id,),
+    )
+
+
+def hold(db: Db, text_id: int, item_id: int) -> None:
+    """Name the item that holds the text's words."""
+    db.execute("UPDATE texts SET item_id = ? WHERE id = ?", (item_id, text_id))
+
+
+def revive(db: Db, text_id: int, item_id: int) -> bool:
+    """Whether the text was retired."""
+    sql = "UPDATE texts SET role = 'free', item_id = ? WHERE id = ? AND role = 'retired'"
+    return bool(db.execute(sql, (item_id, text_id)).rowcount)
 
 
 def set_role(db: Db, text_ids: Sequence[int], role: str) -> None:
@@ -55,6 +84,11 @@ def get(db: Db, text_id: int) -> Text:
     return Text(*db.execute(f"{_TEXTS} WHERE id = ?", (text_id,)).fetchone())
 
 
+def label_of(db: Db, text_id: int) -> int | None:
+    class_id: int | None = one(db, "SELECT class_id FROM texts WHERE id = ?", text_id)
+    return class_id
+
+
 def in_role(db: Db, role: str) -> list[Text]:
     return [Text(*row) for row in db.execute(f"{_TEXTS} WHERE role = ?", (role,))]
 
@@ -65,17 +99,24 @@ def ids_in(db: Db, role: str) -> list[int]:
 
 def lowest(db: Db, size: int) -> list[int]:
     """The ids of the lowest keys, in order."""
-    return [i for (i,) in db.execute("SELECT id FROM texts ORDER BY key LIMIT ?", (size,))]
+    sql = f"SELECT id FROM texts WHERE {_in_pool(db)} ORDER BY key LIMIT ?"
+    return [text_id for (text_id,) in db.execute(sql, (size,))]
 
 
 def nth_key(db: Db, n: int) -> bytes:
-    return bytes(one(db, "SELECT key FROM texts ORDER BY key LIMIT 1 OFFSET ?", n - 1))
+    sql = f"SELECT key FROM texts WHERE {_in_pool(db)} ORDER BY key LIMIT 1 OFFSET ?"
+    return bytes(one(db, sql, n - 1))
+
+
+def _in_pool(db: Db) -> str:
+    """Most projects have no retired text, and the keys' index alone then answers."""
+    return _IN_POOL if count_in(db, "retired") else "TRUE"
 
 
 def after_audit(db: Db, last_key: bytes, limit: int = -1) -> list[Text]:
     """Those that the audit has not reached, in order, up to a key."""
     reached = one(db, "SELECT coalesce(max(+key), x'') FROM texts WHERE role = 'audit'")
-    sql = f"{_TEXTS} WHERE key > ? AND key <= ? ORDER BY key LIMIT ?"
+    sql = f"{_TEXTS} WHERE key > ? AND key <= ? AND {_IN_POOL} ORDER BY key LIMIT ?"
     return [Text(*row) for row in db.execute(sql, (reached, last_key, limit))]
 
 
@@ -84,8 +125,23 @@ def with_key(db: Db, key: bytes) -> int | None:
     return text_id
 
 
-def count(db: Db) -> int:
+def last_id(db: Db) -> int:
     return int(one(db, "SELECT coalesce(max(id), 0) FROM texts"))
+
+
+def count(db: Db, after: int = 0) -> int:
+    """The size of the pool, or of the part that came after a text."""
+    sql = "SELECT count(*) FROM texts WHERE role = 'retired' AND +id > ?"
+    return last_id(db) - after - int(one(db, sql, after))
+
+
+def edition(db: Db) -> int:
+    """A number that rises whenever a text joins or leaves the pool."""
+    return last_id(db) + int(settings.get(db, "pool_edits", 0))
+
+
+def count_carried(db: Db) -> int:
+    return int(one(db, "SELECT count(*) FROM texts WHERE carried"))
 
 
 def count_in(db: Db, role: str) -> int:
@@ -127,8 +183,9 @@ def any_without_class(db: Db) -> bool:
 
 
 def rows(db: Db, role: str) -> list[Row]:
-    """With their words, in the keys' random order."""
-    return [Row(*row) for row in db.execute(f"{_ROWS} WHERE role = ? ORDER BY +key", (role,))]
+    """With their words, in the keys' random order. A label that was carried over is left out."""
+    sql = f"{_CHECKED_ROWS} WHERE role = ? ORDER BY +key"
+    return [Row(*row) for row in db.execute(sql, (role,))]
 
 
 def training_rows(db: Db, limit: int) -> list[Row]:
@@ -172,6 +229,18 @@ def unlabeled(db: Db, role: str, annotator: str, *, last: bool = False) -> int |
         db,
         f"SELECT id FROM texts t WHERE role = ? AND class_id IS NULL AND {_OPEN_TO}"
         f" ORDER BY key {'DESC' if last else 'ASC'} LIMIT 1",
+        role,
+        annotator,
+    )
+    return text_id
+
+
+def unchecked(db: Db, role: str, annotator: str) -> int | None:
+    """The first whose label was carried over, and that the annotator may be given."""
+    text_id: int | None = one(
+        db,
+        "SELECT id FROM texts t INDEXED BY texts_carried"
+        f" WHERE carried AND role = ? AND {_OPEN_TO} ORDER BY key LIMIT 1",
         role,
         annotator,
     )

@@ -11,11 +11,12 @@ from alkit._project.store.file import Store
 
 
 class StoredCorpus(Corpus):
-    """The first `size` distinct texts, which never change. A position is a text's id less one."""
+    """The first `size` distinct texts. A position is a text's id less one."""
 
-    def __init__(self, store: Store, size: int) -> None:
+    def __init__(self, store: Store, size: int, retired: Iterable[int] = ()) -> None:
         self._store = store
         self.first_copy = np.arange(size)  # Importing has dealt with copies and blanks.
+        self.first_copy[[text_id - 1 for text_id in retired]] = -1  # As a blank is.
 
     def at(self, positions: Iterable[int]) -> list[str]:
         with self._store.read() as db:

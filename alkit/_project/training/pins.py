@@ -23,7 +23,7 @@ def model_spec(db: Db) -> str:
 
 def suit(db: Db) -> dict[str, Any]:
     """Once there are texts, have the model choose what it left open. Returns what is new."""
-    if settings.get(db, "suited") is not None or not (size := texts.count(db)):
+    if settings.get(db, "suited") is not None or not (size := texts.last_id(db)):
         return {}
     try:
         model = make("model", model_spec(db))

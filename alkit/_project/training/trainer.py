@@ -55,6 +55,7 @@ class _Round:
     busy: list[int]
     withheld: Array
     last_event: int
+    edition: int
 
     def ids_of(self, labels: list[Label]) -> list[int]:
         ids = {name: class_id for class_id, name in self.names.items()}
@@ -194,6 +195,7 @@ class Trainer:
                     [text_id - 1 for text_id in texts.busy(db)],
                     withheld,
                     events.last_id(db),
+                    texts.edition(db),
                 )
             yield now
 
@@ -201,9 +203,9 @@ class Trainer:
         from alkit._learning.engine import Engine  # Only training needs scikit-learn.
 
         choices = {name: settings.get(db, name) for name in ("model", "strategy", "seed")}
-        size, names = texts.count(db), list(classes.names.values())
+        edition, names = texts.edition(db), list(classes.names.values())
         descriptions, reserved = classes.descriptions(), audit.reserve_size(db)
-        built_from = (size, names, choices, reserved, *descriptions.items())
+        built_from = (edition, names, choices, reserved, *descriptions.items())
         model = pins.model_spec(db)
         if self._engine is None or (built_from, model) != (self._built_from, self._model):
             try:
@@ -212,13 +214,14 @@ class Trainer:
             except AlkitError as error:
                 raise MissingPluginError(f"{error}\nTo use another, run alkit set.") from error
             self._engine = Engine(
-                StoredCorpus(self._store, size),
+                StoredCorpus(self._store, texts.last_id(db), texts.ids_in(db, "retired")),
                 classes=names if len(names) > 1 else None,
                 descriptions=descriptions,
                 candidates=self._first_candidates,
                 model=model,
                 strategy=restored("strategy", choices["strategy"]),
                 seed=choices["seed"],
+                task=classes.task,
             )
             self._built_from, self._model, self._encoded = built_from, model, 0
             self._reserved = texts.lowest(db, reserved)
@@ -237,7 +240,7 @@ class Trainer:
                 db,
                 revision=now.revision,
                 trained_on=blake2b(inputs, digest_size=16).hexdigest(),
-                texts=len(engine.corpus),
+                texts=now.edition,
                 labels=now.answered,
                 untrained=now.answered - len(engine.labels),
                 audited=len(now.audit.counted),
@@ -263,9 +266,11 @@ def _with_suggestions(now: _Round, positions: list[int]) -> list[Pick]:
     sentences: Sequence[Sequence[Span]] = (
         classifier.explain(words) if explains else [[] for _ in words]
     )
+    task, probabilities = classifier.task_, classifier.predict_proba(words)
+    suggestions = now.ids_of(task.decide(probabilities, classifier.classes_.tolist()))
     return [
-        Pick(position + 1, class_id, [span for span in spans if span.salient])
-        for position, class_id, spans in zip(
-            positions, now.ids_of(classifier.predict(words).tolist()), sentences, strict=True
+        Pick(position + 1, class_id, [span for span in spans if span.salient], confidence)
+        for position, class_id, spans, confidence in zip(
+            positions, suggestions, sentences, task.confidence(probabilities).tolist(), strict=True
         )
     ]

@@ -1,4 +1,4 @@
-// Labels worth a second look: annotators differ, or the model is sure of another class.
+// Labels worth a second look: annotators differ, the text changed, or the model is sure of another class.
 import { attempt, request } from "./api.js";
 import { $ } from "./dom.js";
 import { open } from "./label-view.js";
@@ -8,6 +8,7 @@ import { views } from "./views.js";
 let listed = [];
 
 function doubt(row) {
+  if ("was" in row) return `The text has changed. It was: ${row.was}`;
   if (!row.answers) return `The model says ${row.suggestion}`;
   return row.answers.map((given) => `${given.annotator || "unnamed"}: ${answerOf(given)}`).join(", ");
 }

@@ -1,16 +1,18 @@
 """The public face of a project."""
 
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from alkit._contracts.capabilities import GivenClasses, Label
-from alkit._io.records import Record
-from alkit._project.desk import NoLabel
-from alkit._project.serving.queue import Item
-from alkit._project.workspace import Workspace
+from alkit._contracts.errors import InputError
+from alkit._frontends.python.display import Found, Items, Status, rendered
+from alkit._frontends.python.page import Page
+from alkit._project import Item, NoLabel, Workspace
+from alkit._project.sources import Named
 
 if TYPE_CHECKING:
     from alkit._learning.classifier import Classifier
@@ -39,6 +41,7 @@ class Project(AbstractContextManager["Project"]):
         seed: The source of all randomness. It cannot change later.
         audit: The share of texts to label that measure accuracy and never train. By default 0.2.
         overlap: The share of texts that a second named annotator labels too. By default 0.
+        task: "single_label" (the default), "multi_label" or "screening". It cannot change later.
 
     Raises:
         AlkitError: If a choice cannot be used, or the file is no project. Any method raises it
@@ -56,9 +59,11 @@ class Project(AbstractContextManager["Project"]):
         seed: int | None = None,
         audit: float | None = None,
         overlap: float | None = None,
+        task: str | None = None,
     ) -> None:
         choices = {"model": model, "strategy": strategy, "stopping": stopping, "seed": seed}
         given: dict[str, Any] = {"classes": classes, "audit": audit, "overlap": overlap} | choices
+        given["task"] = task
         if not Path(path).expanduser().exists():
             with Workspace.create(path, **given):
                 given = {}
@@ -68,12 +73,23 @@ class Project(AbstractContextManager["Project"]):
                 self._workspace.choose(**given)
             on_failure.pop_all()
         self._desk = self._workspace.desk
+        self._page: Page | None = None
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def __repr__(self) -> str:
+        return f"<alkit.Project {str(self._workspace.store.name)!r}>"
+
+    def _repr_html_(self) -> str | None:
+        """Showing a project must not train, so it has no accuracy. `status()` has."""
+        store = self._workspace.store
+        return None if store.closed else rendered("project", store.name.name, self._desk.status())
+
     def close(self) -> None:
-        """Let go of the file. There is nothing to save."""
+        """Let go of the file, and stop the page if it is served. There is nothing to save."""
+        if self._page is not None:
+            self._page.stop()
         self._workspace.close()
 
     @property
@@ -96,11 +112,25 @@ class Project(AbstractContextManager["Project"]):
         """
         return self._workspace.trainer.classifier()[0]
 
-    def add(self, records: Iterable[Record | str]) -> int:
+    def add(
+        self,
+        records: Any,
+        *,
+        text: str | int | Sequence[str | int] | None = None,
+        label: str | int | Sequence[str | int] | None = None,
+        id: str | int | None = None,
+    ) -> int:
         """Add texts and their labels, all or nothing. Blank and known rows are left out.
 
+        A column that is named once need not be named again for later tables that have it.
+
         Args:
-            records: Strings, or records from `alkit.read`.
+            records: Strings, records from `alkit.read`, a pandas or polars DataFrame, a Hugging
+                Face data set, or a list of dicts.
+            text: A table's text column, or several to join. By default it is found.
+            label: Its label column, or "none".
+            id: Its column of your own ids, or "none". A row with a known id updates its item. If
+                the text has changed, the label stays and is listed for review.
 
         Returns:
             How many items are new.
@@ -109,7 +139,7 @@ class Project(AbstractContextManager["Project"]):
             AlkitError: Names the row that cannot be added.
         """
         with self._workspace.adding() as additions:
-            return additions.add(records).items
+            return additions.add(records, named=Named(text, label, id)).items
 
     def query(self, n: int, *, annotator: str | None = None) -> list[Item]:
         """The texts to label next, with audit texts mixed in. It trains if labels have changed.
@@ -126,7 +156,7 @@ class Project(AbstractContextManager["Project"]):
         Raises:
             AlkitError: If `n` is below 1, or the model or the strategy fails.
         """
-        return self._workspace.query(n, annotator)
+        return Items(self._workspace.query(n, annotator))
 
     def label(
         self, id: int, label: Label, *, annotator: str | None = None, seconds: float | None = None
@@ -194,6 +224,54 @@ class Project(AbstractContextManager["Project"]):
         """
         return self._desk.labels()
 
+    def records(self) -> list[dict[str, Any]]:
+        """Every item in import order, as `alkit export` writes it. A DataFrame takes the list.
+
+        Returns:
+            For each item a dict of `alkit_id`, `text`, `label` and your other columns.
+
+        Raises:
+            AlkitError: If the project is closed.
+        """
+        with self._workspace.exported() as (_, rows):
+            return list(rows)
+
+    def search(self, words: str) -> list[dict[str, Any]]:
+        """Find texts to label, such as those of a rare class.
+
+        Args:
+            words: A text must hold them all, in any case and with or without accents.
+
+        Returns:
+            For each distinct text a dict of `id`, `text` and `label`, which may be None.
+
+        Raises:
+            AlkitError: If `words` is not a string.
+        """
+        if not isinstance(words, str):
+            raise InputError('give the words to search for as one string, such as "lost card".')
+        return Found(self._desk.search(words, limit=sys.maxsize))
+
+    def serve(self, *, port: int = 0) -> Page:
+        """Show the labelling page in the notebook, and return at once. Elsewhere, print its link.
+
+        The page is served to this machine alone, until it is stopped or the project is closed.
+
+        Args:
+            port: By default any free one. If the page is running already, it stays where it is.
+
+        Returns:
+            The page, which has a `url` and a method `stop()`.
+
+        Raises:
+            AlkitError: If the port cannot be used, or the project is closed.
+        """
+        self._desk.overview()  # Says so if the project is closed.
+        if self._page is None or not self._page.running:
+            self._page = Page(self._workspace, port)
+        self._page.show()
+        return self._page
+
     def add_class(self, name: Label) -> None:
         """Allow one more class.
 
@@ -250,4 +328,4 @@ class Project(AbstractContextManager["Project"]):
         Raises:
             AlkitError: If the model fails. A missing plugin gives only a warning.
         """
-        return self._workspace.status()
+        return Status(self._workspace.status())

@@ -1,0 +1,1 @@
+"""A project as Python programs and notebooks see it."""
