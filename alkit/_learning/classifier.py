@@ -134,6 +134,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if texts is None and X is None and y is None:
             texts, y = [], []
         words = _texts_or_x(texts, X)
+        if y is None:
+            raise InputError(
+                "fit got texts but no labels. Give a label for each text, or, to learn from "
+                "the names in classes alone, call fit(unlabeled=texts)."
+            )
         weights = inputs.as_weights(sample_weight, len(words))
         sample = unlabeled_sample(inputs.as_texts(unlabeled), checked_seed(self.seed))
         fit(self, task_named(self.task), words, y, sample, weights)

@@ -24,6 +24,7 @@ from alkit._learning.candidates import Candidates, choose
 from alkit._learning.classifier import Classifier, decided, fit, resolve_model
 from alkit._learning.corpus import Corpus
 from alkit._learning.defaults import given_or
+from alkit._learning.given_classifier import GivenClassifier
 from alkit._learning.outputs import Labeled
 from alkit._learning.pipelines import PipelineModel
 from alkit._learning.pool import Pool, checked_picks
@@ -52,6 +53,7 @@ class Engine:
     Attributes:
         order: The position of each distinct text, in the seeded order.
         model: The model, untrained.
+        given: The `Classifier` that it came from, if any.
         labels: The answers by position, sorted. Change them with `set_labels`.
         batches: For each labelled position, a number that is higher for a later batch.
     """
@@ -72,11 +74,17 @@ class Engine:
         model, strategy = given_or(model, task.model), given_or(strategy, task.strategy)
         candidates = "all" if task.scores_all and candidates == "auto" else candidates
         classes = task.classes if classes is None else classes
+        self._descriptions = dict(descriptions or {})
+        self.given: GivenClassifier | None = None
+        if isinstance(model, Classifier):
+            self.given = GivenClassifier(model, task, classes)
+            self._descriptions = self.given.descriptions | self._descriptions
+            model = self.given.to_train(needs_in(task, "strategy", resolve("strategy", strategy)))
+            model = given_or(model, task.model)
         self.model: Model = resolve_model(model, task)
         self.labels: dict[int, Answer] = {}
         self.batches: dict[int, int] = {}
-        self._declared = None if classes is None else list(classes)
-        self._descriptions = dict(descriptions or {})
+        self._stated = None if classes is None else list(classes)
         self._model_as_given, self._seed, self._candidates = model, seed, candidates
         self._strategy = strategy
         require("strategy", built := resolve("strategy", strategy), self.model, task)
@@ -106,7 +114,7 @@ class Engine:
     @property
     def can_predict(self) -> bool:
         """From the labels, from class names that say something, or as it was trained when given."""
-        return self.can_predict_with(self.model) or self._given_trained() is not None
+        return self.can_predict_with(self.model) or self.stand_in is not None
 
     def can_predict_with(self, model: GivenModel) -> bool:
         """Whether `train` would have anything to teach this model."""
@@ -124,8 +132,22 @@ class Engine:
     @property
     def classifier(self) -> Classifier:
         """Trained on first use, and kept until the labels change."""
-        if (given := self._given_trained()) is not None:
-            return given
+        return self._own_classifier() if self.stand_in is None else self.stand_in
+
+    @property
+    def stand_in(self) -> Classifier | None:
+        """A trained classifier stands in until there are labels to train its like on."""
+        if self.given and self.given.stands_in and self.exploring:
+            return self.given.classifier
+        return None
+
+    @property
+    def _declared(self) -> list[Label] | None:
+        if self._stated is None and self.given:
+            return self.given.classes_with(self.task.classes_in(self.labels.values()))
+        return self._stated
+
+    def _own_classifier(self) -> Classifier:
         if self._classifier is None:
             started = time.perf_counter()
             self._classifier = self.train(self._model_as_given)
@@ -169,8 +191,10 @@ class Engine:
         strategy: Strategy = resolve("strategy", self._strategy)
         name = describe("strategy", strategy)
         # Other strategies may take a model's outputs to mean that two classes have labels.
-        early = not getattr(strategy, "needs_labels", True) and self.can_predict
         needs = [*needs_in(self.task, "strategy", strategy), *also_needs]
+        early = not getattr(strategy, "needs_labels", True) and (
+            self.can_predict_with(self.model) or self._ranker(needs) is not None
+        )
         pool = self._pool(candidates, needs, name, with_model=early or not self.exploring)
 
         started, fit_before = time.perf_counter(), self._fit_seconds
@@ -190,14 +214,6 @@ class Engine:
             return []
         return decided(self.classifier, self.corpus.at(self.order[:FIXED_SAMPLE]))
 
-    def _given_trained(self) -> Classifier | None:
-        """A trained classifier stands in until there are labels to train its like on."""
-        given = self._model_as_given
-        if not (self.exploring and isinstance(given, Classifier) and hasattr(given, "model_")):
-            return None
-        fits = self._declared is None or set(given.classes_.tolist()) <= set(self._declared)
-        return given if fits else None
-
     def _available(self, exclude: Iterable[int] = ()) -> Array:
         """One position for each text that could be picked, in the seeded order."""
         taken = np.append(self.corpus.first_copy[[*self.labels, *exclude]], self._withheld)
@@ -211,30 +227,27 @@ class Engine:
     ) -> Model:
         if seed is None:
             seed = derived_seed(self._seed, "model", len(self.labels))
-        model, classes = resolve_model(self._model_as_given, self.task), self._pool_classes()
+        model, classes = resolve_model(self._model_as_given, self.task), self.classes
         told = class_names.for_model(model, self._declared, self._descriptions, can_train=True)
         (y, targets), unlabeled = self.task.for_plugins(y), self._unlabeled()
         data = TrainingData(texts, y, tuple(classes), seed, unlabeled, weights, told, targets)
         return trained(model, data)
 
-    def _pool_classes(self) -> list[Label]:
-        if self._declared is None and (given := self._given_trained()) is not None:
-            return list(dict.fromkeys([*given.classes_.tolist(), *self.classes]))
-        return self.classes
-
-    def _trained_model(self) -> Model:
-        if (given := self._given_trained()) is not None:
-            return PipelineModel(given, self.task).as_trained(self._pool_classes())
-        return self.classifier.model_
+    def _ranker(self, needs: Sequence[type]) -> Model | None:
+        """The stand-in, if it has these outputs."""
+        if self.stand_in is None or not (self.given and self.given.gives(needs)):
+            return None
+        return PipelineModel(self.stand_in, self.task).as_trained(self.classes)
 
     def _pool(
         self, candidates: Array, needs: Sequence[type], strategy_name: str, *, with_model: bool
     ) -> Pool:
         texts, known, fields = self.corpus.at(candidates), list(self.labels), self.corpus.fields_at
+        ranker = self._ranker(needs) if with_model else None
         access = ModelAccess(
-            self.model,
-            self._trained_model if with_model else None,
-            self._pool_classes(),
+            ranker or self.model,
+            (lambda: ranker or self._own_classifier().model_) if with_model else None,
+            self.classes,
             needs=needs,
             seed=derived_seed(self._seed, "dropout", len(self.labels)),
             any_text=texts[0],

@@ -39,7 +39,7 @@ class Learner:
         classes: Every class. Leave it out to accept new classes as they appear. A dict maps each
             name to a description or None. The default model predicts from these with no labels.
         model: A spec, an instance, or a scikit-learn pipeline that takes raw text. A trained
-            `Classifier` ranks the texts until two classes have labels.
+            `Classifier` ranks the texts until two classes have labels, and is then set aside.
         strategy: A spec or an instance.
         seed: The source of all randomness.
         candidates: How many unlabelled texts a round scores. "auto" grows from 1,000 to 20,000
@@ -80,7 +80,10 @@ class Learner:
             candidates=checked_candidates(candidates),
             task=kind,
         )
-        self._said_exploring = False
+        self._said_exploring = self._said_set_aside = False
+        if (given := self._engine.given) and given.unusable:
+            message = f"what the given classifier has learnt is not used: {given.unusable}"
+            warnings.warn(message, AlkitWarning, stacklevel=2)
         if blanks := int((corpus.first_copy < 0).sum()):
             message = f"{blanks} of {len(corpus)} texts are blank, and will never be picked."
             warnings.warn(message, AlkitWarning, stacklevel=2)
@@ -93,7 +96,7 @@ class Learner:
 
     @property
     def classes(self) -> list[Label]:
-        """The classes as declared, or else those seen so far, sorted."""
+        """The classes as declared, or else those seen so far and a given classifier's, sorted."""
         return self._engine.classes
 
     @property
@@ -147,7 +150,18 @@ class Learner:
         for place, answer in zip(places, answers, strict=True):
             if taught.setdefault(place, answer) != answer:
                 raise InputError(f"position {place} is given two labels at once. Keep one.")
+        stood_in = self._engine.stand_in is not None
         self._engine.set_labels(self._engine.labels | taught)
+        if stood_in and not (self.exploring or self._said_set_aside):
+            self._said_set_aside = True
+            warnings.warn(
+                "the given classifier is now set aside. The learner trains a new one on its own "
+                f"{len(self._engine.labels)} labels alone, which may be far less accurate. To keep "
+                "what the old one learnt, add its training texts to the learner's texts, and teach "
+                "their labels.",
+                AlkitWarning,
+                stacklevel=2,
+            )
 
     def forget(self, positions: Iterable[int]) -> None:
         """Make texts unlabelled again.

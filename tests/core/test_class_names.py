@@ -1,4 +1,4 @@
-"""A model before the first label: from the class names, or from a classifier that was trained."""
+"""A model before the first label: from the class names."""
 
 import numpy as np
 import pytest
@@ -93,23 +93,6 @@ def test_a_classifier_takes_descriptions_and_fits_with_no_labels():
         alkit.Learner(TEXTS, classes={"a": 0, "b": 1}, model=Reader())
 
 
-@pytest.mark.parametrize("strategy", ["auto", "margin"])
-@pytest.mark.parametrize("declared", [False, True])
-def test_a_trained_classifier_ranks_until_two_classes_have_labels(strategy, declared):
-    given = alkit.Classifier(model="tfidf").fit(TEXTS[:20], LABELS[:20])
-    classes = ["new", *given.classes_[::-1]] if declared else None
-    learner = alkit.Learner(TEXTS[20:], classes=classes, model=given, strategy=strategy)
-    second, first = np.sort(given.predict_proba(TEXTS[20:]))[:, -2:].T
-    closest = np.argsort(first - second).tolist()
-    assert learner.query(5) == closest[:5]
-    assert learner.classifier is given
-    learner.teach(closest[:1], ["new"])
-    assert learner.query(5) == closest[1:6]
-    learner.teach(closest[1:2], LABELS[:1])
-    assert set(learner.classifier.predict(TEXTS)) <= {"new", LABELS[0]}
-
-
-def test_a_trained_classifier_with_other_classes_does_not_stand_in(caplog):
-    given = alkit.Classifier(model="tfidf").fit(TEXTS, LABELS)
-    alkit.Learner(TEXTS, classes=["spam", "ham"], model=given).query(2)
-    assert "picks are random" in caplog.text
+def test_texts_without_labels_are_pointed_to_unlabeled():
+    with pytest.raises(alkit.AlkitError, match=r"fit\(unlabeled=texts\)"):
+        alkit.Classifier(model=Reader(), classes=CLASSES).fit(TEXTS)
