@@ -58,7 +58,10 @@ def as_classes(classes: Any) -> list[Label]:
         twice = next(value for value in values if values.count(value) > 1)
         raise InputError(f"classes lists {twice!r} twice. List each class once.")
     if len(values) < 2:
-        raise InputError("classes needs at least two names. Add more, or leave it out.")
+        has = f"only {values[0]!r:.80}" if values else "none"
+        raise InputError(
+            f"classes needs at least two names, and has {has}. Add more, or leave it out."
+        )
     return values
 
 

@@ -1,24 +1,23 @@
 """A file of classes and their descriptions."""
 
 import json
-import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from alkit._contracts.errors import InputError
 from alkit._io import columns
+from alkit._io.class_lines import class_lines
 from alkit._io.formats import open_table
 from alkit._io.reading import explained
 from alkit._io.source import Source
 from alkit._io.table import Wanted
 from alkit._io.values import cell_text
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt")
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".txt", ".md")
 _NAME_COLUMNS = ("name", "class", "class_name", "label", "category", "intent")
 _DESCRIPTION_COLUMNS = ("description", "definition", "meaning")
-_AFTER_NAME = re.compile(r"\t|:(?:\s|$)|：")
 
 _Pairs = Iterable[tuple[Any, Any]]
 
@@ -27,7 +26,12 @@ def read_classes(path: Path) -> dict[str, str | None]:
     """Each class, in the file's order, with its description if it has one."""
     classes: dict[str, str | None] = {}
     with explained(path):
-        read = {".txt": _lines, ".json": _json}.get(path.suffix.lower(), _table)
+        if (suffix := path.suffix.lower()) not in SUFFIXES:
+            raise InputError(
+                f"a file of classes is one of {', '.join(SUFFIXES)}. "
+                'Save it as .txt, with "name: description" on each line.'
+            )
+        read = {".txt": class_lines, ".md": class_lines, ".json": _json}.get(suffix, _table)
         for given, description in read(path):
             # As the reader spells labels.
             name = unicodedata.normalize("NFC", cell_text(given)).replace("\xa0", " ").strip()
@@ -39,13 +43,6 @@ def read_classes(path: Path) -> dict[str, str | None]:
         if not classes:
             raise InputError("it lists no classes.")
     return classes
-
-
-def _lines(path: Path) -> Iterator[tuple[str, str]]:
-    for _, line in Source.at(path).lines():
-        if line.strip():
-            name, *description = _AFTER_NAME.split(line.strip(), maxsplit=1)
-            yield name, "".join(description)
 
 
 def _json(path: Path) -> _Pairs:
