@@ -167,6 +167,11 @@ class Desk:
                 "to_review": review.count_doubts(db) + texts.count_carried(db),
             }
 
+    def awaits_picks(self) -> bool:
+        """Whether texts come at random for now, because the model's next round is not done."""
+        with self._store.read() as db:
+            return queue.awaits_picks(db)
+
     def count_training(self) -> int:
         with self._store.read() as db:
             return texts.count_labeled_in(db, "picked")

@@ -121,3 +121,11 @@ def test_names_alone_suggest_and_predict_but_give_no_figure_and_no_advice_to_sto
 def test_a_model_that_reads_no_names_still_needs_labels():
     run("init p.alkit texts.txt --model tfidf --classes food,parcel")
     assert "two classes" in run("predict p.alkit --out predicted.csv", fails=True)
+
+
+def test_the_terminal_says_that_suggestions_are_not_ready_until_they_are(monkeypatch):
+    monkeypatch.setattr("alkit._project.Background", lambda path: path.open("rb"))
+    run("init p.alkit texts.txt --model by_name --classes pizza,box")
+    assert "still preparing" in run("label p.alkit", stdin="/q\n")
+    run("next p.alkit -n 1 --out batch.csv --annotator ann")
+    assert "still preparing" not in run("label p.alkit", stdin="/q\n")

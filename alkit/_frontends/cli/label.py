@@ -20,6 +20,10 @@ _KEYS = (
     "/s skips, /n says that no class fits, /u undoes, /q quits, /? lists the classes,\n"
     "and +name adds one."
 )
+_PREPARING = (
+    "\nThe model is still preparing its picks and any suggestions. You can start now:\n"
+    "until they are ready, texts come at random, with no suggestion."
+)
 _MATCHES_SHOWN = 10
 
 
@@ -34,6 +38,8 @@ def label(project: Path, annotator: str | None) -> None:
     with Workspace(project) as workspace, Background(workspace.store.path):
         desk = workspace.desk
         _show_keys(desk)
+        if desk.awaits_picks():
+            note(_PREPARING)
         with suppress(KeyboardInterrupt):
             while items := desk.take(annotator):
                 if not _ask(desk, items[0], annotator):

@@ -69,6 +69,11 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
     ]
 
 
+def awaits_picks(db: Db) -> bool:
+    stale = settings.get(db, "queue_revision") != settings.revision(db)
+    return stale and not queue.count_waiting(db) and texts.count_labeled(db) < texts.count(db)
+
+
 def show_again(db: Db, text_id: int, holder: Holder) -> None:
     """Put a text before the holder's others, unless they still have an answer for it."""
     if texts.is_open_to(db, text_id, holder.annotator):
