@@ -25,12 +25,14 @@ _TARGETS = {
         "probcover": "strategies.probcover:ProbCover",
         "batchbald": "strategies.batchbald:BatchBALD",
         "anchoral": "strategies.anchoral:AnchorAL",
+        "relevance": "strategies.relevance:Relevance",
         "auto": "strategies.auto:Auto",
     },
     "model": {
         "fusion": "models.linear.fusion:Fusion",
         "tuned": "models.tuned.model:Tuned",
         "tfidf": "models.linear.tfidf:Tfidf",
+        "screener": "models.linear.screener:Screener",
         "transformer": "models.neural.transformer:Transformer",
         "distilbert": "models.neural.transformer:DistilBert",
         "roberta": "models.neural.transformer:Roberta",
@@ -46,6 +48,7 @@ _TARGETS = {
     "stopping": {
         "stable": "stopping.stable:Stable",
         "target": "stopping.target:Target",
+        "recall": "stopping.recall:Recall",
         "budget": "stopping.budget:Budget",
     },
     "metric": {

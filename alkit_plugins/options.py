@@ -1,4 +1,4 @@
-"""Ranges for the built-in plugins' options. Specs are checked against these annotations."""
+"""Ranges for the built-in plugins' options, which specs are checked against, and fixed names."""
 
 from typing import Annotated
 
@@ -11,3 +11,5 @@ Share = Annotated[float, Ge(0), Le(1)]
 Dropout = Annotated[float, Ge(0), Lt(1)]
 Layers = Annotated[tuple[int, ...], MinLen(1)]
 MaxLength = Annotated[int, Ge(4)]
+
+RELEVANT, IRRELEVANT = "relevant", "irrelevant"  # The classes of the task "screening".

@@ -22,7 +22,8 @@ class TrainingData:
             there are `descriptions`. In a multi-label task, any use of it is refused.
         classes: Every class, labelled yet or not. Outputs need a column for each.
         seed: The source of all of the model's randomness.
-        unlabeled: A seeded sample of at most 1,000 unlabelled texts. It may be empty.
+        unlabeled: A seeded sample of at most 1,000 unlabelled texts, or all of them for a model
+            with `reads_whole_pool = True`. It may be empty.
         sample_weight: How much each text counts, from 0, or None if all count once. A model
             that never reads it is taken to have no use for weights, and the user is warned.
         descriptions: Each class's description, or None where it has none. Only a model with

@@ -19,7 +19,7 @@ class Snapshot:
         population: How many unlabelled texts the audit speaks of, or 0 for no limit.
         audit_unknown: How many more audit texts have no answer, and could be right or wrong.
         untrained: How many of `labels` the model was not trained on, such as the audit's.
-        answers: The label of each distinct text, in the order that they were first given. In a
+        answers: The label of each distinct text, in the order that they were first read. In a
             project, only the newest snapshot has these and the next three.
         picked: For each of `answers`, whether the strategy chose the text from all that are in the
             pool now. Not so if it was imported, found by hand, or read before texts were added.

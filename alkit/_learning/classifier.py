@@ -30,7 +30,7 @@ from alkit._learning.familiarity import Familiarity
 from alkit._learning.outputs import Outputs
 from alkit._learning.pipelines import PipelineModel
 from alkit._learning.seeds import checked_seed, derived_seed
-from alkit._learning.training import trained, unlabeled_sample
+from alkit._learning.training import most_unlabeled, trained, unlabeled_sample
 from alkit._plugins.needs import require_model
 from alkit._plugins.registry import describe, resolve
 
@@ -123,8 +123,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             texts: The labelled texts. Leave them out to learn from `classes` alone.
             y: A string or an integer for each. In a multi-label task, a list of them for each, or
                 a matrix with a column for each class: 1, 0, or NaN where it is unknown.
-            unlabeled: More texts, which some models also learn from. The model gets a seeded
-                sample of at most 1,000.
+            unlabeled: More texts, which some models also learn from. Most get a seeded sample of
+                at most 1,000.
             sample_weight: How much each text counts, from 0. By default, each counts once.
             X: scikit-learn's name for `texts`.
 
@@ -140,8 +140,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 "the names in classes alone, call fit(unlabeled=texts)."
             )
         weights = inputs.as_weights(sample_weight, len(words))
-        sample = unlabeled_sample(inputs.as_texts(unlabeled), checked_seed(self.seed))
-        fit(self, task_named(self.task), words, y, sample, weights)
+        task = task_named(self.task)
+        most = most_unlabeled(resolve_model(self.model, task))
+        sample = unlabeled_sample(inputs.as_texts(unlabeled), checked_seed(self.seed), most)
+        fit(self, task, words, y, sample, weights)
         classes = self.classes_.tolist()
         ordered = inputs.in_order(classes)
         if len(classes) == 2 and classes != ordered and self.thresholds_ is None:

@@ -30,7 +30,7 @@ from alkit._learning.pipelines import PipelineModel
 from alkit._learning.pool import Pool, checked_picks
 from alkit._learning.seeds import derived_seed, stream
 from alkit._learning.stopping import FIXED_SAMPLE
-from alkit._learning.training import UNLABELED_SAMPLE, trained
+from alkit._learning.training import most_unlabeled, trained
 from alkit._plugins.needs import cold_needs_of, needs_in, require
 from alkit._plugins.open_options import suited
 from alkit._plugins.registry import describe, resolve, spec_of
@@ -177,7 +177,7 @@ class Engine:
             classes = {name: self._descriptions.get(name) for name in classes}
         classifier = Classifier(model=model, seed=self._seed, classes=classes, task=self.task.name)
         texts = self.corpus.at(self.labels)
-        fit(classifier, self.task, texts, self.labels.values(), self._unlabeled())
+        fit(classifier, self.task, texts, self.labels.values(), self._unlabeled(model))
         return classifier
 
     def pick(self, n: int, exclude: Iterable[int] = (), also_needs: Sequence[type] = ()) -> Query:
@@ -219,8 +219,8 @@ class Engine:
         taken = np.append(self.corpus.first_copy[[*self.labels, *exclude]], self._withheld)
         return np.asarray(self.order[~np.isin(self.order, taken)])
 
-    def _unlabeled(self) -> list[str]:
-        return self.corpus.at(self._available()[:UNLABELED_SAMPLE])
+    def _unlabeled(self, model: GivenModel) -> list[str]:
+        return self.corpus.at(self._available()[: most_unlabeled(resolve_model(model, self.task))])
 
     def _retrain(
         self, texts: list[str], y: Array, seed: int | None, weights: Array | None
@@ -229,7 +229,7 @@ class Engine:
             seed = derived_seed(self._seed, "model", len(self.labels))
         model, classes = resolve_model(self._model_as_given, self.task), self.classes
         told = class_names.for_model(model, self._declared, self._descriptions, can_train=True)
-        (y, targets), unlabeled = self.task.for_plugins(y), self._unlabeled()
+        (y, targets), unlabeled = self.task.for_plugins(y), self._unlabeled(model)
         data = TrainingData(texts, y, tuple(classes), seed, unlabeled, weights, told, targets)
         return trained(model, data)
 

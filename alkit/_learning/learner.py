@@ -16,6 +16,7 @@ from alkit._learning.classifier import Classifier, decided
 from alkit._learning.corpus import HeldCorpus
 from alkit._learning.defaults import DEFAULT_MODEL, DEFAULT_STRATEGY, given_or
 from alkit._learning.engine import Engine
+from alkit._learning.reading_order import ReadingOrder
 from alkit._learning.seeds import checked_seed
 from alkit._plugins.registry import resolve
 
@@ -80,6 +81,7 @@ class Learner:
             candidates=checked_candidates(candidates),
             task=kind,
         )
+        self._order = ReadingOrder(corpus.first_copy)
         self._said_exploring = self._said_set_aside = False
         if (given := self._engine.given) and given.unusable:
             message = f"what the given classifier has learnt is not used: {given.unusable}"
@@ -124,7 +126,8 @@ class Learner:
         """
         if not inputs.is_whole(n) or n < 1:
             raise InputError(f"cannot pick {n!r} texts. Ask for a whole number, 1 or more.")
-        query = self._engine.pick(int(n), self._positions(exclude))
+        query = self._engine.pick(int(n), excluded := self._positions(exclude))
+        self._order.offer(query.positions, excluded)
         if query.at_random and not self._said_exploring:
             self._said_exploring = True
             _log.warning("Exploring: picks are random until two classes have labels.")
@@ -152,6 +155,7 @@ class Learner:
                 raise InputError(f"position {place} is given two labels at once. Keep one.")
         stood_in = self._engine.stand_in is not None
         self._engine.set_labels(self._engine.labels | taught)
+        self._order.read(taught)
         if stood_in and not (self.exploring or self._said_set_aside):
             self._said_set_aside = True
             warnings.warn(
@@ -180,6 +184,9 @@ class Learner:
     ) -> Snapshot:
         """Returns this round, to append to the history that a stopping rule's `check` takes.
 
+        A text counts as picked if `query` returned it. It counts as skipped while it has no label,
+        if a later pick of its batch was taught, or the latest `query` excluded it.
+
         Args:
             audit_texts: A uniform sample of the texts, which the learner was never taught.
             audit_labels: Their true labels.
@@ -198,6 +205,7 @@ class Learner:
             audit_size=len(hits),
             untrained=len(truth),
             audit_correct=sum(hits),
+            **self._order.snapshot_fields(engine.labels),
         )
 
     def _positions(self, given: Iterable[int]) -> list[int]:

@@ -52,8 +52,12 @@ def _in_words(data: TrainingData) -> list[str]:
     return [*map(str, data.classes), *filter(None, data.descriptions or ())]
 
 
-def unlabeled_sample(texts: Sequence[str], seed: int) -> Sequence[str]:
-    if len(texts) <= UNLABELED_SAMPLE:
+def most_unlabeled(model: object) -> int | None:
+    return None if getattr(model, "reads_whole_pool", False) else UNLABELED_SAMPLE
+
+
+def unlabeled_sample(texts: Sequence[str], seed: int, most: int | None) -> Sequence[str]:
+    if most is None or len(texts) <= most:
         return texts
-    chosen = stream(seed, "unlabeled").choice(len(texts), UNLABELED_SAMPLE, replace=False)
+    chosen = stream(seed, "unlabeled").choice(len(texts), most, replace=False)
     return [texts[position] for position in chosen]

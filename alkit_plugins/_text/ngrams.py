@@ -29,11 +29,11 @@ def _kind(character: str) -> int:
     return _SPACE if character.isspace() else _SYMBOL
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).lower().split())
 
 
-def _tokens(joined: str) -> tuple[Array, Array, Array]:
+def tokens(joined: str) -> tuple[Array, Array, Array]:
     """The code points, whether each is in a token, and whether it starts one."""
     codes = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
     table = np.zeros(int(codes.max()) + 1, np.uint8)
@@ -47,8 +47,8 @@ def _tokens(joined: str) -> tuple[Array, Array, Array]:
 
 def words(text: str) -> list[str]:
     """Lower-cased runs of letters and digits, and each other symbol on its own."""
-    padded = f" {_folded(text)} "
-    _, inside, starts = _tokens(padded)
+    padded = f" {folded(text)} "
+    _, inside, starts = tokens(padded)
     ends = inside & np.roll(starts | ~inside, -1)
     bounds = zip(np.flatnonzero(starts), np.flatnonzero(ends), strict=True)
     return [padded[start : end + 1] for start, end in bounds]
@@ -56,7 +56,7 @@ def words(text: str) -> list[str]:
 
 def counts(texts: Sequence[str]) -> sparse.csr_array:
     """How often each word, word pair and run of two to four characters occurs in each text."""
-    padded = [f" {_folded(text)} " for text in texts]
+    padded = [f" {folded(text)} " for text in texts]
     block_of = np.cumsum([len(text) for text in padded]) // _CHARACTERS_PER_BLOCK
     edges = [0, *np.flatnonzero(np.diff(block_of)) + 1]
     blocks = [_count(padded[a:b]) for a, b in zip(edges, [*edges[1:], len(texts)], strict=True)]
@@ -64,7 +64,7 @@ def counts(texts: Sequence[str]) -> sparse.csr_array:
 
 
 def _count(padded: list[str]) -> sparse.csr_array:
-    codes, inside, starts = _tokens("".join(padded))
+    codes, inside, starts = tokens("".join(padded))
     row = np.repeat(np.arange(len(padded), dtype=np.uint64), [len(text) for text in padded])
     keys = []
 

@@ -23,6 +23,7 @@ def test_a_model_passes_on_a_tiny_encoder(name, make_checkpoint, vectors_file):
     encoder, vectors = f"encoder={make_checkpoint('roberta')!r}", f"vectors={vectors_file!r}"
     options = {
         "tfidf": "",
+        "screener": "",
         "fusion": encoder,
         "tuned": f"{encoder}, epochs=1",
         "transformer": f"checkpoint={make_checkpoint('bert')!r}, epochs=2",
