@@ -18,9 +18,10 @@ def named(table: Table, features: dict[str, Any]) -> Table:
         for place, row in table.rows():
             yield place, row | {c: _name(row[c], names[c], place) for c in names if c in row}
 
-    renamed = Table.of(table.format, rows)
     # The names are whole, whatever commas they hold.
-    return replace(renamed, classes=[name for each in names.values() for name in each])
+    return replace(
+        table.with_rows(rows), classes=[name for each in names.values() for name in each]
+    )
 
 
 def _names(feature: Any) -> list[str] | None:

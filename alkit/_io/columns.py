@@ -99,22 +99,24 @@ def flag(value: Any) -> bool | None:
     return _FLAGS.get(str(value).strip().casefold())
 
 
-def find(table: Table, column: Column) -> str:
-    """The column that the user named or numbered."""
+def find(table: Table, column: Column) -> tuple[str, ...]:
+    """The column that the user named or numbered, or the several that go by that name."""
     is_name = isinstance(column, str) or table.numbers_are_names
-    if is_name and (match := named(table.columns, column)) is not None:
-        return match
+    if is_name and (match := named([*table.columns, *table.aliases], column)) is not None:
+        columns = table.aliases.get(match, (match,))
+        return (match,) if match in table.columns and match not in columns else columns
     if not str(column).isdecimal():
-        raise InputError(f'it has no column "{column}". {suggest(column, table.columns)}')
+        names = dict.fromkeys([*table.columns, *table.aliases])
+        raise InputError(f'it has no column "{column}". {suggest(column, names)}')
     if not 1 <= int(column) <= len(table.columns):
         raise InputError(
             f"it has no column {column}. Give a number from 1 to {len(table.columns)}."
         )
-    return table.columns[int(column) - 1]
+    return (table.columns[int(column) - 1],)
 
 
 def choose_text(table: Table, taken: Collection[str]) -> str:
-    columns = [column for column in table.columns if column not in taken]
+    columns = _left(table, taken)
     if exact := _called(columns, TEXT_NAMES[0]):
         return named(exact, "text") or exact[0]
     if len(columns) == 1 and not _called(columns, USUAL_NAMES - USUAL_TEXT_NAMES):
@@ -193,6 +195,12 @@ def look_alikes(table: Table, column: str) -> tuple[str, str] | None:
     return None
 
 
+def placeholder(table: Table, column: str) -> str | None:
+    """A label in the sample that some programs write for none."""
+    marks = ("NA", "N/A", "#N/A", "<NA>", "nan", "NaN", "NULL", "null", "None")
+    return next((value for value in _filled(table, column) if value in marks), None)
+
+
 def _words(column: str) -> set[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", column)
     return set(re.split(r"[\W_]+", fold(spaced)))
@@ -202,8 +210,12 @@ def _eligible(columns: Iterable[str]) -> list[str]:
     return [column for column in columns if not _words(column) & _ASIDE]
 
 
+def _left(table: Table, taken: Collection[str]) -> list[str]:
+    return [column for column in table.columns if column not in taken and column not in table.aside]
+
+
 def _by_people(table: Table, taken: Collection[str]) -> list[str]:
-    columns = _eligible(column for column in table.columns if column not in taken)
+    columns = _eligible(_left(table, taken))
     return [column for column in columns if not any(map(_MACHINE.fullmatch, _words(column)))]
 
 

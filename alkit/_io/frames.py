@@ -7,6 +7,7 @@ from typing import Any
 
 from alkit._contracts.errors import InputError
 from alkit._io import class_labels, grid, tools
+from alkit._io.formats import parquet
 from alkit._io.table import Row, Table, Wanted
 from alkit._io.values import plain
 
@@ -90,4 +91,4 @@ def _pandas(frame: Any) -> Table:
 
 def _arrow_rows(table: Any) -> Iterator[dict[str, Any]]:
     for batch in table.to_batches(_BATCH_ROWS):
-        yield from batch.to_pylist()
+        yield from parquet.to_dicts(batch)

@@ -1,12 +1,12 @@
 """Finding the header in rows of cells, and naming the cells by it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from statistics import median_high
 
 from alkit._contracts.errors import InputError
-from alkit._io.columns import ITEM_ID, USUAL_NAMES, fold, holds_classes, is_prose
+from alkit._io.columns import ITEM_ID, NO_LABEL, USUAL_NAMES, fold, holds_classes, is_prose
 from alkit._io.table import SAMPLE_ROWS, Row, Table, Wanted
 
 # A row's number in its file, and its cells.
@@ -16,6 +16,31 @@ _MAX_TITLE_ROWS = 30
 # Embase writes its query above a header whose names read like prose.
 _OF_DATABASES = {"author_names", "original_title", "source_title", "emtree_medical_index_terms"}
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
+
+# Qualtrics, SurveyMonkey and Jira. The rows below may look as much like a header.
+_EXPORT_HEADERS = (
+    {"startdate", "enddate"},
+    {"responseid", "recordeddate"},
+    {"v1", "v8", "v9"},
+    {"respondent_id", "collector_id"},
+    {"summary", "issue_key"},
+)
+
+
+def holds_import_ids(cells: Iterable[str]) -> bool:
+    """Whether this is the third row of Qualtrics' header."""
+    return sum(cell[:1] == "{" and cell[2:10] == "ImportId" for cell in cells) > 1
+
+
+def begins_with_header(sample: list[Cells], wanted: Wanted) -> bool:
+    """Whether nothing speaks against the first row being the header."""
+    first, *below = [cells for _, cells in sample] or [[]]
+    if (at := named_header(sample, wanted)) is not None:
+        return at == 0 or not {"text", ITEM_ID}.isdisjoint(first)
+    numbers = any(map(_NUMBER.fullmatch, first))
+    return "text" in first or not (
+        numbers or "" in first or _recurs(first, below) or _fits(first, below)
+    )
 
 
 def filled(rows: Iterator[Cells]) -> Iterator[Cells]:
@@ -29,9 +54,15 @@ def first_rows(rows: Iterator[Cells]) -> list[Cells]:
 def named_header(sample: list[Cells], wanted: Wanted) -> int | None:
     """The position of the row that names its columns in words that we know."""
     asked = {fold(name) for name in (*wanted.columns, *wanted.hints) if not str(name).isdecimal()}
+    asked -= {NO_LABEL}
     sure = asked | {"text", ITEM_ID}
     rows = [cells for _, cells in sample]
     top = [[fold(cell[:100]) for cell in cells] for cells in rows[:_MAX_TITLE_ROWS]]
+    for at, names in enumerate(top):
+        if any(header.issubset(names) for header in _EXPORT_HEADERS):
+            return at
+        if at and holds_import_ids(rows[at]):
+            return max(0, at - 2)
     known = [(USUAL_NAMES | _OF_DATABASES | asked).intersection(names) for names in top]
     if not any(known):
         return None
@@ -57,10 +88,12 @@ def to_table(
     ours: bool,
     unit: str = "row",
     ragged: bool = True,
+    row_names: bool = False,
 ) -> Table:
     """Name each row's cells. Unless `ragged`, a row that is wider than the header is an error.
 
-    Cells are trimmed, except in a file of ours, whose spaces belong to its texts.
+    Cells are trimmed, except in a file of ours, whose spaces belong to its texts. With
+    `row_names`, the header may leave out the first column, as R's does.
     """
     if not sample:
         raise InputError("it is empty.")
@@ -68,6 +101,8 @@ def to_table(
     first = sample[start][1]
     header = [cell.strip() for cell in first] if headed else [""] * len(first)
     body = sample[start + headed :]
+    if headed and row_names and body and all(len(cells) == len(first) + 1 for _, cells in body):
+        header.insert(0, "")
     if ragged or not headed:
         header += [""] * (max(len(cells) for _, cells in sample[start:]) - len(header))
     names = unique(header)

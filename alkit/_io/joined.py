@@ -31,10 +31,10 @@ class Evidence(IntEnum):
 class Splitter:
     """Splits the cells of one column. `whole` holds the names that are known to be one class."""
 
-    def __init__(self, cells: Iterable[str], whole: Collection[str]) -> None:
+    def __init__(self, cells: Iterable[str], whole: Collection[str], marks: str | None) -> None:
         self._whole = set(whole)
         unknown = [cell for cell in cells if cell not in self._whole]
-        weighed = {mark: self._weigh(mark, unknown) for mark in _SEPARATORS}
+        weighed = {mark: self._weigh(mark, unknown) for mark in marks or _SEPARATORS}
         self.evidence, self.example = max(weighed.values(), key=lambda pair: pair[0])
         best = [mark for mark, (evidence, _) in weighed.items() if evidence == self.evidence]
         # People mix separators, but a second one needs proof: it may be part of a name.

@@ -29,7 +29,7 @@ def in_cell(value: Any, place: str) -> Cell:
     if isinstance(value, str):
         if not _LITERAL.match(value := value.strip()):
             return value or None
-        value = _parsed(value)
+        value = parsed(value)
     if isinstance(value, dict):
         # Label Studio's {"choices": [...]}, or spaCy's {class: 0 or 1}.
         if not value:
@@ -77,7 +77,7 @@ def _name(value: Any) -> Label | None:
     return value if type(value) is int else cell_text(value).strip() or None
 
 
-def _parsed(cell: str) -> Any:
+def parsed(cell: str) -> Any:
     """A list that went through a table's cell, or else the cell itself."""
     if _NUMBERS.fullmatch(cell):  # As strings, like the table's other labels.
         return [number.partition(".")[0] for number in re.findall(r"[-\d.]+", cell)]

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 from alkit._contracts.errors import InputError
 from alkit._io import label_cells
@@ -11,13 +10,15 @@ from alkit._io.columns import INCLUSION_NAMES, ITEM_ID, REVISION, fold
 from alkit._io.joined import ANY_SEPARATOR, Evidence, Splitter
 from alkit._io.label_cells import Cell
 from alkit._io.records import Label
-from alkit._io.table import SAMPLE_ROWS, Row, Table, Values
+from alkit._io.table import Row, Table, Values
 
 # Offered beside the classes in a batch. Where a text can have several, it is the empty list.
 NO_CLASS_FITS = "no class fits"
 _MULTI = '--task multi_label (task="multi_label" in Python)'
 _FLOAT = re.compile(r"-?\d+\.0+")
 _WHOLE = re.compile(r"-?\d+(?:\.0+)?")
+# Ranges such as [0,10] and (10,20], of which the first looks like a list.
+_BIN = re.compile(r"[\[(][-\d.]+, ?[-\d.]+[\])]")
 # Enough to judge by, in bounded memory.
 _MAX_DISTINCT = 20_000
 
@@ -46,13 +47,21 @@ class Labels:
         self._screened = fold(columns[0]) in INCLUSION_NAMES
         self._surveyed = self._floats = False
         self._splitter: Splitter | None = None
-        if any(map(self._is_doubtful, self._cells(islice(table.rows(), SAMPLE_ROWS)))):
+        bins = {cell for row in table.sample if _BIN.fullmatch(cell := str(row.get(columns[0])))}
+        if any(cell[0] + cell[-1] != "[]" for cell in bins):
+            self._known |= bins
+        sample = list(self._cells(("", row) for row in table.sample))
+        if any(map(self._is_doubtful, sample)):
             self._survey()
+        if self.several and [] in sample and not (table.empty_is_blank or self._has_ids):
+            empty = "A row of zeros" if self._flags else "An empty list"
+            notes.append(f"{empty} says that no class fits. Leave blank what is not labelled yet.")
 
     def of(self, row: Values, place: str) -> Cell:
         cell = self._cell(row, place)
         if cell is None:
-            return None
+            seen = self._table.answered_if and row.get(self._table.answered_if)
+            return [] if seen and self.several else None
         if not self._surveyed and self._is_doubtful(cell):
             self._survey()
         if isinstance(cell, str) and self._floats and _FLOAT.fullmatch(cell):
@@ -126,8 +135,9 @@ class Labels:
         self._floats = self._are_floats(list(typed), has_blanks)
         if self.several is None and has_lists:
             self.several = True
-        if self.several or not self._exported:  # Our export's single labels are whole.
-            self._settle(Splitter(typed, whole))
+        # Our export's single labels are whole.
+        if self._table.separators != "" and (self.several or not self._exported):
+            self._settle(Splitter(typed, whole, self._table.separators))
 
     def _are_floats(self, names: list[str], has_blanks: bool) -> bool:
         """pandas writes 1 as 1.0 in a column that has a blank. Versions look much the same."""

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
-from alkit._contracts.errors import InputError, suggest
+from alkit._contracts.errors import InputError
+from alkit._contracts.task import task_named
 from alkit._io import columns, exports, frames
 from alkit._io.columns import ANNOTATOR, ITEM_ID, NO_LABEL
 from alkit._io.formats import open_table
@@ -28,7 +29,6 @@ Data = str | os.PathLike[str] | Any
 
 _ID = re.compile(r"([0-9]{1,18})(?:\.0*)?")
 _FLOAT_ID = re.compile(r"[0-9]+\.0")
-_SEVERAL = {"single_label": False, "multi_label": True, "screening": False}
 
 
 def read(
@@ -90,13 +90,12 @@ def scan(
     """
     if isinstance(path, str) and not path:
         raise InputError("The path is empty. Give the path of a file or a folder.")
-    if task is not None and task not in _SEVERAL:
-        raise InputError(f'There is no task "{task}". {suggest(task, _SEVERAL)}')
+    several = None if task is None else task_named(task).several
     name = path if isinstance(path, str | os.PathLike) else f"the {type(path).__name__}"
     with explained(name):
-        several = None if task is None else _SEVERAL[task]
         wanted = Wanted(_listed(text), _listed(label) if labels else (), _listed(id), several)
         hinted = wanted._replace(hints=(*usual.text, *usual.label, *usual.id)) if usual else wanted
+        hinted = hinted if labels else hinted._replace(label=(NO_LABEL,))
         if task == "screening":
             table = _open(path, hinted._replace(hints=(*hinted.hints, *citation.TEXT)))
             table = tables.for_screening(
@@ -183,18 +182,19 @@ def _choose(table: Table, wanted: Wanted, labels: bool) -> tuple[Table, Columns]
 
 
 def _chosen(table: Table, wanted: Wanted, labels: bool) -> Columns:
-    text, label, id = (
-        tuple(dict.fromkeys(columns.find(table, column) for column in given))
-        for given in (wanted.text, wanted.label, wanted.id)
-    )
+    text, label, id = (_found(table, given) for given in (wanted.text, wanted.label, wanted.id))
     text = text or tuple(column for column in table.text if column not in label)
     text = text or (columns.choose_text(table, taken=label + id),)
     if both := [column for column in text if column in label]:
         raise InputError(f'"{both[0]}" cannot be both the text and the label. Name two columns.')
     if labels and not label:
-        label = tuple(column for column in table.label if column not in text + id)
+        label = _found(table, [column for column in table.label if column not in text + id])
         label = label or columns.choose_label(table, text, text + id, wanted.several)
     return Columns(text, label, id)
+
+
+def _found(table: Table, given: Iterable[Column]) -> tuple[str, ...]:
+    return tuple({name: None for column in given for name in columns.find(table, column)})
 
 
 def _notes(table: Table, chosen: Columns, labels: bool) -> list[str]:
@@ -203,6 +203,8 @@ def _notes(table: Table, chosen: Columns, labels: bool) -> list[str]:
         notes.append(f"The id is in {_all(chosen.id)}.")
     if chosen.label:
         notes.append(f"The label is in {_all(chosen.label)}.")
+        if mark := columns.placeholder(table, chosen.label[0]):
+            notes.append(f'"{mark}" is read as a class. If it means no label, empty those cells.')
         if len(chosen.label) == 1 and (alike := columns.look_alikes(table, chosen.label[0])):
             notes.append(f'"{alike[0]}" and "{alike[1]}" are read as different labels.')
     elif labels:

@@ -1,7 +1,7 @@
 """The shape that every format is brought into before its columns are chosen."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -48,6 +48,14 @@ class Table:
     label: tuple[str, ...] = ()
     # Whether a column with no usual name may be taken as the label for what it holds.
     guess_label: bool = True
+    # Other names that the user may give, such as a survey's question, and their columns.
+    aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # The format's bookkeeping, which is neither text nor label unless it is named.
+    aside: set[str] = field(default_factory=set)
+    # The marks that may join classes in a cell, or None for any.
+    separators: str | None = None
+    # Where this column is filled, someone answered, so a blank label says that no class applies.
+    answered_if: str | None = None
     # The classes that the format declares.
     classes: list[str] = field(default_factory=list)
     # Some programs write [] for a text that nobody has seen.
@@ -60,6 +68,10 @@ class Table:
         """A table whose columns are the keys of its first rows."""
         sample = [values for _, values in islice(rows(), SAMPLE_ROWS)]
         return cls(format, rows, keys_of(sample), sample, sparse=sparse)
+
+    def with_rows(self, rows: Callable[[], Iterator[Row]]) -> "Table":
+        sample = [values for _, values in islice(rows(), SAMPLE_ROWS)]
+        return replace(self, rows=rows, columns=keys_of(sample) or self.columns, sample=sample)
 
     def converted(self, format: str, convert: Callable[[Values], list[Values]]) -> "Table":
         """The table with each row turned into any number of others."""

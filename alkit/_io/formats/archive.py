@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from alkit._contracts.errors import InputError
 from alkit._io.formats import documents
-from alkit._io.formats.foreign import SAVE_AS
+from alkit._io.formats.foreign import SAVE_AS, refuse_files
 from alkit._io.source import Source
 from alkit._io.table import Table, Wanted
 from alkit._io.tools import doccano
@@ -17,6 +17,7 @@ def read(
         return None
     if "[Content_Types].xml" in source.members or "mimetype" in source.members:
         raise InputError(f"it is an office document, but not an xlsx workbook. {SAVE_AS}")
+    refuse_files(source.members)
     names = sorted(name for name in source.members if not documents.is_clutter(name))
     if not names:
         raise InputError("it is empty.")

@@ -6,13 +6,15 @@ import re
 from codecs import BOM_UTF8
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import IO, Any
 
 from alkit._contracts.errors import InputError
 from alkit._io import grid
 from alkit._io.columns import ITEM_ID, holds_classes
+from alkit._io.formats import quoting
 from alkit._io.grid import Cells
 from alkit._io.limits import MAX_ROW_CHARS, too_long
 from alkit._io.source import Source
@@ -27,61 +29,95 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 # Leading apostrophes count, so that a text such as '=1 is told from an escaped =1.
 _FORMULA = re.compile(r"(?!-[0-9]+(?:\.[0-9]+)?\Z)'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 _OUR_HEADER = re.compile(r'"(?:[^"]|"")*"(?:([,\t])"(?:[^"]|"")*")*\n')
+_R_HEADER = re.compile(r'"[\w.]*"(?:([ ,;\t])"[\w.]+")+\r?\n')
 
 
 @dataclass(frozen=True)
 class _Dialect:
     separator: str
     ours: bool = False
+    quotes: bool = True
+    # R's write.table puts a backslash before a quote, where others double it.
+    backslashes: bool = False
+    bare_na: bool = False
 
     def rows(self, source: Source) -> Iterator[Cells]:
-        for number, cells in self._parse(source.lines()):
+        for number, (raw, cells) in self._parse(source.lines()):
+            if self.bare_na and "NA" in cells:
+                marked = zip(cells, quoting.quoted(raw, cells), strict=True)
+                cells = ["" if pair == ("NA", False) else pair[0] for pair in marked]
             if self.separator == _UNSPLIT:
                 cells = [_UNSPLIT.join(cells)]
             yield number, [_unescape(cell) for cell in cells] if self.ours else cells
 
-    def _parse(self, lines: Iterator[tuple[int, str]]) -> Iterator[Cells]:
-        taken: list[tuple[int, str]] = []
+    def with_habits(self, source: Source) -> "_Dialect":
+        """With what the first rows show of their writer's quoting."""
+        opening = source.opening
+        escaped = _R_HEADER.match(opening) and re.search(r'\\"[^",;\t\r\n]', opening)
+        dialect = replace(self, backslashes=bool(escaped) and not self.ours)
+        sample: list[quoting.Raw] = []
+        with suppress(InputError):
+            sample.extend(islice(dialect.raw_rows(source), SAMPLE_ROWS))
+        unquoted = self.separator == "\t" and quoting.never_quotes(sample, self.separator)
+        return replace(dialect, quotes=not unquoted, bare_na=quoting.writes_na(sample))
+
+    def raw_rows(self, source: Source) -> Iterator[quoting.Raw]:
+        return (raw for _, raw in self._parse(source.lines()) if raw[1])
+
+    def _parse(self, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, quoting.Raw]]:
+        taken: list[str] = []
         returned: deque[tuple[int, str]] = deque()
+        number = width = 0
 
         def feed() -> Iterator[str]:
+            nonlocal number
             while line := returned.popleft() if returned else next(lines, None):
                 if line[0] > 1 or not _SEPARATOR_LINE.fullmatch(line[1]):
-                    taken.append(line)
-                    yield line[1]
+                    number = number if taken else line[0]
+                    taken.append(line[1].replace('\\"', '""') if self.backslashes else line[1])
+                    yield taken[-1]
 
         while True:
             try:
                 for cells in csv.reader(
-                    feed(), delimiter=self.separator, skipinitialspace=not self.ours, strict=True
+                    feed(),
+                    delimiter=self.separator,
+                    skipinitialspace=not self.ours and self.separator != " ",
+                    quoting=csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE,
+                    strict=True,
                 ):
-                    yield taken[0][0], cells
+                    joins_lines = len(taken) > 1 and not self.ours
+                    if joins_lines and quoting.are_rows(taken, self.separator, width or len(cells)):
+                        break
+                    width = len(cells) or width
+                    yield number, ("".join(taken), cells)
                     taken.clear()
-                return
+                else:
+                    return
             except csv.Error as error:
-                number, line = taken[0]
                 if "field limit" in str(error):
                     raise too_long(f"the cell on line {number}", MAX_ROW_CHARS) from None
-                # Many programs never quote, so a text may simply begin with a quotation mark.
-                closed = len(taken) == 1 and line.count('"') % 2 == 0
+                closed = len(taken) == 1 and taken[0].count('"') % 2 == 0
                 if not closed and self.separator not in ("\t", _UNSPLIT):
                     raise InputError(
                         f"the quotes on line {number} do not pair up. Close the cell's quote, "
                         "and double any quote inside it."
                     ) from None
-                yield number, line.rstrip("\r\n").split(self.separator)
-                returned.extendleft(reversed(taken[1:]))
-                taken.clear()
+            # Many programs never quote, so a text may simply begin with a quotation mark.
+            yield number, (taken[0], taken[0].rstrip("\r\n").split(self.separator))
+            returned.extendleft(reversed(list(enumerate(taken[1:], number + 1))))
+            taken.clear()
 
 
 def read(source: Source, wanted: Wanted) -> Table | None:
     """The file as a table, or None if its lines are better read as whole texts."""
     # The limit is global to the process, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARS))
-    dialect = _declared(source) or _sniff(source, wanted)
-    if dialect is None:
+    found = _declared(source, wanted) or _sniff(source, wanted)
+    if found is None:
         return None
-    separator = _SEPARATORS.get(dialect.separator, f'"{dialect.separator}"')
+    dialect = found.with_habits(source)
+    separator = (_SEPARATORS | {" ": "spaces"}).get(dialect.separator, f'"{dialect.separator}"')
     return grid.to_table(
         "one column" if dialect.separator == _UNSPLIT else f"a table separated by {separator}",
         lambda: dialect.rows(source),
@@ -90,6 +126,7 @@ def read(source: Source, wanted: Wanted) -> Table | None:
         ours=dialect.ours,
         unit="line",
         ragged=False,
+        row_names=bool(_R_HEADER.match(source.opening)),
     )
 
 
@@ -125,12 +162,17 @@ def _unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
-def _declared(source: Source) -> _Dialect | None:
+def _declared(source: Source, wanted: Wanted) -> _Dialect | None:
     """The dialect, where the first line settles it."""
     _, first = next(source.lines(), (1, ""))
     first = first[:100_000]
     if source.head.startswith(BOM_UTF8) and (header := _OUR_HEADER.fullmatch(first)):
-        return _Dialect(header[1] or SUFFIXES.get(source.suffix, ","), ours=True)
+        separator = header[1] or SUFFIXES.get(source.suffix, ",")
+        # Other programs quote everything too, and may write no header.
+        if grid.begins_with_header(_try(source, separator), wanted):
+            return _Dialect(separator, ours=True)
+    if (header := _R_HEADER.fullmatch(first)) and header[1] == " ":
+        return _Dialect(" ")
     # A spreadsheet that saves our file again keeps the apostrophes, but not the quotes.
     for separator in _SEPARATORS:
         cells = [cell.strip('"\r\n') for cell in first.split(separator)]

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from alkit._contracts.errors import InputError
+from alkit._io.formats.foreign import refuse_files
 from alkit._io.limits import MAX_TEXT_CHARS
 from alkit._io.source import Source
 from alkit._io.table import Row, Table
@@ -54,6 +55,7 @@ def read_archive(source: Source, members: list[str]) -> Table:
 
 
 def _table(format: str, files: list[str], rows: Callable[[list[str]], Iterator[Row]]) -> Table:
+    refuse_files(files)
     names = sorted(filter(is_document, files))
     if not names:
         raise InputError(

@@ -11,7 +11,7 @@ from alkit._io.tools.spreadsheet import Item, Task
 __all__ = ["BATCH_COLUMNS", "TOOLS", "Item", "translate"]
 
 # What a batch has beside an export's columns, in one tool's shape or another's.
-BATCH_COLUMNS = ("suggestion", "confidence", "rank", "options", "accept", "meta", "alkit_tool")
+BATCH_COLUMNS = ("suggestion", "confidence", "rank", "options", "accept", "meta")
 
 
 class Tool(NamedTuple):
@@ -30,4 +30,4 @@ TOOLS = {
 
 def translate(table: Table, wanted: Wanted) -> Table:
     """A tool's export as plain rows of text, label and annotator. Other tables pass through."""
-    return label_studio.translate(table, wanted) or prodigy.translate(table) or table
+    return label_studio.translate(table, wanted) or prodigy.translate(table, wanted) or table

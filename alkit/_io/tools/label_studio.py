@@ -1,13 +1,16 @@
 """Label Studio's tasks and annotations."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from alkit._contracts.errors import InputError
-from alkit._io.columns import ANNOTATOR, ITEM_ID
+from alkit._io.columns import ANNOTATOR, ITEM_ID, NO_LABEL, fold
 from alkit._io.records import Label
-from alkit._io.table import Table, Wanted
+from alkit._io.table import Table, Values, Wanted
 from alkit._io.tools.spreadsheet import Item, Task
+
+_FORMAT = "Label Studio JSON"
 
 
 def to_task(item: Item, _: Sequence[Label]) -> Task:
@@ -31,22 +34,67 @@ def is_task(task: Task) -> bool:
 def translate(table: Table, wanted: Wanted) -> Table | None:
     if not all(map(is_task, table.sample)):
         return None
-    return table.converted("Label Studio JSON", lambda task: _rows(task, wanted))
+    most: dict[str | None, int] = {}
+    for _, row in table.converted(_FORMAT, _counts).rows():
+        most[row["question"]] = max(row["count"], most.get(row["question"], 0))
+    questions = [question for question in most if question is not None]
+    if None in most and not (questions or wanted.label):
+        raise spans_refused()
+    names = {fold(name) for name in wanted.label or wanted.hints}
+    asked = [question for question in questions if fold(question) in names]
+    if len(questions) > 1 and not (asked or wanted.label):
+        raise InputError(
+            f"it answers several questions ({', '.join(questions[:10])}). Name one with --label "
+            "(label= in Python)."
+        )
+    columns = {question: question for question in asked} or dict.fromkeys(questions, "label")
+    several = any(most[q] > 1 for q in columns) if wanted.several is None else wanted.several
+    answers = table.converted(_FORMAT, lambda task: _rows(task, columns, several))
+    return replace(answers, separators="")
 
 
-def _rows(task: Task, wanted: Wanted) -> list[Task]:
+def is_span(value: dict[str, Any]) -> bool:
+    return "start" in value and "end" in value
+
+
+def spans_refused() -> InputError:
+    return InputError(
+        "it holds spans within texts, and alkit labels whole texts. Label with Choices or "
+        f'Taxonomy, or read the texts alone with --label {NO_LABEL} (label="{NO_LABEL}" in Python).'
+    )
+
+
+def classes_in(value: dict[str, Any]) -> list[Any]:
+    """A taxonomy's class is its whole path, as Label Studio shows it: leaves may share a name."""
+    return value.get("choices") or [" / ".join(map(str, p)) for p in value.get("taxonomy") or []]
+
+
+def _annotations(task: Task) -> list[Task]:
+    given = task.get("annotations") or task.get("completions") or []
+    done = [each for each in given if not (each.get("was_cancelled") or each.get("skipped"))]
+    return sorted(done, key=lambda each: str(each.get("created_at") or ""))
+
+
+def _counts(task: Task) -> list[Values]:
+    """How many classes each question was given. Spans count under None."""
+    rows: list[Values] = []
+    for annotation in _annotations(task):
+        rows += [{"question": q, "count": len(c)} for q, c in _choices(annotation).items()]
+        if any(is_span(result.get("value") or {}) for result in annotation.get("result") or []):
+            rows.append({"question": None, "count": 0})
+    return rows
+
+
+def _rows(task: Task, columns: dict[str, str], several: bool) -> list[Task]:
     """One row for each annotation, so that disagreement reaches the project."""
-    annotations = task.get("annotations") or task.get("completions") or []
-    done = [a for a in annotations if not a.get("was_cancelled") and _choices(a)]
+    # Where several may be chosen, choosing none is an answer.
+    done = [each for each in _annotations(task) if several or _choices(each).keys() & columns]
     rows = []
-    for annotation in [a for a in done if a.get("ground_truth")] or done:
-        choices = _choices(annotation)
-        if not choices.keys() & {*wanted.label, *wanted.hints}:
-            if len(choices) > 1 and not wanted.several:
-                raise InputError(
-                    f"it answers several questions ({', '.join(choices)}). Name one with --label."
-                )
-            choices = {"label": [choice for group in choices.values() for choice in group]}
+    for annotation in [each for each in done if each.get("ground_truth")] or done:
+        choices: dict[str, list[Any]] = {column: [] for column in columns.values() or ["label"]}
+        for question, chosen in _choices(annotation).items():
+            if question in columns:
+                choices[columns[question]] += chosen
         author = annotation.get("completed_by")
         if isinstance(author, dict):
             author = author.get("email") or author.get("id")
@@ -55,10 +103,10 @@ def _rows(task: Task, wanted: Wanted) -> list[Task]:
 
 
 def _choices(annotation: Task) -> dict[str, list[Any]]:
-    """The classes that were chosen, by the name of their question."""
+    """The classes that were chosen for the whole text, by the name of their question."""
     chosen: dict[str, list[Any]] = {}
     for result in annotation.get("result") or []:
         value = result.get("value") or {}
-        for choice in value.get("choices") or [path[-1] for path in value.get("taxonomy", [])]:
+        for choice in [] if is_span(value) else classes_in(value):
             chosen.setdefault(result.get("from_name", "label"), []).append(choice)
     return chosen
