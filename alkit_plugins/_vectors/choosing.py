@@ -13,6 +13,8 @@ CHINESE_ENCODER = "sentence-transformers/LaBSE"
 
 _FOREIGN_SHARE = 0.25
 _CHARACTERS = 200
+_LETTERS_PER_SYLLABLE = 3
+_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+")
 # Those in Latin script on the multilingual encoder's card. Romanised Hindi is not among them.
 _LATIN_LANGUAGES = frozenset(
     "ca cs da de es et fi fr gl hr hu id it ku lt lv ms nl no pl pt ro sk sl sq sr sv tr vi".split()  # noqa: SIM905
@@ -32,8 +34,13 @@ def encoder_for(texts: Sequence[str]) -> str:
 def in_other_script(text: str) -> bool:
     if text.isascii():
         return False
-    letters = [c for c in unicodedata.normalize("NFKC", text[:_CHARACTERS]) if c.isalpha()]
-    return sum(c > "\u02ff" and not "\u1e00" <= c <= "\u1eff" for c in letters) > len(letters) / 3
+    plain = _ADDRESS.sub("", unicodedata.normalize("NFKC", text[:_CHARACTERS]))
+    # Indian scripts write most vowels as marks.
+    letters = [c for c in plain if c.isalpha() or ("\u0900" <= c <= "\u0eff" and not c.isdigit())]
+    other = sum(c > "\u02ff" and not "\u1e00" <= c <= "\u1eff" for c in letters)
+    # Or a product's name in Latin letters would outweigh the Chinese sentence around it.
+    extra = (_LETTERS_PER_SYLLABLE - 1) * len(_HAN.findall(plain) + _KANA_OR_HANGUL.findall(plain))
+    return other + extra > (len(letters) + extra) / 3
 
 
 @lru_cache(maxsize=16)  # A benchmark asks again in every round.

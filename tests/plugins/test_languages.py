@@ -120,3 +120,18 @@ def test_the_deciding_sentence_is_highlighted_in_other_scripts(food, parcel, fil
     classifier = alkit.Classifier(model="tfidf").fit(texts, ["food"] * 2 + ["parcel"] * 2)
     [spans] = classifier.explain([text := filler + parcel + filler])
     assert [text[span.start : span.end] for span in spans if span.salient] == [parcel]
+
+
+@pytest.mark.parametrize(
+    ("text", "other"),
+    [
+        ("iPhone Pro Max 怎么退款", True),
+        ("MacBook Air 无法开机", True),
+        ("https://example.com/orders/archive?ticket=abcdefgh 卡丢了", True),
+        ("Samsung Galaxy में दिक्कत है", True),
+        ("We flew to 北京 last year for work", False),
+        ("Thanks, it works ツ", False),
+    ],
+)
+def test_latin_names_and_links_do_not_hide_a_texts_script(text, other):
+    assert choosing.in_other_script(text) == other
