@@ -24,6 +24,7 @@ def specs(make_checkpoint, vectors_file):
     encoder = f"encoder={make_checkpoint('roberta')!r}"
     return {
         "tfidf": "tfidf",
+        "screener": "screener",
         "fusion": f"fusion({encoder})",
         "tuned": f"tuned({encoder})",
         "transformer": f"transformer({tuned('bert')})",

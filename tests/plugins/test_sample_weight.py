@@ -24,6 +24,7 @@ def spec(request, make_checkpoint, vectors_file):
     tuned = f"checkpoint={make_checkpoint('distilbert')!r}, epochs=2, learning_rate=0.01"
     options = {
         "tfidf": "",
+        "screener": "",
         "fusion": encoder,
         "tuned": encoder,
         "hbm": f"{encoder}, encoder_layers=[0], epochs=2, learning_rate=0.001",

@@ -12,9 +12,9 @@ from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._text import terms
 from alkit_plugins._text.sentences import scored_spans, sentences
 from alkit_plugins.models.activation import LogitModel
-from alkit_plugins.models.linear.base import in_blocks
+from alkit_plugins.models.linear.base import NEVER, in_blocks
 from alkit_plugins.models.weighting import weighted
-from alkit_plugins.options import IRRELEVANT, NonNegative, Positive
+from alkit_plugins.options import IRRELEVANT, RELEVANT, NonNegative, Positive
 
 _SHARPNESS = 4
 
@@ -51,8 +51,12 @@ class Screener(LogitModel):
         self.space, self._row_of = pool.space, pool.row_of
         self.weights = np.zeros((_width(pool.rows), len(data.classes)), np.float32)
         for at, name in enumerate(data.classes):
-            if name != IRRELEVANT:  # It stays at zero, and is what the others are measured by.
+            if name == IRRELEVANT:  # It stays at zero, and is what the others are measured by.
+                continue
+            if name == RELEVANT or votes[:, at].any():
                 self.weights[:, at] = _SHARPNESS * self._against_the_rest(pool.rows, votes, at)
+            if not votes[:, at].any():  # It may rank texts, but is never predicted.
+                self.weights[-1, at] += NEVER
         self._of_pool = _times(pool.rows, self.weights)
 
     def logits(self, texts: Sequence[str]) -> Array:
@@ -65,7 +69,7 @@ class Screener(LogitModel):
     def explanations(self, texts: Sequence[str]) -> list[list[tuple[int, int, float]]]:
         """What speaks for the likeliest class other than "irrelevant"."""
         logits = self.logits(texts)
-        leading = np.where(self.weights.any(axis=0), logits, -np.inf).argmax(axis=1)
+        leading = np.where(self.weights[:-1].any(axis=0), logits, -np.inf).argmax(axis=1)
         documents = [sentences(text) for text in texts]
         every = [sentence for document in documents for sentence in document]
         evidence = (self.logits(every) if every else logits[:0]) - self.weights[-1]
