@@ -49,6 +49,7 @@ _TARGETS = {
         "stable": "stopping.stable:Stable",
         "target": "stopping.target:Target",
         "recall": "stopping.recall:Recall",
+        "target_f1": "stopping.target_f1:TargetF1",
         "budget": "stopping.budget:Budget",
     },
     "metric": {

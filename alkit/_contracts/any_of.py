@@ -33,6 +33,7 @@ class AnyOf:
     has_audit = True
     scores_all = False
     several = True
+    headline = "micro_f1"
     output = Marginals
     withheld = (Probabilities, Logits, DropoutSamples)
     needs_attribute = "multi_label_needs"
@@ -63,6 +64,10 @@ class AnyOf:
     def renamed(self, answer: ClassSet, names: Mapping[Any, Label]) -> ClassSet:
         present, unknown = ([names.get(n, n) for n in part] for part in (answer, answer.unknown))
         return ClassSet(present, unknown)
+
+    def corrected(self, answer: ClassSet, name: Label) -> ClassSet:
+        others = [each for each in answer if each != name]
+        return ClassSet(others if name in answer.present else [*others, name], answer.unknown)
 
     def shown(self, answer: ClassSet) -> list[Label]:
         return list(answer)

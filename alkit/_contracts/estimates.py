@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from statistics import NormalDist
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -32,10 +32,22 @@ def worth(size: int, population: int) -> float:
 
 
 def kappa(first: Sequence[Hashable], second: Sequence[Hashable]) -> float | None:
-    """Cohen's kappa, or None where both use one class only and so must agree."""
-    size, counts = len(first), Counter(second)
-    agreed = sum(a == b for a, b in zip(first, second, strict=True))
-    by_chance = sum(count * counts[name] for name, count in Counter(first).items())
-    if by_chance == size * size:
-        return None
-    return (agreed * size - by_chance) / (size * size - by_chance)
+    """Cohen's kappa, or None where both use one class only and so must agree.
+
+    An entry may hold several classes. The disagreements on each class, and those that chance would
+    give, are then added up. With one class each, that comes to the same.
+    """
+    counts: tuple[Counter[Hashable], ...] = (Counter(), Counter())
+    differences, size = 0, len(first)
+    for pair, times in Counter(zip(first, second, strict=True)).items():
+        one, other = sets = [_classes(entry) for entry in pair]
+        differences += times * len(one ^ other)
+        for count, names in zip(counts, sets, strict=True):
+            count.update(dict.fromkeys(names, times))
+    both = sum(count * counts[1][name] for name, count in counts[0].items())
+    by_chance = size * (counts[0].total() + counts[1].total()) - 2 * both
+    return (by_chance - differences * size) / by_chance if by_chance else None
+
+
+def _classes(entry: Hashable) -> set[Hashable]:
+    return set(entry) if isinstance(entry, Iterable) and not isinstance(entry, str) else {entry}

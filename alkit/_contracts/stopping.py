@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.estimates import kappa, wilson_with_unknown, worth
@@ -14,6 +15,7 @@ class Snapshot:
     Attributes:
         labels: How many texts have a label, those of the audit included.
         predictions: The model's classes for a fixed sample of the pool. Empty without a model.
+            With several classes a text, each entry is hashable and iterates over its classes.
         audit_size: How many audit texts the model was tested on.
         audit_correct: How many of those it got right.
         population: How many unlabelled texts the audit speaks of, or 0 for no limit.
@@ -25,10 +27,12 @@ class Snapshot:
             pool now. Not so if it was imported, found by hand, or read before texts were added.
         unlabeled: How many distinct texts have no label, or None if that is not known.
         skipped: How many of those a person passed over, or people disagree on.
+        audit_f1: The audit's micro-F1, with all that is unanswered counted as wrong.
+        audit_f1_worth: From how many texts an accuracy would be as precise as that.
     """
 
     labels: int
-    predictions: Sequence[Label] = ()
+    predictions: Sequence[Any] = ()
     audit_size: int = 0
     audit_correct: int = 0
     population: int = 0
@@ -38,6 +42,8 @@ class Snapshot:
     picked: Sequence[bool] = ()
     unlabeled: int | None = None
     skipped: int = 0
+    audit_f1: float = 0.0
+    audit_f1_worth: float = 0.0
 
     def interval(self) -> tuple[float, float]:
         """Returns the 95% Wilson interval of the accuracy; 0 to 1 without an audit."""
@@ -47,6 +53,8 @@ class Snapshot:
 
     def agreement(self, other: "Snapshot") -> float | None:
         """Returns Cohen's kappa between two rounds' predictions, or None where it is undefined.
+
+        With several classes a text, it is pooled over the classes.
 
         Args:
             other: The round to compare with.

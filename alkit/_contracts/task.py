@@ -45,6 +45,10 @@ class Task(Protocol):
         """Whether an answer is a list. For files and the page, which must spell one."""
 
     @property
+    def headline(self) -> str:
+        """The measure to give first: "accuracy" or "micro_f1"."""
+
+    @property
     def output(self) -> type:
         """The capability that a model predicts with."""
 
@@ -83,6 +87,9 @@ class Task(Protocol):
 
     def renamed(self, answer: Answer, names: Mapping[Any, Label]) -> Answer:
         """With each class that `names` has replaced. Classes may merge."""
+
+    def corrected(self, answer: Answer, name: Label) -> Answer:
+        """What the answer would be if it were wrong about this class."""
 
     def shown(self, answer: Answer) -> Any:
         """As users see it: a class, or a list of them."""
@@ -149,6 +156,7 @@ class OneOf:
     scores_all: bool = False
 
     several = False
+    headline = "accuracy"
     output = Probabilities
     withheld = (Marginals,)
     needs_attribute = "needs"
@@ -188,6 +196,9 @@ class OneOf:
 
     def renamed(self, answer: Label, names: Mapping[Any, Label]) -> Label:
         return names.get(answer, answer)
+
+    def corrected(self, answer: Label, name: Label) -> Label:
+        return name
 
     def shown(self, answer: Label) -> Label:
         return answer

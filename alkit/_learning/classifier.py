@@ -298,6 +298,14 @@ def decided(classifier: Classifier, texts: Iterable[str]) -> list[Answer]:
     return classifier.task_.decide(probabilities, classifier.classes_.tolist())
 
 
+def decided_with_confidence(
+    classifier: Classifier, probabilities: Array
+) -> tuple[list[Answer], list[float]]:
+    """The confidences are rounded as users see them, so that the audit's threshold fits a file."""
+    answers = classifier.task_.decide(probabilities, classifier.classes_.tolist())
+    return answers, classifier.task_.confidence(probabilities).round(4).tolist()
+
+
 def fit(
     classifier: Classifier,
     task: Task,

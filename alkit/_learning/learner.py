@@ -11,6 +11,7 @@ from alkit._contracts.errors import AlkitWarning, InputError
 from alkit._contracts.kinds import GivenModel, Strategy
 from alkit._contracts.stopping import Snapshot
 from alkit._contracts.task import ONE_OF, Answer, task_named
+from alkit._learning import f1
 from alkit._learning.candidates import Candidates, checked_candidates
 from alkit._learning.classifier import Classifier, decided
 from alkit._learning.corpus import HeldCorpus
@@ -198,7 +199,9 @@ class Learner:
         named = self._declared if engine.task.columns(audit_labels, None) else None
         texts, truth = inputs.as_texts(audit_texts), engine.task.parse(audit_labels, named)
         inputs.check_paired(texts, truth, "audit texts")
-        hits = [] if self.exploring else engine.task.hits(truth, decided(self.classifier, texts))
+        tested, guesses = ([], []) if self.exploring else (truth, decided(self.classifier, texts))
+        hits = engine.task.hits(tested, guesses)
+        micro = f1.micro(f1.outcomes(engine.task, zip(tested, guesses, strict=True)))
         return Snapshot(
             labels=len(engine.labels) + len(truth),
             predictions=tuple(engine.fixed_predictions()),
@@ -206,6 +209,8 @@ class Learner:
             untrained=len(truth),
             audit_correct=sum(hits),
             **self._order.snapshot_fields(engine.labels),
+            audit_f1=micro["worst"] if hits else 0.0,
+            audit_f1_worth=micro["worth"],
         )
 
     def _positions(self, given: Iterable[int]) -> list[int]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from alkit._project import advice
+from alkit._project import advice, findings
 from alkit._project.choices import chosen_model
 from alkit._project.labels import review
 from alkit._project.labels.classes import Classes
@@ -16,15 +16,18 @@ from alkit._project.store.file import Db
 
 def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
     """`stopping` takes the place of the project's own rules."""
-    classes, per_class, size = Classes(db), texts.count_by_class(db), texts.count(db)
-    no_class, labeled = per_class.pop(NO_CLASS, 0), sum(per_class.values())
+    classes, per_label, size = Classes(db), texts.count_by_class(db), texts.count(db)
+    task, no_class, labeled = classes.task, per_label.pop(NO_CLASS, 0), sum(per_label.values())
     held_out = Counter(c for role in audit.HELD_OUT for c in texts.labels(db, role).values())
-    training = {name: per_class.get(i, 0) - held_out[i] for i, name in classes.names.items()}
-    found = {class_id: counts for class_id, *counts in settings.get(db, "found", [])}
-    rare = advice.rare(rounds.latest_predictions(db), classes.names)
-    rare_found = {classes.names[class_id]: found.get(class_id, (0, 0)) for class_id in rare}
-    held = advice.obstacles(training, rare_found, unmeasured := audit.count_unmeasured(db))
+    training = Counter(per_label) - held_out
     history, accuracy = rounds.snapshots(db, classes.name), rounds.latest_accuracy(db)
+    rare = advice.rare(task, history[-1].predictions if history else (), classes.names.values())
+    found = {classes.names.get(i): counts for i, *counts in settings.get(db, "found", [])}
+    rare_found, unmeasured = (
+        {name: found.get(name, (0, 0)) for name in rare},
+        audit.count_unmeasured(db),
+    )
+    held = advice.obstacles(classes.tally(training), rare_found, unmeasured)
     figures = {
         "items": items.count(db),
         "texts": size,
@@ -35,15 +38,16 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "audit_labels": held_out.total(),
         "unmeasured": unmeasured,
         "skipped": answers.count_skipped(db),
-        "classes": [
-            {"name": name, "count": per_class.get(i, 0)} for i, name in classes.names.items()
-        ],
+        "classes": [{"name": name, "count": n} for name, n in classes.tally(per_label).items()],
         "task": classes.task.name,
         "model": chosen_model(db),
         "strategy": settings.get(db, "strategy"),
         "current": rounds.is_current(db),
         "accuracy": accuracy,
-        "accuracy_in_words": advice.accuracy_in_words(accuracy, sum(map(bool, training.values()))),
+        "accuracy_in_words": findings.accuracy_in_words(
+            accuracy, task, can_train=task.can_train(map(classes.name, training))
+        ),
+        "automation_in_words": findings.automation_in_words(accuracy, size - labeled - no_class),
         "history": rounds.accuracy_over_time(db),
         "stopping": advice.verdicts(stopping or settings.get(db, "stopping"), history, held),
         "annotators": [
@@ -55,4 +59,5 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "changed": texts.count_carried(db),
         "likely_errors": suspects.count(db),
     }
-    return figures | {"advice": advice.advice(figures, held)}
+    can_train = task.can_train(map(classes.name, per_label))
+    return figures | {"advice": advice.advice(figures, held, task, can_train=can_train)}

@@ -136,6 +136,12 @@ class Workspace(AbstractContextManager["Workspace"]):
             warnings.warn(message, AlkitWarning, stacklevel=3)
         return self.desk.status(stopping=stopping)
 
+    def shares(self) -> dict[str, Any]:
+        """Each class's share of the items. It takes five trainings, and labelling need not wait."""
+        from alkit._project.training.counting import class_shares  # It needs scikit-learn.
+
+        return class_shares(self.store)
+
     @contextmanager
     def exported(self) -> Iterator[tuple[list[str], Iterator[dict[str, Any]]]]:
         """The columns, and a stream of every item, from one consistent view."""

@@ -31,32 +31,37 @@ class Target:
     def check(self, history: Sequence[Snapshot]) -> Verdict:
         if not history or not history[-1].audit_size:
             return Verdict(False, "There are no audit labels to measure the accuracy with.")
-        right, size = history[-1].audit_correct, _size(history[-1])
         goal, high = f"the target of {self.accuracy:.1%}", history[-1].interval()[1]
         if high < self.accuracy:
             return Verdict(False, f"The accuracy is at most {high:.1%}, short of {goal}.")
         if not self.accuracy:
             return Verdict(True, f"Any accuracy meets {goal}.")
-        if self._holds_as_the_audit_grows(right, size):
-            # A look counts from when even a flawless audit could have passed.
-            sizes = np.array([_size(each) for each in history])
-            looks = max(1, int(self._holds_as_the_audit_grows(sizes, sizes).sum()))
-            allowance = RISK * (looks**-0.5 - (looks + 1) ** -0.5)  # These add up to the risk.
-            if special.bdtrc(right - 1, size, self.accuracy) <= allowance:
-                return Verdict(True, f"The audit shows that the accuracy meets {goal}.")
+        if is_shown(self.accuracy, history[-1].audit_correct, list(map(_size, history))):
+            return Verdict(True, f"The audit shows that the accuracy meets {goal}.")
         return Verdict(False, f"It takes more audit labels to tell if the accuracy meets {goal}.")
 
-    def _holds_as_the_audit_grows(self, right: Array | int, size: Array | int) -> Array:
-        """The likelihood ratio, averaged over accuracies above the target, reaches 1 / risk.
 
-        By Ville's inequality, a model below the target ever gets there with at most that risk.
-        """
-        wrong, target = size - right, self.accuracy
-        with np.errstate(divide="ignore", invalid="ignore"):
-            above = special.betaln(right + 1, wrong + 1) - np.log1p(-target)
-            above += np.log(special.betainc(wrong + 1, right + 1, 1 - target))
-            at_target = special.xlogy(right, target) + special.xlog1py(wrong, -target)
-            return np.asarray(above - at_target >= -np.log(RISK))
+def is_shown(target: float, right: float, sizes: Sequence[float]) -> bool:
+    """Whether so many right, at the last of these looks, show that a share meets the target."""
+    if not _holds_as_the_audit_grows(target, right, sizes[-1]):
+        return False
+    # A look counts from when even a flawless audit could have passed.
+    looks = max(1, int(_holds_as_the_audit_grows(target, np.array(sizes), np.array(sizes)).sum()))
+    allowance = RISK * (looks**-0.5 - (looks + 1) ** -0.5)  # These add up to the risk.
+    return bool(special.betainc(right, sizes[-1] - right + 1, target) <= allowance)
+
+
+def _holds_as_the_audit_grows(target: float, right: Array | float, size: Array | float) -> Array:
+    """The likelihood ratio, averaged over shares above the target, reaches 1 / risk.
+
+    By Ville's inequality, a model below the target ever gets there with at most that risk.
+    """
+    wrong = size - right
+    with np.errstate(divide="ignore", invalid="ignore"):
+        above = special.betaln(right + 1, wrong + 1) - np.log1p(-target)
+        above += np.log(special.betainc(wrong + 1, right + 1, 1 - target))
+        at_target = special.xlogy(right, target) + special.xlog1py(wrong, -target)
+        return np.asarray(above - at_target >= -np.log(RISK))
 
 
 def _size(snapshot: Snapshot) -> int:

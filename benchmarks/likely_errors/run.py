@@ -9,7 +9,8 @@ from itertools import product
 import numpy as np
 
 import alkit
-from alkit._project.training import suspects
+from alkit._contracts.task import ONE_OF
+from alkit._project.training import cross_validation, suspects
 from benchmarks.shared.claim import Claim, parser_for, table
 from benchmarks.shared.datasets import DATASETS, shuffled
 
@@ -46,7 +47,10 @@ def held_out(title, model, strategy, seed):
         for size in SIZES:
             y = np.unique(given[:size], return_inverse=True)[1]
             probabilities = np.empty((size, y.max() + 1))
-            for out, predicted in suspects.folds(texts[:size], y, model, seed):
+            marks = np.eye(y.max() + 1)[y]
+            for out, predicted, _ in cross_validation.held_out(
+                ONE_OF, texts[:size], marks, model, seed
+            ):
                 probabilities[out] = predicted
             arrays += [probabilities, y, flipped[:size]]
         CLAIM.raw.mkdir(exist_ok=True)

@@ -82,7 +82,7 @@ def test_target_takes_the_ends_of_its_range(target, stop):
 
 def test_a_learners_snapshots_feed_the_rules():
     learner = alkit.Learner(["hot soup", "big box", "cold soup"], model="tfidf", strategy="random")
-    assert learner.snapshot() == alkit.Snapshot(labels=0)
+    assert learner.snapshot() == alkit.Snapshot(labels=0, unlabeled=3)
     learner.teach([0, 1], ["food", "parcel"])
     snapshot = learner.snapshot(audit_texts=["soup", "box"], audit_labels=["food", "food"])
     assert sorted(snapshot.predictions) == ["food", "food", "parcel"]

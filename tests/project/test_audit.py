@@ -1,5 +1,3 @@
-from collections import Counter
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,8 +7,9 @@ from sklearn.metrics import cohen_kappa_score, f1_score
 
 import alkit
 from alkit._contracts.estimates import kappa, wilson
+from alkit._contracts.task import ONE_OF
 from alkit._io import Record
-from alkit._project.training.scores import macro_f1
+from alkit._learning import f1
 
 
 @settings(derandomize=True, max_examples=30, deadline=None)
@@ -203,7 +202,7 @@ def test_status_keeps_a_history_and_advises_by_the_projects_rules(new_project, a
 
 @given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1))
 def test_macro_f1_matches_scikit_learn(pairs):
-    found = macro_f1(Counter(pairs), range(5), 0)
+    found = f1.macro(f1.outcomes(ONE_OF, pairs), range(5), 0)
     assert found["estimate"] == pytest.approx(f1_score(*zip(*pairs, strict=True), average="macro"))
     assert 0 <= found["low"] <= found["estimate"] <= found["high"] <= 1
 
@@ -218,7 +217,7 @@ def test_the_macro_f1_interval_covers_the_truth(shares, size):
     covered = 0
     for _ in range(400):
         cells = rng.choice(count**2, size, p=joint.ravel()).tolist()
-        found = macro_f1(Counter(divmod(cell, count) for cell in cells), range(count), 0)
+        found = f1.macro(f1.outcomes(ONE_OF, (divmod(c, count) for c in cells)), range(count), 0)
         covered += found["low"] <= true <= found["high"]
     assert covered >= 0.93 * 400
 

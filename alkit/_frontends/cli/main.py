@@ -14,6 +14,7 @@ from alkit._frontends.cli.plugins import plugins
 from alkit._frontends.cli.predict import predict
 from alkit._frontends.cli.serve import serve
 from alkit._frontends.cli.settings import set_
+from alkit._frontends.cli.shares import shares
 from alkit._frontends.cli.status import status
 from alkit._frontends.cli.study import study
 
@@ -34,6 +35,7 @@ for command in (
     label,
     next_,
     status,
+    shares,
     predict,
     export,
     study,

@@ -10,7 +10,7 @@ import click
 from alkit._frontends.cli.console import plugin_option, say
 
 _Figures = dict[str, Any]
-_CONFLICTS_SHOWN = 10
+_CONFLICTS_SHOWN, _CLASSES_SHOWN = 10, 5
 
 
 @click.command()
@@ -38,14 +38,18 @@ def status(project: Path, as_json: bool, stopping: tuple[str, ...]) -> None:
 def accuracy_in_brief(accuracy: _Figures | None) -> Iterator[str]:
     if accuracy is not None:
         estimated = accuracy["answered_enough"]
-        yield f"Accuracy: {_share(accuracy, estimated)}"
+        if accuracy.get("headline") == "micro_f1":
+            yield f"Micro-F1: {share_in_brief(accuracy['micro_f1'], estimated)}"
+            yield f"All classes right: {share_in_brief(accuracy, estimated)}"
+        else:
+            yield f"Accuracy: {share_in_brief(accuracy, estimated)}"
         f1 = accuracy["macro_f1"]
         unseen = f1["unseen_classes"]
         lacking = f"; {unseen:,} of the classes never came up in the audit" if unseen else ""
-        yield f"Macro-F1: {_share(f1, estimated and not unseen)}{lacking}"
+        yield f"Macro-F1: {share_in_brief(f1, estimated and not unseen)}{lacking}"
 
 
-def _share(share: _Figures, estimated: bool) -> str:
+def share_in_brief(share: _Figures, estimated: bool) -> str:
     interval = f"{share['low']:.1%} to {share['high']:.1%}"
     return f"{share['estimate']:.1%} (95% interval {interval})" if estimated else interval
 
@@ -55,48 +59,66 @@ def _progress(figures: _Figures) -> Iterator[str]:
         "Labelled: {labeled:,} of {texts:,} distinct texts ({training_labels:,} for training, "
         "{audit_labels:,} held out). Skipped: {skipped:,}. No class fits: {no_class:,}."
     ).format(**figures)
+    if changed := figures["changed"]:
+        yield f"Changed since they were labelled: {changed:,}. See the page's Review view."
     yield from accuracy_in_brief(figures["accuracy"])
-    yield figures["accuracy_in_words"]
+    yield from filter(None, (figures["accuracy_in_words"], figures["automation_in_words"]))
 
 
 def _confusions(figures: _Figures) -> Iterator[str]:
     if confusions := (figures["accuracy"] or {}).get("confusions", []):
         yield "The commonest mistakes in the audit:"
     for row in confusions:
-        mistake = f"{_line(row['label'])} taken for {_line(row['prediction'])}"
-        yield f"{row['count']:>7,}  {mistake}, as in: {_start(row['text'], 80)}"
+        mistake = f"{one_line(row['label'])} taken for {one_line(row['prediction'])}"
+        if row["label"] is None:
+            mistake = f"{one_line(row['prediction'])} given wrongly"
+        elif row["prediction"] is None:
+            mistake = f"{one_line(row['label'])} missed"
+        yield f"{row['count']:>7,}  {mistake}, as in: {start_of(row['text'], 80)}"
 
 
 def _classes(figures: _Figures) -> Iterator[str]:
     scored = {row["name"]: row for row in (figures["accuracy"] or {}).get("classes", [])}
+    if figures["classes"] and figures["accuracy"]:
+        yield "Labels by class. For each class's share of the pool, run alkit shares."
     for entry in figures["classes"]:
         shares = [
-            f"{measure} {_share(share, share['answered_enough']).replace('95% interval ', '')}"
+            f"{measure} {share_in_brief(share, share['answered_enough'])}".replace(
+                "95% interval ", ""
+            )
             for measure in ("recall", "precision")
             if (share := scored.get(entry["name"], {}).get(measure))
         ]
-        yield f"{entry['count']:>7,}  {_line(entry['name']):<24}  {', '.join(shares)}".rstrip()
+        yield f"{entry['count']:>7,}  {one_line(entry['name']):<24}  {', '.join(shares)}".rstrip()
 
 
 def _people(figures: _Figures, conflicts: list[_Figures]) -> Iterator[str]:
     for pair in figures["agreement"]:
         kappa = "" if pair["kappa"] is None else f" (kappa {pair['kappa']:.2f})"
-        names = " and ".join(map(_line, pair["annotators"]))
+        names = " and ".join(map(one_line, pair["annotators"]))
         yield f"{names} agree on {pair['agreed']:,} of {pair['texts']:,} texts{kappa}."
+        if disputed := [row for row in pair["classes"] if row["differ"]][:_CLASSES_SHOWN]:
+            named = ", ".join(f"{one_line(row['name'])} ({row['differ']:,})" for row in disputed)
+            yield f"  They differ most on: {named}"
     if conflicts:
         yield f"Conflicts: {figures['conflicts']:,}"
     for row in conflicts:
         said = ", ".join(
-            f"{a['annotator'] or 'unnamed'}: {'no class' if a['label'] is None else a['label']}"
-            for a in row["answers"]
+            f"{a['annotator'] or 'unnamed'}: {_spelt(a['label'])}" for a in row["answers"]
         )
-        yield f"{row['id']:>7}  {_start(row['text'], 60)}  ({_line(said)})"
+        yield f"{row['id']:>7}  {start_of(row['text'], 60)}  ({one_line(said)})"
 
 
-def _start(text: str, width: int) -> str:
-    line = _line(text)
+def _spelt(label: object) -> object:
+    if isinstance(label, list):
+        return " + ".join(map(str, label)) or "none"
+    return "no class" if label is None else label
+
+
+def start_of(text: str, width: int) -> str:
+    line = one_line(text)
     return line if len(line) <= width else f"{line[: width - 1]}…"
 
 
-def _line(text: object) -> str:
+def one_line(text: object) -> str:
     return " ".join(str(text).split())

@@ -329,3 +329,16 @@ class Project(AbstractContextManager["Project"]):
             AlkitError: If the model fails. A missing plugin gives only a warning.
         """
         return Status(self._workspace.status())
+
+    def shares(self) -> dict[str, Any]:
+        """Each class's share of the items, with the model's errors corrected by the audit.
+
+        It trains five models, and predicts up to 20,000 texts.
+
+        Returns:
+            Shares with 95% intervals, as `alkit shares --json` prints them.
+
+        Raises:
+            AlkitError: If the model fails.
+        """
+        return self._workspace.shares()

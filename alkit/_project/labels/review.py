@@ -1,15 +1,18 @@
 """Looking back at texts and labels. Each list holds JSON-able rows of `id`, `text` and `label`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations, groupby, islice
+from itertools import combinations, compress, groupby, islice
+from operator import itemgetter
 from typing import Any
 
-from alkit._contracts.estimates import kappa
+import numpy as np
+
 from alkit._contracts.inputs import as_texts
 from alkit._project.labels.answers import standing_of
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.folding import folded
+from alkit._project.labels.marks import marks_of
 from alkit._project.labels.people import Person
 from alkit._project.store import answers, events, items, suspects, texts
 from alkit._project.store.classes import NO_CLASS
@@ -48,40 +51,65 @@ def count_doubts(db: Db) -> int:
 def conflicts(db: Db, limit: int) -> list[Row]:
     classes = Classes(db)
 
-    def given(text_id: int) -> list[Row]:
-        views = sorted(standing_of(db, classes, text_id).views)
-        return [{"annotator": name} | _answer(classes, class_id) for name, class_id in views]
+    def conflict(row: texts.Row) -> Row:
+        views = sorted(standing_of(db, classes, row.id).views)
+        given = [{"annotator": name} | _answer(classes, class_id) for name, class_id in views]
+        marks = marks_of(classes, [class_id for _, class_id in views])
+        differ = compress(classes.names.values(), (marks == 1).any(0) & (marks == 0).any(0))
+        shown = _row(classes, row.item_id, row.text, row.class_id)
+        return shown | {"answers": given, "classes": list(differ)}
 
-    return [
-        _row(classes, row.item_id, row.text, row.class_id) | {"answers": given(row.id)}
-        for row in texts.disputed(db, limit)
-    ]
+    return list(map(conflict, texts.disputed(db, limit)))
 
 
 def likely_errors(db: Db, limit: int) -> list[Row]:
-    classes = Classes(db)
-    return [
-        _row(classes, item_id, text, class_id) | {"suggestion": classes.name(other)}
-        for item_id, text, class_id, other in suspects.likeliest(db, limit)
-        if classes.current(other) != class_id  # Merged since.
-    ]
+    classes, found = Classes(db), []
+    for item_id, text, class_id, other in suspects.likeliest(db, limit):
+        answer = classes.name(class_id)
+        likelier = classes.task.corrected(answer, classes.names[classes.current(other)])
+        if likelier != answer:  # Or they have been merged since.
+            suggestion = {"suggestion": classes.task.shown(likelier)}
+            found.append(_row(classes, item_id, text, class_id) | suggestion)
+    return found
 
 
 def agreement(db: Db) -> list[Row]:
-    """Cohen's kappa for each pair of annotators who labelled the same texts."""
-    shared: dict[tuple[str, str], list[tuple[int, int]]] = defaultdict(list)
+    """Cohen's kappa for each pair of annotators who labelled the same texts, also by class."""
+    shared: dict[tuple[str, str], Counter[tuple[int, int]]] = defaultdict(Counter)
     for _, given in groupby(answers.named(db), key=lambda row: row[0]):
         for (_, first, one_class), (_, second, other_class) in combinations(given, 2):
-            shared[first, second].append((one_class, other_class))
+            shared[first, second][one_class, other_class] += 1
+    classes = Classes(db)
     return [
-        {
-            "annotators": list(names),
-            "texts": len(pairs),
-            "agreed": sum(a == b for a, b in pairs),
-            "kappa": kappa([a for a, _ in pairs], [b for _, b in pairs]),
-        }
+        {"annotators": list(names)} | _agreement(classes, pairs)
         for names, pairs in sorted(shared.items())
     ]
+
+
+def _agreement(classes: Classes, pairs: Counter[tuple[int, int]]) -> Row:
+    """A class counts for the texts on which both were asked about it."""
+    first, second = (marks_of(classes, side) for side in zip(*pairs, strict=True))
+    times, asked = np.array(list(pairs.values())), ~np.isnan(first + second)
+    differs = asked & (first != second)
+    size, one, other, differ = (
+        times @ (asked & on) for on in (True, first == 1, second == 1, differs)
+    )
+    by_chance = (one * (size - other) + other * (size - one)) / np.maximum(size, 1)
+
+    def kappa(at: int | slice) -> float | None:
+        return float(1 - differ[at].sum() / by_chance[at].sum()) if by_chance[at].any() else None
+
+    by_class = [
+        {"name": name, "texts": int(size[at]), "differ": int(differ[at]), "kappa": kappa(at)}
+        for at, name in enumerate(classes.names.values())
+        if one[at] or other[at]
+    ]
+    return {
+        "texts": pairs.total(),
+        "agreed": int(times @ ~differs.any(axis=1)),
+        "kappa": kappa(slice(None)),
+        "classes": sorted(by_class, key=itemgetter("differ"), reverse=True),
+    }
 
 
 def _holding(db: Db, words: str) -> Iterator[tuple[int, str, int | None]]:
@@ -96,4 +124,4 @@ def _row(classes: Classes, item_id: int, text: str, class_id: int | None) -> Row
 
 
 def _answer(classes: Classes, class_id: int | None) -> Row:
-    return {"label": classes.name(class_id)} | ({"no_class": True} if class_id == NO_CLASS else {})
+    return {"label": classes.shown(class_id)} | ({"no_class": True} if class_id == NO_CLASS else {})

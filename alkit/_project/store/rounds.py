@@ -72,8 +72,8 @@ def latest_predictions(db: Db) -> list[int]:
 
 def accuracy_over_time(db: Db) -> list[dict[str, Any]]:
     rows = db.execute(
-        "SELECT labels, at, json_remove(accuracy, '$.classes', '$.confusions') FROM rounds"
-        " WHERE audit_size ORDER BY id"
+        "SELECT labels, at, json_remove(accuracy, '$.classes', '$.confusions', '$.automation')"
+        " FROM rounds WHERE audit_size ORDER BY id"
     )
     return [{"labels": labels, "at": at} | json.loads(accuracy) for labels, at, accuracy in rows]
 
@@ -87,9 +87,12 @@ def snapshots(db: Db, name_of: Callable[[int], Any]) -> list[Snapshot]:
             audit_correct=correct if valid else 0,
             audit_unknown=unknown or 0,
             untrained=untrained,
+            audit_f1=f1 or 0.0,
+            audit_f1_worth=worth or 0.0,
         )
-        for labels, untrained, predictions, size, correct, valid, unknown in db.execute(
+        for labels, untrained, predictions, size, correct, valid, unknown, f1, worth in db.execute(
             f"SELECT labels, untrained, predictions, audit_size, audit_correct, {_OF_NEW_TEXTS},"
-            " json_extract(accuracy, '$.unanswered') FROM rounds ORDER BY id"
+            " json_extract(accuracy, '$.unanswered'), json_extract(accuracy, '$.micro_f1.worst'),"
+            " json_extract(accuracy, '$.micro_f1.worth') FROM rounds ORDER BY id"
         )
     ]

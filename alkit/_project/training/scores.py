@@ -4,60 +4,87 @@ An audit text with no answer might be either. A lower end counts it as wrong, an
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import compress
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.estimates import wilson_with_unknown
-from alkit._contracts.task import Task
+from alkit._contracts.task import Answer, Task
+from alkit._learning import f1
+from alkit._project.serving.audit import Sample
 from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.texts import Row
+from alkit._project.training.automation import automation
+
+if TYPE_CHECKING:
+    from alkit._learning.classifier import Classifier
 
 Figures = dict[str, Any]
 
 ENOUGH_PER_CLASS = 10
 _CONFUSIONS = 5
 _EXAMPLE_CHARS = 200
-_DRAWS = 1_000
+
+
+def audited(
+    classifier: "Classifier",
+    sample: Sample,
+    answer_of: Callable[[int], Answer],
+    classes: Sequence[Label],
+) -> Figures | None:
+    """None until an audit text has a label. `answer_of` reads a row's `class_id`."""
+    from alkit._learning.classifier import decided_with_confidence
+
+    task, counted, earlier = classifier.task_, sample.counted, sample.earlier or []
+    rows = {row.id: row for row in counted + earlier}
+    if not (truth := {row.id: answer_of(row.class_id) for row in rows.values() if row.class_id}):
+        return None
+    probabilities = classifier.predict_proba([row.text for row in rows.values()])
+    said = decided_with_confidence(classifier, probabilities)
+    guesses, confidence = (dict(zip(rows, each, strict=True)) for each in said)
+    complete = {i: answer for i, answer in truth.items() if not task.unknown_in(answer)}
+    hits = dict(
+        zip(complete, task.hits(complete.values(), map(guesses.get, complete)), strict=True)
+    )
+    to_automate = automation(
+        np.array([confidence[row.id] for row in counted]),
+        np.array([hits.get(row.id, False) for row in counted], bool),
+        # A text that fits no class would be given one all the same, which is wrong.
+        np.array([row.id in hits or row.class_id == NO_CLASS for row in counted], bool),
+    )
+    has_earlier = any(row.class_id for row in earlier)
+    return scores(task, counted, truth, guesses, classes) | {
+        "automation": to_automate,
+        "earlier": scores(task, earlier, truth, guesses, classes) if has_earlier else None,
+    }
 
 
 def scores(
-    task: Task, rows: Sequence[Row], predicted: Mapping[int, Label], names: Mapping[int, Label]
+    task: Task,
+    rows: Sequence[Row],
+    truth: Mapping[int, Answer],
+    guesses: Mapping[int, Answer],
+    classes: Sequence[Label],
 ) -> Figures:
-    """`predicted` is by text id, and `names` by class id."""
-    answered = [row for row in rows if row.class_id]
-    unknown = sum(row.class_id is None for row in rows)
-    truth = [names[row.class_id] for row in rows if row.class_id]
-    guesses = [predicted[row.id] for row in answered]
-    hits = task.hits(truth, guesses)
-    right, given, said = Counter(compress(truth, hits)), Counter(truth), Counter(guesses)
-
-    def if_enough(name: Label, counts: Counter[Label]) -> Figures | None:
-        enough = counts[name] >= ENOUGH_PER_CLASS
-        return share(right[name], counts[name], unknown) if enough else None
-
-    pairs = list(zip(truth, guesses, strict=True))
-    wrong = Counter(pair for pair, hit in zip(pairs, hits, strict=True) if not hit)
-    example = dict(zip(pairs, answered, strict=True))
-    return share(right.total(), len(truth), unknown) | {
+    """`truth` and `guesses` are by text id."""
+    answered = [(row, (truth[row.id], guesses[row.id])) for row in rows if row.class_id]
+    unseen = [guesses[row.id] for row in rows if row.class_id is None]
+    outcomes = f1.outcomes(task, (pair for _, pair in answered))
+    hits = [not (o.missed or o.extra) for o in outcomes.elements() if not o.unknown]
+    incomplete = len(answered) - len(hits)
+    return share(sum(hits), len(hits), len(unseen) + incomplete) | {
         "scope": "new",
         "population": 0,
-        "unanswered": unknown,
+        "headline": task.headline,
+        "unanswered": len(unseen) + incomplete,
+        "incomplete": incomplete,
         "no_class": sum(row.class_id == NO_CLASS for row in rows),
-        "macro_f1": macro_f1(Counter(pairs), list(names.values()), unknown),
-        "classes": [
-            {"name": name, "recall": if_enough(name, given), "precision": if_enough(name, said)}
-            for name, count in (given | said).most_common()
-            if count >= ENOUGH_PER_CLASS
-        ],
-        "confusions": [
-            {"label": pair[0], "prediction": pair[1], "count": count}
-            | {"id": example[pair].item_id, "text": example[pair].text[:_EXAMPLE_CHARS]}
-            for pair, count in wrong.most_common(_CONFUSIONS)
-        ],
+        "micro_f1": f1.micro(outcomes, [len(task.present_in(guess)) for guess in unseen]),
+        "macro_f1": f1.macro(outcomes, classes, len(unseen)),
+        "classes": _by_class(outcomes, len(unseen)),
+        "confusions": _confusions([(row, f1.outcome(task, *pair)) for row, pair in answered]),
     }
 
 
@@ -70,30 +97,38 @@ def share(correct: int, size: int, unknown: int) -> Figures:
     return {"estimate": estimate, "low": low, "high": high} | counts
 
 
-def macro_f1(
-    confusion: Counter[tuple[Label, Label]], classes: Sequence[Label], unknown: int
-) -> Figures:
-    """The estimate is over the classes that occur, and the interval over all of them.
+def _by_class(outcomes: Counter[f1.Outcome], unanswered: int) -> list[Figures]:
+    def count(*parts: str) -> Counter[Label]:
+        return Counter(c for o in outcomes.elements() for part in parts for c in getattr(o, part))
 
-    The interval is a Bayesian bootstrap of the confusion matrix. Each class gets half an error
-    more for the lower end, and half a hit for the upper, so one that does not occur spans 0 to 1.
-    """
-    rng, column = np.random.default_rng(0), {name: at for at, name in enumerate(classes)}
-    # Row 0 holds the counts themselves.
-    hits, errors = np.zeros((2, 1 + _DRAWS, len(classes)))
-    for (label, guess), count in confusion.items():
-        weights = np.append(count, rng.gamma(count, size=_DRAWS))
-        for name in {label, guess}:
-            (hits if label == guess else errors)[:, column[name]] += weights
-    occurs, each = hits[0] + errors[0] > 0, unknown / len(classes)
+    right, unknown = count("found"), count("unknown")
+    given, said = count("found", "missed"), count("found", "extra")
 
-    def mean_f1(hits: Any, errors: Any) -> Any:
-        return (2 * hits / (2 * hits + errors)).mean(axis=-1)
+    def if_enough(name: Label, counts: Counter[Label]) -> Figures | None:
+        enough = counts[name] >= ENOUGH_PER_CLASS
+        return share(right[name], counts[name], unanswered + unknown[name]) if enough else None
 
-    extra = rng.gamma(0.5, size=(_DRAWS, len(classes))) + 1e-12
-    # An unknown text that is wrong counts against two classes.
-    low = np.quantile(mean_f1(hits[1:], errors[1:] + extra + 2 * each), 0.025)
-    high = np.quantile(mean_f1(hits[1:] + extra + each, errors[1:]), 0.975)
-    estimate = float(mean_f1(hits[0, occurs], errors[0, occurs])) if occurs.any() else 0.5
-    ends = {"low": min(float(low), estimate), "high": max(float(high), estimate)}
-    return {"estimate": estimate, **ends, "unseen_classes": int((~occurs).sum())}
+    return [
+        {"name": name, "recall": if_enough(name, given), "precision": if_enough(name, said)}
+        for name, size in (given | said).most_common()
+        if size >= ENOUGH_PER_CLASS
+    ]
+
+
+def _confusions(judged: Sequence[tuple[Row, f1.Outcome]]) -> list[Figures]:
+    made = [(pair, row) for row, outcome in judged for pair in _mistakes(outcome)]
+    example = dict(made)
+    return [
+        {"label": pair[0], "prediction": pair[1], "count": count}
+        | {"id": example[pair].item_id, "text": example[pair].text[:_EXAMPLE_CHARS]}
+        for pair, count in Counter(pair for pair, _ in made).most_common(_CONFUSIONS)
+    ]
+
+
+def _mistakes(outcome: f1.Outcome) -> Iterator[tuple[Label | None, Label | None]]:
+    """One class taken for another, or else each that was missed and each that was given wrongly."""
+    if len(outcome.missed) == len(outcome.extra) == 1:
+        yield outcome.missed[0], outcome.extra[0]
+    else:
+        yield from ((name, None) for name in outcome.missed)
+        yield from ((None, name) for name in outcome.extra)

@@ -1,61 +1,35 @@
-"""Likely label errors: texts that a model trained without them confidently puts in another class.
+"""Likely label errors: those that a model trained without them confidently contradicts."""
 
-Audit labels are left out. Correcting only those that the model disputes would flatter it.
-"""
-
-from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
+from scipy.special import expit, logit
 
-from alkit._contracts.capabilities import Array
-from alkit._learning.classifier import Classifier
-from alkit._learning.seeds import stream
-from alkit._project.store import settings, suspects, texts
-from alkit._project.store.file import Store
-from alkit._project.training import pins
+from alkit._contracts.capabilities import Array, Marginals
+from alkit._contracts.task import Task
 
-FOLDS = 5
 FEWEST_LABELS = 40
-MOST_LABELS = 20_000
 _FEWEST_PER_CLASS = 5
 _SLIPS = 0.05
 _POWERS = 2 ** np.linspace(-5, 3, 65)
 # The chance runs high, since a model's own confident mistakes look like slips.
 _LEAST_CHANCE = 0.85
+_MOST_CELLS_FOR_SCALING = 100_000
+
+Doubt = tuple[int, int, float]
 
 
-def search(store: Store) -> Iterator[None]:
-    """Store the suspects among the labels, pausing after each fold for other work."""
-    with store.read() as db:
-        model, seed = pins.model_spec(db), settings.get(db, "seed")
-        rows = texts.training_rows(db, MOST_LABELS)
-    class_ids, y = np.unique([row.class_id or 0 for row in rows], return_inverse=True)
-    if len(rows) < FEWEST_LABELS or (np.bincount(y) >= _FEWEST_PER_CLASS).sum() < 2:
-        return
-    probabilities = np.empty((len(y), len(class_ids)))
-    for out, predicted in folds([row.text for row in rows], y, model, seed):
-        probabilities[out] = predicted
-        yield
-    found = [
-        (rows[at].id, int(class_ids[y[at]]), int(class_ids[other]), score)
-        for at, other, score in doubtful(probabilities, y)
-    ]
-    with store.write() as db:
-        suspects.replace(db, found)
+def of(task: Task, probabilities: Array, marks: Array) -> list[Doubt]:
+    """The row, the class that it is wrong about and the chance of that, where it is high."""
+    find = _doubtful_cells if task.output is Marginals else _doubtful_rows
+    return find(probabilities, marks) if len(marks) >= FEWEST_LABELS else []
 
 
-def folds(words: Sequence[str], y: Array, model: str, seed: int) -> Iterator[tuple[Array, Array]]:
-    """Each fold's rows, and their probabilities from a model that was trained without them."""
-    every = np.array(words, dtype=object)
-    # Dealt out class by class, so that every fold trains on every class that has two labels.
-    fold_of = np.lexsort((stream(seed, "folds").random(len(y)), y)).argsort() % FOLDS
-    for fold in range(FOLDS):
-        out = fold_of == fold
-        classifier = Classifier(model=model, seed=seed, classes=range(y.max() + 1))
-        yield out, classifier.fit(every[~out], y[~out]).predict_proba(every[out])
+def _doubtful_rows(probabilities: Array, marks: Array) -> list[Doubt]:
+    return doubtful(probabilities, marks.argmax(axis=1))
 
 
-def doubtful(probabilities: Array, y: Array) -> list[tuple[int, int, float]]:
+def doubtful(probabilities: Array, y: Array) -> list[Doubt]:
     """The row, the likelier class and the chance of a slip, where that chance is high."""
     chance, best = _chance_of_slip(probabilities, y), probabilities.argmax(axis=1)
     known = np.bincount(y) >= _FEWEST_PER_CLASS
@@ -75,3 +49,28 @@ def _chance_of_slip(probabilities: Array, y: Array) -> Array:
     either = slip + (1 - _SLIPS) * own
     chance: Array = (slip / either)[np.log(either).sum(axis=1).argmax()]
     return chance
+
+
+def _doubtful_cells(probabilities: Array, marks: Array) -> list[Doubt]:
+    """Bayes' rule for each class, if a few answers lack a class and as many have one too many.
+
+    The logits are first scaled and shifted as explains the labels best.
+    """
+    has, known = marks == 1, ~np.isnan(marks)
+    known &= np.minimum(has.sum(axis=0), (marks == 0).sum(axis=0)) >= _FEWEST_PER_CLASS
+    slips, logits = _SLIPS / 2 * len(marks), logit(probabilities.clip(1e-9, 1 - 1e-9))
+    dropped, added = (min(slips / max(1, (marks == y).sum()), _SLIPS) for y in (1, 0))
+
+    def slip_and_either(scaling: tuple[float, float], rows: slice) -> tuple[Array, Array]:
+        true = expit(scaling[0] * logits[rows] + scaling[1])
+        slip = np.where(has[rows], added * (1 - true), dropped * true)
+        return slip, slip + np.where(has[rows], (1 - dropped) * true, (1 - added) * (1 - true))
+
+    some = slice(_MOST_CELLS_FOR_SCALING // marks.shape[1])
+    best = max(
+        product(_POWERS[24::3], np.linspace(-3, 3, 13)),
+        key=lambda scaling: np.log(slip_and_either(scaling, some)[1][known[some]]).sum(),
+    )
+    chance = np.divide(*slip_and_either(best, slice(None))) * known
+    flagged = np.flatnonzero(chance.max(axis=1) >= _LEAST_CHANCE)
+    return [(int(at), int(chance[at].argmax()), float(chance[at].max())) for at in flagged]

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +22,7 @@ from alkit._project.store.file import Db, Store
 from alkit._project.store.queue import Pick
 from alkit._project.training import batches, pins
 from alkit._project.training.corpus import StoredCorpus
-from alkit._project.training.scores import scores
+from alkit._project.training.scores import audited
 from alkit._workers import Workers, encoding
 
 if TYPE_CHECKING:
@@ -62,15 +61,9 @@ class _Round:
         return [ids[label] for label in labels]
 
     def accuracy(self, classifier: "Classifier") -> Accuracy:
-        counted, earlier = self.audit
         if self.engine.exploring:  # The names alone give no figure.
             return None
-        if not (words := {row.id: row.text for row in counted + (earlier or []) if row.class_id}):
-            return None
-        predicted = dict(zip(words, classifier.predict(words.values()).tolist(), strict=True))
-        score = partial(scores, self.engine.task, predicted=predicted, names=self.names)
-        has_earlier = any(row.class_id for row in earlier or ())
-        return score(counted) | {"earlier": score(earlier) if earlier and has_earlier else None}
+        return audited(classifier, self.audit, self.names.__getitem__, list(self.names.values()))
 
 
 class Trainer:
@@ -119,12 +112,12 @@ class Trainer:
             with self._round() as now:
                 self._record(now)
         if begun:
-            from alkit._project.training import rare_classes  # It needs scikit-learn.
+            from alkit._project.training import cross_validation  # It needs scikit-learn.
 
             with self._turn:
                 with self._store.read() as db:
                     self._engine_for(db, Classes(db))  # Says so if a plugin is missing.
-                rare_classes.judge(self._store)
+                cross_validation.judge_rare_classes(self._store)
 
     def classifier(self, model: str | None = None) -> "tuple[Classifier, Accuracy]":
         """The project's model, or another, trained on the labels outside the audit."""

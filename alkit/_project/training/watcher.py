@@ -15,7 +15,7 @@ from alkit._plugins import files
 from alkit._plugins.faults import in_one_line
 from alkit._project.store import settings, texts
 from alkit._project.store.file import Store
-from alkit._project.training import rare_classes, suspects
+from alkit._project.training import cross_validation
 from alkit._project.training.background import RETRY_SECONDS
 from alkit._project.training.trainer import Trainer
 
@@ -49,12 +49,13 @@ class Watcher:
         if self._trainer.is_due(self._wanted, 1 if quiet else CHANGES_PER_ROUND):
             self._tell(training=True)
             self._trainer.refill(QUEUE_SIZE, hurry=never_filled)
-            rare_classes.judge(self._store)
+            if cross_validation.judge_rare_classes(self._store):  # That found the suspects too.
+                self._search, self._searched_labels = None, labels
             self._tell(training=False)
             # A queue that is low even now has all that is left of the pool.
             self._wanted = 0 if self._trainer.is_due(LOW_QUEUE, sys.maxsize) else LOW_QUEUE
             if self._search is None and labels > self._searched_labels * _GROWTH_PER_SEARCH:
-                self._search, self._searched_labels = suspects.search(self._store), labels
+                self._search, self._searched_labels = cross_validation.run(self._store), labels
             return True
         encoded = self._trainer.encode_ahead()
         if self._search is None:

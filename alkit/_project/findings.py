@@ -1,0 +1,122 @@
+"""The audit's findings in words: what each figure covers, and what would narrow it."""
+
+from typing import Any
+
+from alkit._contracts.task import Task
+
+Figures = dict[str, Any]
+
+AUDIT_BATCH = "alkit next PROJECT --audit --out FILE"
+
+
+def accuracy_in_words(accuracy: Figures | None, task: Task, *, can_train: bool) -> str:
+    if accuracy is None and not can_train:
+        return (
+            f"The accuracy is unknown. There is no audit figure yet, since training needs "
+            f"{task.to_train}. Until then, any suggestion rests on the class names."
+        )
+    if accuracy is None:
+        return (
+            "The accuracy is unknown. It needs a model, and answers to audit texts. "
+            f"They come as you label, or all at once from {AUDIT_BATCH}."
+        )
+    said = [f"On new texts like this project's, the model {_does(accuracy)}."]
+    if incomplete := accuracy.get("incomplete", 0):
+        said.append(
+            f"{incomplete:,} of the audit's answers came before a class was added, which could go "
+            "either way for them. To narrow the range, give those texts a second look."
+        )
+    if unknown := accuracy["unanswered"] - incomplete:
+        said.append(
+            f"{unknown:,} of {accuracy['unanswered'] + accuracy['size']:,} audit texts "
+            f"{'is' if unknown == 1 else 'are'} unanswered and could go either way. "
+            "To narrow the range, answer them. They may be open in a page, out in a batch, or "
+            "skipped and listed in the page's Search view. "
+            f"{AUDIT_BATCH} gives any others."
+        )
+    elif not incomplete:
+        said.append(f"To narrow that, answer more audit texts: {AUDIT_BATCH} gives some.")
+    if junk := accuracy["no_class"]:
+        share = junk / (junk + accuracy["size"] + incomplete)
+        said.append(
+            f"The figure leaves out texts that fit no class, which were {share:.0%} of the audit."
+        )
+    if earlier := accuracy["earlier"]:
+        said.append(f"On texts like those from before the addition, it {_does(earlier)}.")
+    return " ".join(said)
+
+
+def automation_in_words(accuracy: Figures | None, unlabeled: int) -> str:
+    """Empty without an audit figure."""
+    if accuracy is None or (found := accuracy.get("automation")) is None:
+        return ""
+    if found["threshold"] == 0:
+        return "The audit shows that the predictions as a whole are at least 95% right."
+    if found["threshold"] is not None:
+        share = found["share"]
+        return (
+            f"Predictions with a confidence of {found['threshold']:.4f} or more are at least 95% "
+            f"right. About {share['estimate']:.0%} of texts reach that ({share['low']:.0%} to "
+            f"{share['high']:.0%}). It holds for this model: look again after more training."
+        )
+    if (more := found["more_answers"]) is None:
+        return (
+            "No confidence is high enough for the audit to show that predictions are 95% right. "
+            "The model makes too many confident mistakes, so label more before you automate."
+        )
+    said = (
+        "The audit is too small to show from what confidence predictions are 95% right. That takes "
+        f"about {more:,} more audit {'answer' if more == 1 else 'answers'}, if all goes well"
+    )
+    if more > unlabeled:
+        return f"{said}, and more than there are unlabelled texts."
+    return f"{said}, the unanswered ones first." if accuracy["unanswered"] else f"{said}."
+
+
+def shares_in_words(shares: Figures, task: Task) -> str:
+    if not (items := shares["items"]):
+        return "Add some texts."
+    said = [f"Shares are of all {items:,} items, with every copy of a text counted."]
+    if shares["labeled_items"] == items:
+        return f"{said[0]} Every item has a label, so they are exact."
+    if not shares["audit_size"]:
+        said.append("With no audit answers, the ranges are only what the labels so far allow.")
+    else:
+        said.append(
+            f"They are the model's, corrected by its errors on {shares['audit_size']:,} audit "
+            "texts, with a 95% interval for each."
+        )
+    if unknown := shares["unanswered"]:
+        said.append(f"Audit texts with no full answer ({unknown:,}) could go either way.")
+    if shares["much_copied"]:
+        said.append(
+            "Some unlabelled texts have too many copies for the audit to speak for them. "
+            "Find them in the page's Search view, and label them."
+        )
+    if task.has_audit:
+        said.append(f"To narrow the ranges, answer more audit texts: {AUDIT_BATCH} gives some.")
+    return " ".join(said)
+
+
+def _does(accuracy: Figures) -> str:
+    interval, size = _between(accuracy), f"from {accuracy['size']:,} audit texts"
+    if accuracy.get("headline") == "micro_f1":
+        f1 = accuracy["micro_f1"]
+        if not accuracy["answered_enough"]:
+            return (
+                f"has a micro-F1 of {_between(f1)}, and gets all of a text's classes right "
+                f"{interval} of the time (95% intervals)"
+            )
+        return (
+            f"has a micro-F1 of about {f1['estimate']:.1%} (95% interval {_between(f1)}, {size}), "
+            f"and gets all of a text's classes right {interval} of the time"
+        )
+    if not accuracy["answered_enough"]:
+        return f"is right {interval} of the time (95% interval)"
+    return (
+        f"is right about {accuracy['estimate']:.1%} of the time (95% interval {interval}, {size})"
+    )
+
+
+def _between(share: Figures) -> str:
+    return f"{share['low']:.1%} to {share['high']:.1%}"
