@@ -197,7 +197,7 @@ def look_alikes(table: Table, column: str) -> tuple[str, str] | None:
 
 def placeholder(table: Table, column: str) -> str | None:
     """A label in the sample that some programs write for none."""
-    marks = ("NA", "N/A", "#N/A", "<NA>", "nan", "NaN", "NULL", "null", "None")
+    marks = ("NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "NULL", "null", "None")
     return next((value for value in _filled(table, column) if value in marks), None)
 
 

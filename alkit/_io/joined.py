@@ -76,8 +76,9 @@ class Splitter:
             return Evidence.SURE if 2 * len(proved) >= len(joined) else Evidence.SOME_PARTS, proved[
                 0
             ]
-        # "Yes, often" beside "Yes" is how people write. "food,keys" beside "food" is not.
+        # "Yes, often" beside "Yes" is how people write. "food,keys" is not.
         for cell, parts in joined.items():
-            if free.intersection(parts) and f"{mark} " not in cell:
+            unspaced = mark in ",;" and re.search(rf"[^\W\d]{mark}[^\W\d]", cell)
+            if unspaced or (free.intersection(parts) and f"{mark} " not in cell):
                 return Evidence.SOME_PARTS, cell
         return Evidence.SEPARATOR, next(iter(joined))

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import unicodedata
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -69,6 +70,13 @@ def in_columns(row: Values, columns: Sequence[str], place: str) -> Cell:
     cells = [cell for column in columns if (cell := in_cell(row.get(column), place)) is not None]
     names = [name for cell in cells for name in (cell if isinstance(cell, list) else [cell])]
     return names if cells else None
+
+
+def spelled(name: Label) -> Label:
+    """Spellings that look the same must not become two classes."""
+    if isinstance(name, str) and not name.isascii():
+        return unicodedata.normalize("NFC", name).replace("\xa0", " ")
+    return name
 
 
 def _name(value: Any) -> Label | None:

@@ -1,7 +1,6 @@
 """A row's label, where that depends on the whole column: `1.0` or `1`, one class or several."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from alkit._contracts.errors import InputError
@@ -15,8 +14,9 @@ from alkit._io.table import Row, Table, Values
 # Offered beside the classes in a batch. Where a text can have several, it is the empty list.
 NO_CLASS_FITS = "no class fits"
 _MULTI = '--task multi_label (task="multi_label" in Python)'
-_FLOAT = re.compile(r"-?\d+\.0+")
-_WHOLE = re.compile(r"-?\d+(?:\.0+)?")
+_FLOAT = re.compile(r"(-?\d+)(?:\.0+(?:[eE]\+00)?|,0)")
+_INTEGER = re.compile(r"-?\d+")
+_NUMERIC = re.compile(r"-?[\d.,]+(?:[eE][-+]\d+)?")
 # Ranges such as [0,10] and (10,20], of which the first looks like a list.
 _BIN = re.compile(r"[\[(][-\d.]+, ?[-\d.]+[\])]")
 # Enough to judge by, in bounded memory.
@@ -45,7 +45,8 @@ class Labels:
         self._has_ids = ITEM_ID in table.columns
         self._exported = REVISION in table.columns
         self._screened = fold(columns[0]) in INCLUSION_NAMES
-        self._surveyed = self._floats = False
+        self._surveyed = False
+        self._floats: dict[str, str] = {}
         self._splitter: Splitter | None = None
         bins = {cell for row in table.sample if _BIN.fullmatch(cell := str(row.get(columns[0])))}
         if any(cell[0] + cell[-1] != "[]" for cell in bins):
@@ -64,8 +65,8 @@ class Labels:
             return [] if seen and self.several else None
         if not self._surveyed and self._is_doubtful(cell):
             self._survey()
-        if isinstance(cell, str) and self._floats and _FLOAT.fullmatch(cell):
-            cell = cell if cell in self._known else cell.partition(".")[0]
+        if isinstance(cell, str):
+            cell = self._floats.get(cell, cell)
         if self._screened and cell in (-1, "-1"):
             return None  # ASReview's mark for a record that nobody has read.
         names: Sequence[Label] = cell if isinstance(cell, list) else [cell]
@@ -102,8 +103,8 @@ class Labels:
         if self._has_ids and row.get(ITEM_ID) not in (None, ""):
             return cell  # The project's own spelling.
         if isinstance(cell, list):
-            return [_spelled(name) for name in cell]
-        return cell if cell is None else _spelled(cell)
+            return [label_cells.spelled(name) for name in cell]
+        return cell if cell is None else label_cells.spelled(cell)
 
     def _cells(self, rows: Iterable[Row]) -> Iterator[Cell]:
         try:
@@ -132,24 +133,34 @@ class Labels:
                 whole.update(map(str, cell) if len(whole) < _MAX_DISTINCT else ())
             elif cell is not None and len(typed) < _MAX_DISTINCT:
                 typed[str(cell)] = None
-        self._floats = self._are_floats(list(typed), has_blanks)
+        self._floats = self._whole_numbers(list(typed), has_blanks)
         if self.several is None and has_lists:
             self.several = True
         # Our export's single labels are whole.
         if self._table.separators != "" and (self.several or not self._exported):
-            self._settle(Splitter(typed, whole, self._table.separators))
+            self._settle(
+                Splitter([self._floats.get(c, c) for c in typed], whole, self._table.separators)
+            )
 
-    def _are_floats(self, names: list[str], has_blanks: bool) -> bool:
+    def _whole_numbers(self, names: list[str], has_blanks: bool) -> dict[str, str]:
         """pandas writes 1 as 1.0 in a column that has a blank. Versions look much the same."""
-        floats = [name for name in names if _FLOAT.fullmatch(name)]
-        if self._known:
-            if any(name.partition(".")[0] in self._known for name in floats):
-                return True
-            if any(map(_FLOAT.fullmatch, self._known)):
-                return False
-        if not all(map(_WHOLE.fullmatch, names)) or self._exported:
-            return False
-        return has_blanks or len(floats) < len(names) or any(float(n) <= 0 for n in floats)
+        floats = {
+            name: match[1]
+            for name in names
+            # 1,0 may be two classes, but 0,0 is a decimal comma.
+            if (match := _FLOAT.fullmatch(name)) and ("," not in name or "0,0" in names)
+            if name not in self._known
+        }
+        if self._known.intersection(floats.values()):
+            return floats
+        if self._exported or any(map(_FLOAT.fullmatch, self._known)):
+            return {}
+        others = [name for name in names if name not in floats and not _INTEGER.fullmatch(name)]
+        if any(map(_NUMERIC.fullmatch, others)):
+            return {}
+        plain = has_blanks or len(floats) < len(names)
+        twins = any(whole in names or whole == "0" or whole[0] == "-" for whole in floats.values())
+        return floats if twins or (plain and not others) else {}
 
     def _settle(self, splitter: Splitter) -> None:
         if splitter.evidence is Evidence.NONE:
@@ -167,10 +178,3 @@ class Labels:
             )
         else:
             self._notes.append(f"{example} is read as one class. If it is several, use {_MULTI}.")
-
-
-def _spelled(name: Label) -> Label:
-    """Spellings that look the same must not become two classes."""
-    if isinstance(name, str) and not name.isascii():
-        return unicodedata.normalize("NFC", name).replace("\xa0", " ")
-    return name

@@ -130,17 +130,16 @@ def test_r_s_bare_na_is_no_value(saved, writer):
 @pytest.mark.parametrize(
     ("content", "labels"),
     [
-        ("text,label,stars\na,EU,NA\nb,NA,3\n", ["EU", None]),
-        ("text,label\na,1\nb,NA\nc,0\n", ["1", None, "0"]),
+        ("text,label,stars\na,EU,NA\nb,NA,3\n", ["EU", "NA"]),
         ('text,label\n"a, b",EU\nc,NA\n', ["EU", "NA"]),
         ('text,label\n"a, b",EU\n"c, d",NA\n' + '"e, f",NA\n' * 30, ["EU"] + ["NA"] * 31),
         ('"text","label"\n"a","EU"\n"b","NA"\n', ["EU", "NA"]),
     ],
 )
-def test_elsewhere_na_is_missing_only_beside_numbers(saved, content, labels):
+def test_elsewhere_na_is_a_class_and_the_notes_say_so(saved, content, labels):
     records = read(saved("a.csv", content))
     assert [record.label for record in records] == labels
-    assert ('"NA" is read as a class' in records.notes[-1]) == ("NA" in labels)
+    assert '"NA" is read as a class' in records.notes[-1]
 
 
 @pytest.mark.parametrize(("name", "separator"), [("a.tsv", "\t"), ("a.csv", ",")])
@@ -154,6 +153,11 @@ def test_two_stray_quotes_swallow_no_rows(saved, name, separator, text_first):
     ]
     lines = [row if text_first else row[::-1] for row in [("text", "label"), *rows]]
     assert pairs(read(saved(name, "".join(separator.join(x) + "\n" for x in lines)))) == rows
+
+
+def test_blank_and_short_rows_do_not_hide_stray_quotes(saved):
+    path = saved("a.tsv", 'text\tlabel\n  \n"Open\ta\nno label\n\nshut"\tb\n')
+    assert pairs(read(path)) == [('"Open', "a"), ("no label", None), ('shut"', "b")]
 
 
 def test_a_file_that_never_quotes_keeps_every_quotation_mark(saved):

@@ -74,8 +74,9 @@ def test_a_class_that_only_looks_like_something_else_stays_as_typed(column, cell
     assert labels(column(cells)) == labels(column(cells, **SINGLE)) == [c or None for c in cells]
 
 
-def test_a_cell_that_could_be_either_is_left_to_the_task(column):
-    cells = ["food", "food,keys", "parcel"]
+@pytest.mark.parametrize("first", ["food", "post"])
+def test_a_cell_that_could_be_either_is_left_to_the_task(column, first):
+    cells = [first, "food,keys", "parcel"]
     with pytest.raises(InputError, match=r'"food,keys" could be one class or several.*--task'):
         column(cells)
     assert labels(column(cells, **MULTI))[1] == ["food", "keys"]
@@ -112,6 +113,8 @@ def test_a_declared_class_is_never_split(column):
         (["1.0", "2.0", ""], None, ["1", "2", None]),
         (["1.0", "0.0", "-1.0"], None, ["1", "0", "-1"]),
         (["1.0", "2", "2.0"], None, ["1", "2", "2"]),
+        (["1,0", "0,0", "1"], None, ["1", "0", "1"]),
+        (["1.000e+00", "0.000e+00", "unsure"], None, ["1", "0", "unsure"]),
         (["1.0", "other"], [1, "other"], ["1", "other"]),
         (["1.0", "2.0", ""], ["1.0", "2.0"], ["1.0", "2.0", None]),
     ],

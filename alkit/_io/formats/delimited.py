@@ -89,7 +89,7 @@ class _Dialect:
                     joins_lines = len(taken) > 1 and not self.ours
                     if joins_lines and quoting.are_rows(taken, self.separator, width or len(cells)):
                         break
-                    width = len(cells) or width
+                    width = len(cells) if len(cells) > 1 else width
                     yield number, ("".join(taken), cells)
                     taken.clear()
                 else:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 _NO_WORD = re.compile(r"|NA|NaN|-?Inf|TRUE|FALSE|[-+.,:/\deETZ ]+")
-_MEASURE = re.compile(r"TRUE|FALSE|-?[\d.,]+")
 
 # A row as it stands in the file, and its cells.
 Raw = tuple[str, list[str]]
@@ -27,25 +26,18 @@ def writes_na(sample: list[Raw]) -> bool:
     bare_words = sum(not is_quoted and not _NO_WORD.fullmatch(cell) for cell, is_quoted in cells)
     # write.csv quotes every word. readr quotes few, but NA is among them if it is a word.
     quotes_header = bool(sample) and all(quoted(*sample[0]))
-    if (quotes_header and in_quotes > 4 * bare_words) or ("NA", True) in cells:
-        return True
-    body = [row for _, row in sample[1:]]
-    if any("" in row for row in body):
-        return False
-    gapped = [set(column) - {"NA"} for column in zip(*body, strict=False) if "NA" in column]
-    numeric = [column for column in gapped if column and all(map(_MEASURE.fullmatch, column))]
-    return bool(numeric) and (len(gapped) > 1 or numeric[0] in ({"0", "1"}, {"TRUE", "FALSE"}))
+    return (quotes_header and in_quotes > 4 * bare_words) or ("NA", True) in cells
 
 
 def are_rows(lines: Sequence[str], separator: str, width: int) -> bool:
     """Whether what two stray quotes made one row is really a row on each line."""
-    filled = [line for line in lines if line.strip()]
-    if width < 2 or any(line.count(separator) != width - 1 for line in filled):
+    full = [line.count(separator) == width - 1 for line in lines if line.strip()]
+    if width < 2 or len(full) < 2 or not (full[0] and full[-1]):
         return False
-    if separator == "\t":
-        return len(filled) > 1
+    if separator == "\t":  # A row with no label may lack its last tab.
+        return sum(full) >= len(full) / 2
     # A text's own lines may each have a comma, but then a space follows it.
-    return len(filled) > 2 and not any(f"{separator} " in line for line in filled)
+    return len(full) > 2 and all(full) and not any(f"{separator} " in line for line in lines)
 
 
 def never_quotes(sample: list[Raw], separator: str) -> bool:

@@ -29,7 +29,7 @@ def read(table: Table, _: Wanted) -> Table | None:
         for place, row in table.rows():
             yield place, {key: value for key, value in row.items() if key != _MARK}
 
-    return replace(table.with_rows(rows), empty_is_blank=True, separators="#")
+    return replace(table.with_rows(rows), empty_is_blank=True, separators="#", aside={"Comments"})
 
 
 def wrote(table: Table) -> bool:

@@ -17,12 +17,13 @@ _QUESTIONS = ("choice", "choices", "taxonomy")
 
 
 def read(table: Table, wanted: Wanted) -> Table | None:
-    if not {_ANNOTATION_ID, ANNOTATOR, "id", "lead_time"}.issubset(table.columns):
+    own = {fold(column): column for column in table.columns if fold(column) in _BOOKKEEPING}
+    if not own.keys() >= {_ANNOTATION_ID, ANNOTATOR, "id", "lead_time"}:
         return None
 
     def rows() -> Iterator[Row]:
-        for _, task in groupby(table.rows(), key=lambda row: row[1].get("id")):
-            for place, row in sorted(task, key=_age):
+        for _, task in groupby(table.rows(), key=lambda row: row[1].get(own["id"])):
+            for place, row in sorted(task, key=lambda row: _age(row[1].get(own[_ANNOTATION_ID]))):
                 yield place, {column: _with_paths(cell) for column, cell in row.items()}
 
     flat = table.with_rows(rows)
@@ -39,15 +40,15 @@ def read(table: Table, wanted: Wanted) -> Table | None:
         flat,
         notes=[*table.notes, "It comes from Label Studio."],
         label=tuple(asked) if len(asked) == 1 and not usual else (),
-        aside=_BOOKKEEPING | spans,
+        aside={*own.values(), *spans},
         separators="",
-        answered_if=_ANNOTATION_ID,
+        answered_if=own[_ANNOTATION_ID],
     )
 
 
-def _age(row: Row) -> tuple[int, str]:
+def _age(annotation_id: Any) -> tuple[int, str]:
     """Ids rise with time, and a spreadsheet leaves them alone, unlike dates."""
-    number = cell_text(row[1].get(_ANNOTATION_ID)).partition(".")[0]
+    number = cell_text(annotation_id).partition(".")[0]
     return len(number), number
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from alkit._contracts.errors import InputError
 from alkit._io.columns import ANNOTATOR, ITEM_ID, NO_LABEL
+from alkit._io.label_cells import spelled
 from alkit._io.records import Label
 from alkit._io.table import Row, Table, Wanted
 from alkit._io.tools.spreadsheet import Item, Task
@@ -38,7 +39,7 @@ def translate(table: Table, wanted: Wanted) -> Table | None:
     # The classes that were put as questions of yes or no.
     asked: dict[Label, None] = {}
     if any(map(_is_binary, answered)):
-        asked = {task["label"]: None for _, task in table.rows() if _is_binary(task)}
+        asked = {_asked(task): None for _, task in table.rows() if _is_binary(task)}
     if wanted.several and asked:
         return _gathered(table, list(asked))
     opposite = f"not {next(iter(asked))}" if len(asked) == 1 else None
@@ -61,7 +62,7 @@ def _gathered(table: Table, asked: list[Label]) -> Table:
             text = task.get("_input_hash", task.get("text"))
             answers = said.setdefault(hash(repr((text, row[ANNOTATOR]))), {})
             if task["answer"] != "ignore":
-                answers[task["label"]] = task["answer"] == "accept"
+                answers[_asked(task)] = task["answer"] == "accept"
             whole = len(answers) == len(asked)
             # Without what differs between its questions, the rows of one text are one item.
             row = {key: value for key, value in row.items() if key not in _OF_ONE_QUESTION}
@@ -81,6 +82,11 @@ def _is_answered(task: Task) -> bool:
 def _is_binary(task: Task) -> bool:
     has_label = isinstance(task.get("label"), str | int) and task["label"] != ""
     return has_label and _is_answered(task) and task.get("accept") is None
+
+
+def _asked(task: Task) -> Label:
+    label = task["label"]
+    return spelled(label.strip() if isinstance(label, str) else label)
 
 
 def _row(task: Task, opposite: str | None) -> Task:
