@@ -16,6 +16,7 @@ from alkit_plugins.strategies.geometry import cover, unit_points
 _MOST_TEXTS = 3000  # The kernel is quadratic, so a larger pool is sampled by weight.
 _NEAR_COPY = 0.95  # A cosine.
 _FOCUS = 2  # Any more leaves only borderline texts, on which other models train badly.
+_EARLY_LABELS_PER_CLASS = 4
 _SCARCE_SHARE = 0.5  # Of an even share of the labels.
 _POOL_PER_SHORTLIST = 3  # In a smaller pool, a shortlist saves too little time.
 _SHORTLIST_PER_PICK = 10
@@ -34,13 +35,16 @@ class Auto:
         templates: Whether texts that differ only in their numbers are near-copies within a batch.
         shortlist: In a pool of over three times this many, a quick linear stand-in chooses this
             many texts for the model to score. With 0 the model scores them all.
+        many_classes: From this many classes on, while the model knows some by their names alone,
+            the picks go where it is least sure. With 0 they never do.
     """
 
     templates: bool = True
     shortlist: Annotated[int, Ge(0)] = _MOST_TEXTS
+    many_classes: Annotated[int, Ge(0)] = 20
 
     version = 2
-    former_options: ClassVar = {"templates": False, "shortlist": 0}
+    former_options: ClassVar = {"templates": False, "shortlist": 0, "many_classes": 0}
     needs = (Probabilities,)
     cold_needs = (Features,)
     needs_labels = False
@@ -51,7 +55,11 @@ class Auto:
         trained = pool.offers(Probabilities) and len(np.unique(pool.labeled.y)) > 1
         size = max(self.shortlist, _SHORTLIST_PER_PICK * n)
         large = self.shortlist and len(pool) > _POOL_PER_SHORTLIST * size
-        if trained and large and pool.offers(Features):
+        if mending := self._has_many_names_to_mend(pool):
+            weights = _unexplained(pool, _FOCUS if trained else 1)
+            rows = _sample(pool, weights if trained else np.ones(len(pool)), max(n, _MOST_TEXTS))
+            weights = weights[rows]
+        elif trained and large and pool.offers(Features):
             rows, weights = _shortlisted(pool, n, size)
         else:
             weights = _weights(pool, n) if trained else _novelty(pool)
@@ -66,11 +74,21 @@ class Auto:
         np.square(np.maximum(kernel, 0, out=kernel), out=kernel)
         first: list[int] = []
         if pool.offers(Probabilities) and not trained:
-            first = _one_of_each(kernel, pool.subset(rows).probabilities(), pool.labeled.y, n)
+            probabilities = pool.subset(rows).probabilities()
+            worth = weights if mending else None
+            first = _one_of_each(kernel, probabilities, pool.labeled.y, worth)[:n]
         # Centring on a pool that one template fills makes its texts look far apart.
         groups = [_NUMBER.sub("0", pool.texts[row]) for row in rows] if self.templates else None
         picks = cover(kernel, weights, covered, n, _NEAR_COPY**2, groups=groups, first=first)
         return [int(rows[pick]) for pick in picks]
+
+    def _has_many_names_to_mend(self, pool: Pool) -> bool:
+        """With few classes, typical texts teach more: each class soon has several labels."""
+        count, y = len(pool.classes), pool.labeled.y
+        early = len(y) < _EARLY_LABELS_PER_CLASS * count and len(np.unique(y)) < count
+        if not (0 < self.many_classes <= count and early and pool.offers(Probabilities)):
+            return False
+        return not np.isin(pool.probabilities().argmax(axis=1), y).all()
 
 
 def _sample(pool: Pool, weights: Array, size: int) -> Array:
@@ -80,6 +98,13 @@ def _sample(pool: Pool, weights: Array, size: int) -> Array:
 def _weights(pool: Pool, n: int) -> Array:
     probabilities = pool.probabilities()
     return np.asarray(_doubt(pool, probabilities, n) * (probabilities @ _scarcity(pool)))
+
+
+def _unexplained(pool: Pool, power: float) -> Array:
+    """Most for the texts that no name or label claims."""
+    probabilities = pool.probabilities()
+    scarcity = probabilities @ _scarcity(pool)
+    return np.asarray(_by_rank(-probabilities.max(axis=1), power) * scarcity)
 
 
 def _shortlisted(pool: Pool, n: int, size: int) -> tuple[Array, Array]:
@@ -131,16 +156,21 @@ def _stand_in(pool: Pool) -> Array:
     return softmax(_STAND_IN_SHARPNESS * (pool.features() @ slopes - center @ slopes))
 
 
-def _one_of_each(kernel: Array, probabilities: Array, y: Array, n: int) -> list[int]:
-    """The most typical text of each class that has no label, from the largest class down."""
+def _one_of_each(kernel: Array, probabilities: Array, y: Array, worth: Array | None) -> list[int]:
+    """The most typical text of each class that has no label, from the largest class down.
+
+    Given each text's `worth`, it is the text that covers the most of that in its class, and the
+    classes where it covers most come first.
+    """
     likeliest = probabilities.argmax(axis=1)
-    sizes = np.bincount(likeliest, minlength=probabilities.shape[1])
-    sizes[y] = 0
-    picks: list[int] = []
-    for label in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
+    offers = []
+    for label in np.setdiff1d(likeliest, y):
         rows = np.flatnonzero(likeliest == label)
-        sure = probabilities[rows, label]
-        pick = int(rows[(sure * (kernel[np.ix_(rows, rows)] @ sure)).argmax()])
+        within, sure = kernel[np.ix_(rows, rows)], probabilities[rows, label]
+        gains = sure * (within @ sure) if worth is None else within @ worth[rows]
+        offers.append((len(rows) if worth is None else gains.max(), int(rows[gains.argmax()])))
+    picks: list[int] = []
+    for _, pick in sorted(offers, key=lambda offer: -offer[0]):
         if (kernel[pick, picks] < _NEAR_COPY**2).all():
             picks.append(pick)
-    return picks[:n]
+    return picks

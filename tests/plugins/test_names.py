@@ -106,3 +106,35 @@ def test_the_first_batch_has_a_text_of_each_class_however_small():
     )
     assert sorted(y[learner.query(5)]) == [0, 1, 2, 3, 4]
     assert sorted(learner.query(200)) == list(range(200))
+
+
+def with_doubtful_halves(class_count, strategy):
+    """Each class has 12 alike texts that the model is sure of, then 8 that it is not."""
+    rng, rows = np.random.default_rng(0), np.arange(20 * class_count)
+    y, doubtful = rows // 20, rows % 20 >= 12
+    centers = rng.normal(size=(class_count, 2, 128))
+    features = centers[y, doubtful.astype(int)] + 0.5 * rng.normal(size=(len(y), 128))
+    sharpness = np.where(doubtful, 2, 6) + 0.1 * rng.random(len(y))
+    probabilities = softmax(sharpness[:, None] * np.eye(class_count)[y])
+    model = Lookup(features=features, probabilities=probabilities)
+    model.reads_class_names = True
+    names = np.array([f"kind {chr(97 + label) * 3}" for label in range(class_count)])
+    learner = alkit.Learner(map(str, rows), classes=list(names), model=model, strategy=strategy)
+    return learner, names[y], doubtful
+
+
+def test_with_many_classes_the_picks_cover_them_where_their_names_fail():
+    learner, labels, doubtful = with_doubtful_halves(24, "auto")
+    first = learner.query(24)
+    assert len(set(labels[first])) == 24
+    assert doubtful[first].all()
+    learner.teach(first[:6], labels[first[:6]])
+    assert doubtful[learner.query(18)].all()
+
+
+@pytest.mark.parametrize(("class_count", "strategy"), [(8, "auto"), (24, "auto(many_classes=0)")])
+def test_otherwise_the_first_picks_are_typical(class_count, strategy):
+    learner, labels, doubtful = with_doubtful_halves(class_count, strategy)
+    first = learner.query(class_count)
+    assert len(set(labels[first])) == class_count
+    assert not doubtful[first].any()
