@@ -92,7 +92,7 @@ def test_a_stored_spec_takes_no_notice_of_the_names(model):
         return classifier.fit(TEXTS[:9], LABELS[:9], unlabeled=TEXTS[9:]).predict_proba(TEXTS)
 
     stored = probabilities(DESCRIBED, restored("model", model))
-    np.testing.assert_array_equal(stored, probabilities(None, model))
+    np.testing.assert_array_equal(stored, probabilities(None, restored("model", model)))
     assert np.abs(np.log(stored / probabilities(DESCRIBED, model))).max() > 0.1
 
 
