@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from io import IOBase
+from os.path import isfile
 from typing import Any
 
 from alkit._contracts.errors import InputError
@@ -33,8 +35,11 @@ def to_table(data: Any, wanted: Wanted) -> Table:
         table = class_labels.named(table, data.features.to_dict() if data.features else {})
     elif hasattr(kind, "to_batches"):
         table = _table("an Arrow table", lambda: _arrow_rows(data))
-    elif isinstance(data, Iterable) and not isinstance(data, bytes):
-        table = _table("a list of rows", partial(iter, _listed(data)), sparse=True)
+    elif isinstance(data, Iterable) and not isinstance(data, bytes | IOBase):
+        rows = _listed(data)
+        if rows and isinstance(rows[0], str) and isfile(rows[0]):  # noqa: PTH113
+            raise InputError("it lists files. Read one at a time.")
+        table = _table("a list of rows", partial(iter, rows), sparse=True)
     else:
         raise InputError("it is not a table. Give a file's path, a DataFrame or a list of dicts.")
     if not table.sample:

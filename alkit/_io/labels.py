@@ -115,7 +115,7 @@ class Labels:
 
     def _is_doubtful(self, cell: Cell) -> bool:
         if isinstance(cell, list):
-            return self.several is None and (len(cell) > 1 or self._exported)
+            return self.several is None
         return (
             isinstance(cell, str)
             and cell not in self._known

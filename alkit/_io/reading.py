@@ -3,28 +3,26 @@
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from gzip import BadGzipFile
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
 from alkit._contracts.errors import InputError
 from alkit._contracts.task import task_named
-from alkit._io import columns, exports, frames
+from alkit._io import choosing, columns, exports, frames
+from alkit._io.choosing import Named
 from alkit._io.columns import ANNOTATOR, ITEM_ID, NO_LABEL
 from alkit._io.formats import open_table
 from alkit._io.formats.bibliographic import citation, tables
 from alkit._io.labels import Labels
 from alkit._io.limits import MAX_TEXT_CHARS, too_long
 from alkit._io.records import Columns, Label, Record, Records, Scan
-from alkit._io.table import Column, Table, Values, Wanted, keys_of
+from alkit._io.table import Column, Table, Values, Wanted
 from alkit._io.values import cell_text
 
-Named = Column | Sequence[Column] | None
 Data = str | os.PathLike[str] | Any
 
 _ID = re.compile(r"([0-9]{1,18})(?:\.0*)?")
@@ -90,10 +88,17 @@ def scan(
     """
     if isinstance(path, str) and not path:
         raise InputError("The path is empty. Give the path of a file or a folder.")
+    if isinstance(classes, str):
+        raise InputError(f'classes is a list of names. Write classes=["{classes[:40]}"].')
     several = None if task is None else task_named(task).several
     name = path if isinstance(path, str | os.PathLike) else f"the {type(path).__name__}"
     with explained(name):
-        wanted = Wanted(_listed(text), _listed(label) if labels else (), _listed(id), several)
+        wanted = Wanted(
+            choosing.listed(text),
+            choosing.listed(label) if labels else (),
+            choosing.listed(id),
+            several,
+        )
         hinted = wanted._replace(hints=(*usual.text, *usual.label, *usual.id)) if usual else wanted
         hinted = hinted if labels else hinted._replace(label=(NO_LABEL,))
         if task == "screening":
@@ -104,12 +109,12 @@ def scan(
         else:
             table = _open(path, hinted)
         if usual is not None:
-            wanted = _as_before(table, wanted, usual, labels)
+            wanted = choosing.as_before(table, wanted, usual, labels)
         unwanted = wanted.label == (NO_LABEL,) and columns.named(table.columns, NO_LABEL) is None
         if unwanted:
             wanted, labels = wanted._replace(label=()), False
-        table, chosen = _choose(table, wanted, labels)
-        notes = _notes(table, chosen, labels)
+        table, chosen = choosing.choose(table, wanted, labels)
+        notes = choosing.notes(table, chosen, labels)
         known = () if classes is None else classes
         answers = Labels(table, chosen.label, several, known, notes) if chosen.label else None
 
@@ -124,22 +129,6 @@ def _open(data: Data, wanted: Wanted) -> Table:
     if isinstance(data, str | os.PathLike):
         return exports.recognize(open_table(Path(data).expanduser(), wanted), wanted)
     return exports.recognize(frames.to_table(data, wanted), wanted)
-
-
-def _as_before(table: Table, wanted: Wanted, usual: Columns, labels: bool) -> Wanted:
-    if columns.named(table.columns, ITEM_ID) is not None:
-        return wanted
-
-    def taken(names: Sequence[str]) -> tuple[Column, ...]:
-        named = {columns.fold(name) for name in wanted.columns}
-        found = (n == NO_LABEL or columns.named(table.columns, n) is not None for n in names)
-        return tuple(names) if all(found) and named.isdisjoint(map(columns.fold, names)) else ()
-
-    return wanted._replace(
-        text=wanted.text or taken(usual.text),
-        label=wanted.label or (taken(usual.label) if labels else ()),
-        id=wanted.id or taken(usual.id),
-    )
 
 
 def _records(
@@ -159,71 +148,6 @@ def _records(
         item_id = None if item_column is None else _item_id(take(item_column, None), place)
         annotator = cell_text(take(annotator_column, None)).strip() or None
         yield Record(text, label, row, item_id, annotator, place, own_id)
-
-
-def _listed(given: Named) -> tuple[Column, ...]:
-    if given is None:
-        return ()
-    listed = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
-    if not all(isinstance(column, str | Integral) for column in listed) or len(listed) > 5000:
-        raise InputError("a column is given by its name or its number, and not by its values.")
-    return tuple(column if isinstance(column, str) else int(column) for column in listed)
-
-
-def _choose(table: Table, wanted: Wanted, labels: bool) -> tuple[Table, Columns]:
-    if table.sparse:
-        # In a partly labelled JSON file, the first label may come long after the sample.
-        with suppress(InputError):
-            chosen = _chosen(table, wanted, labels)
-            if chosen.label or not labels:
-                return table, chosen
-        table = replace(table, columns=keys_of(row for _, row in table.rows()))
-    return table, _chosen(table, wanted, labels)
-
-
-def _chosen(table: Table, wanted: Wanted, labels: bool) -> Columns:
-    text, label, id = (_found(table, given) for given in (wanted.text, wanted.label, wanted.id))
-    text = text or tuple(column for column in table.text if column not in label)
-    text = text or (columns.choose_text(table, taken=label + id),)
-    if both := [column for column in text if column in label]:
-        raise InputError(f'"{both[0]}" cannot be both the text and the label. Name two columns.')
-    if labels and not label:
-        label = _found(table, [column for column in table.label if column not in text + id])
-        label = label or columns.choose_label(table, text, text + id, wanted.several)
-    return Columns(text, label, id)
-
-
-def _found(table: Table, given: Iterable[Column]) -> tuple[str, ...]:
-    return tuple({name: None for column in given for name in columns.find(table, column)})
-
-
-def _notes(table: Table, chosen: Columns, labels: bool) -> list[str]:
-    notes = [f"Read as {table.format}.", *table.notes, f"The text is in {_all(chosen.text)}."]
-    if chosen.id:
-        notes.append(f"The id is in {_all(chosen.id)}.")
-    if chosen.label:
-        notes.append(f"The label is in {_all(chosen.label)}.")
-        if mark := columns.placeholder(table, chosen.label[0]):
-            notes.append(f'"{mark}" is read as a class. If it means no label, empty those cells.')
-        if len(chosen.label) == 1 and (alike := columns.look_alikes(table, chosen.label[0])):
-            notes.append(f'"{alike[0]}" and "{alike[1]}" are read as different labels.')
-    elif labels:
-        notes.append("There is no label column.")
-        taken = chosen.text + chosen.id
-        if not table.ours and (flags := columns.flag_columns(table, taken)):
-            notes.append(
-                f"If {_all(flags)} are classes, name each with --label (label= in Python)."
-            )
-        elif not table.ours and (likely := columns.class_columns(table, taken)):
-            notes.append(f'If "{likely[0]}" holds labels, name it with --label (label= in Python).')
-    return notes
-
-
-def _all(names: Sequence[str]) -> str:
-    *first, last = [f'"{name}"' for name in names]
-    if len(first) > 10:
-        first, last = first[:10], f"{len(names) - 10} more"
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _text(row: Values, names: tuple[str, ...], place: str) -> str:

@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 
@@ -85,6 +86,9 @@ def test_a_data_set_s_class_numbers_become_names():
     ("data", "options", "message"),
     [
         (7, {}, "not a table"),
+        (io.StringIO("text"), {}, "not a table"),
+        ([__file__], {}, "lists files"),
+        (ROWS, {"classes": "food"}, "a list of names"),
         ([], {}, "no rows"),
         ([("a", "b")], {}, "row 1 is a tuple"),
         ({"text": "a"}, {}, "one row"),

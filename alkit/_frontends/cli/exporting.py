@@ -86,15 +86,8 @@ def export(
         _export_model(project, folder, train)
 
 
-def needs_columns(out: Path) -> bool:
-    """A table needs every column up front, whereas JSON keeps each row's own keys."""
-    from alkit._io.source import format_suffix
-
-    return format_suffix(out.name) not in (".json", ".jsonl")
-
-
 def _export_items(project: Path, out: Path, answers: bool) -> None:
-    from alkit._io import write
+    from alkit._io import needs_columns, write
     from alkit._project import Workspace
 
     check_apart(out, project)

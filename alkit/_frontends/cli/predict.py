@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from alkit._frontends.cli.console import note, plugin_option, say
-from alkit._frontends.cli.exporting import needs_columns, note_if_from_names
+from alkit._frontends.cli.exporting import note_if_from_names
 from alkit._frontends.cli.overwriting import check_apart, keeping_work
 from alkit._frontends.cli.workers import worker_options
 
@@ -49,7 +49,7 @@ def predict(
     scheduler: str | None,
 ) -> None:
     """Classify the texts in FILE, or else those of the project."""
-    from alkit._io import scan, write
+    from alkit._io import needs_columns, scan, write
     from alkit._project import Workspace, exporting
     from alkit._workers.prediction import Extras
 

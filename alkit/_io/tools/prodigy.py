@@ -81,7 +81,8 @@ def _is_answered(task: Task) -> bool:
 
 def _is_binary(task: Task) -> bool:
     has_label = isinstance(task.get("label"), str | int) and task["label"] != ""
-    return has_label and _is_answered(task) and task.get("accept") is None
+    has_no_choice = task.get("accept") is None or task.get("_view_id") == "classification"
+    return has_label and has_no_choice and _is_answered(task)
 
 
 def _asked(task: Task) -> Label:
