@@ -1,5 +1,7 @@
 """Small generated texts, and a model whose outputs a test chooses."""
 
+import random
+
 import numpy as np
 
 TOPICS = {
@@ -56,3 +58,20 @@ def picks_from(strategy, n, *, labeled=6, class_count=3, **outputs):
     )
     learner.teach(range(labeled), [row % class_count for row in range(labeled)])
     return learner.query(n)
+
+
+def review(count, relevant, seed=0):
+    """Records of a made-up review, as rows. The relevant ones, and only those, are about sleep."""
+    rng, words = random.Random(seed), [f"term{number}" for number in range(300)]
+    topics = ["sleep insomnia nap"] * relevant + ["soil crop harvest"] * (count - relevant)
+    rng.shuffle(topics)
+    return [
+        {
+            "title": f"A study of {topic.split()[0]} and {' '.join(rng.sample(words, 3))}",
+            "abstract": f"We examined {topic} in {' '.join(rng.sample(words, 12))}.",
+            "authors": f"Author{at}, A.; Other{at}, B.",
+            "year": str(2000 + at % 25),
+            "doi": f"10.5555/s{seed}.{at}",
+        }
+        for at, topic in enumerate(topics)
+    ]

@@ -66,7 +66,7 @@ def read(
     records = list(stream)
     if len({isinstance(r.label, list) for r in records if r.label is not None}) > 1:
         records = list(stream)  # The first row with several labels came late.
-    return Records(records, stream.notes, stream.columns)
+    return Records(records, stream.notes, stream.columns, stream.source)
 
 
 def scan(
@@ -103,9 +103,8 @@ def scan(
         hinted = hinted if labels else hinted._replace(label=(NO_LABEL,))
         if task == "screening":
             table = _open(path, hinted._replace(hints=(*hinted.hints, *citation.TEXT)))
-            table = tables.for_screening(
-                table, text_is_named=bool(wanted.text or (usual and usual.text))
-            )
+            named = (choosing.as_before(table, wanted, usual, labels) if usual else wanted).text
+            table = tables.for_screening(table, text_is_named=bool(named))
         else:
             table = _open(path, hinted)
         if usual is not None:
@@ -122,7 +121,8 @@ def scan(
         with explained(name):
             yield from _records(table, chosen, answers, labels)
 
-    return Scan(stream, notes, chosen._replace(label=(NO_LABEL,)) if unwanted else chosen)
+    taken = chosen._replace(label=(NO_LABEL,)) if unwanted else chosen
+    return Scan(stream, notes, taken, Path(name).name if name is path else "")
 
 
 def _open(data: Data, wanted: Wanted) -> Table:

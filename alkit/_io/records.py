@@ -43,10 +43,13 @@ class Columns(NamedTuple):
 class Records(Sequence[Record]):
     """The records of a file. `notes` says which format and columns were chosen."""
 
-    def __init__(self, records: list[Record], notes: list[str], columns: Columns) -> None:
+    def __init__(
+        self, records: list[Record], notes: list[str], columns: Columns, source: str = ""
+    ) -> None:
         self._records = records
         self.notes = notes
         self.columns = columns
+        self.source = source
 
     @overload
     def __getitem__(self, index: int) -> Record: ...
@@ -54,7 +57,7 @@ class Records(Sequence[Record]):
     def __getitem__(self, index: slice) -> "Records": ...
     def __getitem__(self, index: int | slice) -> "Record | Records":
         if isinstance(index, slice):
-            return Records(self._records[index], self.notes, self.columns)
+            return Records(self._records[index], self.notes, self.columns, self.source)
         return self._records[index]
 
     def __iter__(self) -> Iterator[Record]:
@@ -73,6 +76,7 @@ class Scan:
     Attributes:
         notes: What was chosen, in sentences. Reading the rows may add to them.
         columns: The columns that were taken.
+        source: The file's name, or "" for a table in memory.
     """
 
     def __init__(
@@ -80,10 +84,12 @@ class Scan:
         stream: Callable[[], Iterator[Record]],
         notes: list[str],
         columns: Columns,
+        source: str = "",
     ) -> None:
         self._stream = stream
         self.notes = notes
         self.columns = columns
+        self.source = source
 
     def __iter__(self) -> Iterator[Record]:
         return self._stream()

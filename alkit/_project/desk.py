@@ -7,12 +7,15 @@ from typing import Any
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_texts
-from alkit._contracts.task import Task
+from alkit._contracts.task import SCREENING, Task
 from alkit._project.labels import answers, changes, review
 from alkit._project.labels.answers import checked_seconds
 from alkit._project.labels.classes import MAX_NAME_CHARS, Classes, task_of
 from alkit._project.labels.people import Person, enrolled, known_as
 from alkit._project.labels.review import Row
+from alkit._project.screening import blinding
+from alkit._project.screening.decisions import IRRELEVANT, is_screening
+from alkit._project.screening.desk import ScreeningDesk
 from alkit._project.serving import audit, queue
 from alkit._project.serving.queue import Item
 from alkit._project.status import status
@@ -23,6 +26,7 @@ from alkit._project.store.file import Store
 from alkit._project.store.leases import Holder
 
 MAX_KEYWORDS = 1_000
+_KEYWORDS = {False: "keywords", True: "keywords_against"}
 
 
 class NoLabel(Enum):
@@ -45,6 +49,11 @@ class Desk:
     def task(self) -> Task:
         with self._store.read() as db:
             return task_of(db)
+
+    @property
+    def screening(self) -> ScreeningDesk | None:
+        """The rest of a screener's desk, if that is the project's task."""
+        return ScreeningDesk(self._store) if self.task is SCREENING else None
 
     def take(self, annotator: str | None, n: int = 1, *, seat: str = "") -> list[Item]:
         """The annotator's next texts, which stay theirs until answered. Empty when none is left."""
@@ -73,6 +82,10 @@ class Desk:
             if seen := leases.seen_before_change(db, int(item_id), name, seat):
                 text_id = seen
             event = Event(text_id, name, "skip", seat=seat, seconds=checked_seconds(seconds))
+            if classes.task is SCREENING:
+                answer = IRRELEVANT if answer is NoLabel.NO_CLASS_FITS else answer
+                # One that was found by a search needs its second screener as much as any.
+                texts.mark_shown(db, text_id, blinding.is_for_two(db, text_id))
             if answer is not NoLabel.SKIP:
                 class_id = NO_CLASS if isinstance(answer, NoLabel) else classes.admit(answer)
                 usual = answers.source_for(
@@ -115,10 +128,16 @@ class Desk:
         with self._store.read() as db:
             return review.history(db, known_as(db, annotator, seat), limit)
 
-    def search(self, words: str, *, limit: int = 50, offset: int = 0) -> list[Row]:
-        """Texts that hold all of the words, whatever their case and accents."""
+    def search(
+        self, words: str, *, limit: int = 50, offset: int = 0, annotator: str | None = None
+    ) -> list[Row]:
+        """Texts that hold all of the words, whatever their case and accents.
+
+        A named screener sees no label that they are still to give their own for.
+        """
         with self._store.read() as db:
-            return review.search(db, words, limit, offset)
+            rows, name = review.search(db, words, limit, offset), known_as(db, annotator).name
+            return blinding.blinded(db, rows, name) if name and is_screening(db) else rows
 
     def count_matches(self, words: str) -> int:
         """Unlike `search`, it always reads the whole pool."""
@@ -206,17 +225,19 @@ class Desk:
             for text_id in texts.touched_by_merge(db, classes.merge(source, target)):
                 answers.recount(db, classes, text_id)
 
-    def keywords(self) -> list[str]:
-        """The words that the project's annotators want highlighted."""
+    def keywords(self, *, against: bool = False) -> list[str]:
+        """The words that the project's annotators want highlighted, for a record or `against`."""
         with self._store.read() as db:
-            return list(settings.get(db, "keywords", []))
+            return list(settings.get(db, _KEYWORDS[against], []))
 
-    def set_keywords(self, keywords: Iterable[str], *, before: Iterable[str] | None = None) -> None:
+    def set_keywords(
+        self, keywords: Iterable[str], *, before: Iterable[str] | None = None, against: bool = False
+    ) -> None:
         """With the list as it was `before` this edit, what others have changed since is kept."""
         words = _distinct(keywords)
         with self._store.write() as db:
             if before is not None:
-                old, now = set(_distinct(before)), settings.get(db, "keywords", [])
+                old, now = set(_distinct(before)), settings.get(db, _KEYWORDS[against], [])
                 gone = old.difference(now)
                 theirs = [word for word in now if word not in old]
                 words = _distinct([word for word in words if word not in gone] + theirs)
@@ -225,7 +246,7 @@ class Desk:
                     f"keep to {MAX_KEYWORDS:,} keywords "
                     f"of up to {MAX_NAME_CHARS:,} characters each."
                 )
-            settings.put(db, "keywords", words)
+            settings.put(db, _KEYWORDS[against], words)
 
 
 def _distinct(keywords: Iterable[str]) -> list[str]:

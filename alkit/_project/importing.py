@@ -13,7 +13,7 @@ from alkit._io.limits import MAX_TEXT_CHARS, too_long
 from alkit._io.records import Record
 from alkit._io.tools import BATCH_COLUMNS
 from alkit._io.values import to_json
-from alkit._project.labels import answers, changes, people
+from alkit._project.labels import answers, changes, order, people
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.from_files import (
     NO_CLASS_COLUMN,
@@ -23,6 +23,8 @@ from alkit._project.labels.from_files import (
     cell_of,
 )
 from alkit._project.own_ids import IdColumn, OwnIds, Updates
+from alkit._project.screening.decisions import is_screening
+from alkit._project.screening.intake import Intake, returned_to
 from alkit._project.serving import audit
 from alkit._project.store import imports, items, leases, settings, texts, versions
 from alkit._project.store.file import Db, bulk
@@ -68,9 +70,11 @@ class Comparison(NamedTuple):
     new_labels: int
 
 
-def add(db: Db, rows: Iterable[Record | str], annotator: str | None, ids: IdColumn | None) -> Added:
+def add(
+    db: Db, rows: Iterable[Record | str], annotator: str | None, ids: IdColumn | None, name: str
+) -> Added:
     """Stream one file's rows in. `annotator` stands for rows that name none."""
-    importer = _Importer(db, annotator, ids)
+    importer = _Importer(db, annotator, ids, name)
     with bulk(db):
         for number, row in enumerate(rows, 1):
             place = row.place if isinstance(row, Record) and row.place else f"row {number}"
@@ -87,6 +91,8 @@ def compare(db: Db, records: Iterable[Record], columns: Collection[str]) -> Comp
     labels, salt = FileLabels(db, classes, people.UNNAMED), _salt(db)
     for record in records:
         item_id, text_id = record.item_id or 0, texts.with_key(db, _key(record.text, salt))
+        if is_screening(db):
+            text_id = returned_to(db, record)
         own = text_id and _is_or_was(db, item_id, text_id)
         counts.update(
             own=bool(own), foreign=not own or any(c not in columns for c in record.fields)
@@ -98,7 +104,7 @@ def compare(db: Db, records: Iterable[Record], columns: Collection[str]) -> Comp
 
 
 class _Importer:
-    def __init__(self, db: Db, annotator: str | None, ids: IdColumn | None) -> None:
+    def __init__(self, db: Db, annotator: str | None, ids: IdColumn | None, name: str) -> None:
         self.db, self.added, self.classes = db, Added(), Classes(db)
         self.annotator = people.enrolled(db, annotator).name
         self.labels, self.ids = FileLabels(db, self.classes, self.annotator), OwnIds(db, ids)
@@ -113,10 +119,15 @@ class _Importer:
         self.replaced: set[int] = set()  # Texts that rows came back with, and their items lost.
         self.batch_holders: set[str | None] = set()
         self.digest = blake2b(digest_size=16)
+        self.papers = Intake(db, name) if is_screening(db) else None
 
     def add(self, record: Record, place: str) -> None:
-        key = _key(record.text, self.salt)
-        text_id = texts.with_key(self.db, key)
+        if self.papers is None:
+            key, known = _key(record.text, self.salt), None
+            text_id = texts.with_key(self.db, key)
+        else:  # Two papers may have the same words, and one paper's records may not.
+            text_id, known = self.papers.match(record := self.papers.prepared(record))
+            key = _key(f"{text_id or self.last_text + 1} {record.text}", self.salt)
         returning = self._is_returning(record, text_id)
         if not record.text.strip():
             self.added.blanks += 1
@@ -134,8 +145,9 @@ class _Importer:
         else:
             in_batch = "suggestion" in fields and fields.keys() <= {*BATCH_COLUMNS}
             only_a_label = is_old and record.label is not None and (in_batch or not fields)
+            known = only_a_label if known is None else known
             text_id, vote = self._add_by_content(
-                record.text, key, text_id, fields, annotator, only_a_label
+                record.text, key, text_id, fields, annotator, known
             )
         if record.fields.get(AUDIT_COLUMN):
             self.marked_audit.add(text_id)
@@ -169,6 +181,10 @@ class _Importer:
             settings.put(db, "columns", list(self.columns))
             settings.advance(db)
             audit.catch_up(db)
+        if self.papers:
+            self.papers.finish(added.blanks)
+        if edits or texts.any_unlabeled_after(db, self.old_texts):
+            order.note_addition(db)
         return replace(added, classes=list(self.classes.names.values())[self.class_count :])
 
     def _is_returning(self, record: Record, text_id: int | None) -> bool:
@@ -194,6 +210,8 @@ class _Importer:
         text_id = self._in_pool(key, text_id, item.id)
         self._note_columns(fields)
         self.added.known += self.ids.update(item, text_id, text, fields)
+        if self.papers:
+            self.papers.place(item.id, text_id)
         return text_id, item.vote
 
     def _add_by_content(
@@ -203,13 +221,13 @@ class _Importer:
         text_id: int | None,
         fields: dict[str, Any],
         annotator: str,
-        only_a_label: bool,
+        known: bool,
     ) -> tuple[int, int]:
         fingerprint, _ = content = _content(text, fields)
         # The nth equal row of a file is the nth equal item. Tools repeat a row for each annotator.
         occurrence = _number(str(fingerprint), annotator) if annotator else fingerprint
         nth = self.occurrences[occurrence] = self.occurrences.get(occurrence, 0) + 1
-        if text_id and (only_a_label or self._has(text_id, fingerprint, nth)):
+        if text_id and (known or (not self.papers and self._has(text_id, fingerprint, nth))):
             self.added.known += 1
         else:
             text_id = self._add_item(text, key, text_id, fields, content).text_id
@@ -232,6 +250,8 @@ class _Importer:
             self.db, item := items.Stored(item_id, text_id, fingerprint, text, stored, own_id)
         )
         self._note_columns(fields)
+        if self.papers:
+            self.papers.place(item_id, text_id)
         return item
 
     def _in_pool(self, key: bytes, text_id: int | None, item_id: int) -> int:

@@ -32,11 +32,13 @@ class Source(NamedTuple):
     Attributes:
         ids: None if the rows are to have no ids.
         to_keep: The columns by which to read later files, if these rows are news.
+        name: That of their file.
     """
 
     rows: Iterable[Record | str]
     ids: IdColumn | None
     to_keep: Columns
+    name: str = ""
 
 
 def scanned(
@@ -67,7 +69,7 @@ def from_table(db: Db, rows: Scan | Records, named: Named) -> Source:
     to_keep = Columns(
         taken.text if keeps_text else (), taken.label if keeps_label else (), taken.id
     )
-    return Source(rows, None if named.id == NO_ID else ids, to_keep)
+    return Source(rows, None if named.id == NO_ID else ids, to_keep, rows.source)
 
 
 def from_python(db: Db, data: Any, named: Named) -> Source:

@@ -6,8 +6,10 @@ from typing import Any
 
 from alkit._project import advice, findings
 from alkit._project.choices import chosen_model
-from alkit._project.labels import review
+from alkit._project.labels import order, review
 from alkit._project.labels.classes import Classes
+from alkit._project.screening import progress
+from alkit._project.screening.decisions import is_screening
 from alkit._project.serving import audit
 from alkit._project.store import answers, events, items, rounds, settings, suspects, texts
 from alkit._project.store.classes import NO_CLASS
@@ -28,6 +30,7 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         audit.count_unmeasured(db),
     )
     held = advice.obstacles(classes.tally(training), rare_found, unmeasured)
+    rules, read = stopping or settings.get(db, "stopping"), order.as_read(db)
     figures = {
         "items": items.count(db),
         "texts": size,
@@ -49,7 +52,7 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         ),
         "automation_in_words": findings.automation_in_words(accuracy, size - labeled - no_class),
         "history": rounds.accuracy_over_time(db),
-        "stopping": advice.verdicts(stopping or settings.get(db, "stopping"), history, held),
+        "stopping": advice.verdicts(rules, order.with_order(db, history, read), held),
         "annotators": [
             {"name": name, "labels": labels, "mean_seconds": seconds}
             for name, labels, seconds in events.by_annotator(db)
@@ -59,5 +62,8 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "changed": texts.count_carried(db),
         "likely_errors": suspects.count(db),
     }
+    if is_screening(db):
+        said = {"accuracy_in_words": progress.NO_AUDIT, "current": True}
+        return figures | said | progress.progress(db, rules, read)
     can_train = task.can_train(map(classes.name, per_label))
     return figures | {"advice": advice.advice(figures, held, task, can_train=can_train)}

@@ -3,11 +3,12 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
 from alkit._contracts.capabilities import Label
-from alkit._contracts.errors import AlkitWarning
+from alkit._contracts.errors import AlkitError, AlkitWarning
 from alkit._io import Record, Scan
 from alkit._io.tools import BATCH_COLUMNS
 from alkit._plugins.registry import make
@@ -17,6 +18,8 @@ from alkit._project.desk import Desk
 from alkit._project.first_look import FirstLook, first_look
 from alkit._project.labels.classes import Classes, task_of
 from alkit._project.labels.people import enrolled
+from alkit._project.screening import exporting as screened
+from alkit._project.screening.decisions import RELEVANT, is_screening
 from alkit._project.serving import audit, queue
 from alkit._project.sources import Named
 from alkit._project.store import leases, settings
@@ -45,6 +48,17 @@ class Additions:
     def add_file(self, rows: Scan, named: Named, annotator: str | None) -> importing.Added:
         return self._add(sources.from_table(self._db, rows, named), annotator)
 
+    def add_relevant(self, rows: Scan, annotator: str | None) -> importing.Added:
+        """Records that are known to be relevant, whatever their file says."""
+        marked = (replace(record, label=RELEVANT) for record in rows)
+        return importing.add(self._db, marked, annotator, None, rows.source)
+
+    def is_screening(self) -> bool:
+        return is_screening(self._db)
+
+    def describe_review(self, about: str) -> None:
+        Classes(self._db).describe(RELEVANT, about)
+
     def add(
         self, data: Any, annotator: str | None = None, named: Named = _UNNAMED
     ) -> importing.Added:
@@ -52,7 +66,7 @@ class Additions:
         return self._add(sources.from_python(self._db, data, named), annotator)
 
     def _add(self, source: sources.Source, annotator: str | None) -> importing.Added:
-        added = importing.add(self._db, source.rows, annotator, source.ids)
+        added = importing.add(self._db, source.rows, annotator, source.ids, source.name)
         if added.items or source.to_keep.id:
             sources.keep(self._db, source.to_keep)
         return added
@@ -145,8 +159,18 @@ class Workspace(AbstractContextManager["Workspace"]):
     @contextmanager
     def exported(self) -> Iterator[tuple[list[str], Iterator[dict[str, Any]]]]:
         """The columns, and a stream of every item, from one consistent view."""
+        ranking = self._ranking() if self.desk.screening else None
         with self.store.read() as db:
-            yield exporting.columns(db), exporting.rows(db)
+            table = exporting.columns(db), exporting.rows(db)
+            yield table if ranking is None else screened.arranged(db, *table, ranking)
+
+    def _ranking(self) -> list[int]:
+        try:
+            return self.trainer.ranking()
+        except AlkitError as error:  # People's decisions must come out whatever a model does.
+            message = f"the unread records are not ranked, because {error}"
+            warnings.warn(message, AlkitWarning, stacklevel=2)
+            return []
 
     @contextmanager
     def answers(self) -> Iterator[tuple[list[str], Iterator[dict[str, Any]]]]:
@@ -170,4 +194,5 @@ class Workspace(AbstractContextManager["Workspace"]):
         """Set a file against the project."""
         with self.store.read() as db:
             own = (*importing.MARKS, *BATCH_COLUMNS, *exporting.columns(db))
+            own += screened.ALL_COLUMNS if is_screening(db) else ()
             return importing.compare(db, records, set(own))

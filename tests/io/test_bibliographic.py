@@ -163,6 +163,12 @@ def test_a_plain_table_is_one_of_records_only_for_screening(saved):
     path = saved("a.csv", f"title,abstract,type\n{TITLE},{ABSTRACT},a\nA note on kettles,NA,a\n")
     records = read(path, task="screening")
     assert [(record.text, record.label) for record in records] == [(t, None) for t in TEXTS]
+    [odd] = read([{"title": TITLE, "year": "in press", "doi": "doi:10.5555/a"}], task="screening")
+    assert [odd.fields[name] for name in ("year", "original_year", "doi")] == [
+        "",
+        "in press",
+        "10.5555/a",
+    ]
     with pytest.raises(InputError, match=r"no titles or abstracts.*Export the records again"):
         read(saved("b.csv", "doi,authors\n10.5555/a,Ames and the others\n"), task="screening")
 

@@ -9,6 +9,7 @@ import click
 from alkit._contracts.errors import InputError
 from alkit._frontends.cli.console import note, plugin_option, say
 from alkit._frontends.cli.overwriting import check_apart, check_spent, keeping_work
+from alkit._frontends.cli.screening import screening_of
 from alkit._frontends.cli.status import accuracy_in_brief
 
 if TYPE_CHECKING:
@@ -70,33 +71,48 @@ def next_(project: Path, n: int, out: Path, tool: str, annotator: str | None, au
 )
 @plugin_option
 @click.option("--answers", is_flag=True, help="Write every answer to --out, with who and when.")
+@click.option("--relevant", is_flag=True, help="For screening: only relevant records, each once.")
 def export(
-    project: Path, out: Path | None, folder: Path | None, train: str | None, answers: bool
+    project: Path,
+    out: Path | None,
+    folder: Path | None,
+    train: str | None,
+    answers: bool,
+    relevant: bool,
 ) -> None:
     """Write PROJECT's texts and labels to a file, or its classifier to a folder."""
     if train is not None and folder is None:
         raise click.UsageError("--train needs a folder for the model. Add --model DIR.")
     if answers and out is None:
         raise click.UsageError("--answers needs a file. Add --out FILE.")
+    if relevant and (out is None or answers):
+        raise click.UsageError("--relevant needs --out FILE, and does not go with --answers.")
     if out is None and folder is None:
         raise click.UsageError("give --out FILE for the labels, or --model DIR for the classifier.")
     if out is not None:
-        _export_items(project, out, answers)
+        _export_items(project, out, answers, relevant)
     if folder is not None:
         _export_model(project, folder, train)
 
 
-def _export_items(project: Path, out: Path, answers: bool) -> None:
+def _export_items(project: Path, out: Path, answers: bool, relevant: bool) -> None:
     from alkit._io import needs_columns, write
     from alkit._project import Workspace
+    from alkit._project.screening.exporting import as_cells, is_included
 
     check_apart(out, project)
     with Workspace(project) as workspace:
+        screening = screening_of(workspace, "--relevant") if relevant else workspace.desk.screening
         table = workspace.answers if answers else workspace.exported
         own_marks = {"answer", "source", "undone"} if answers else None
         with keeping_work(out, workspace, own_marks), table() as (columns, rows):
+            if relevant:
+                rows = filter(is_included, rows)
+            if screening and needs_columns(out):
+                rows = map(as_cells, rows)
             count = write(out, rows, columns=columns if needs_columns(out) else None)
-    say(f"Wrote {count:,} {'answers' if answers else 'items'} to {out}.")
+    what = "answers" if answers else "records" if screening else "items"
+    say(f"Wrote {count:,} {what} to {out}.")
 
 
 def note_if_from_names(workspace: "Workspace") -> None:

@@ -9,6 +9,7 @@ import click
 from alkit._contracts.errors import InputError
 from alkit._frontends.cli.classes import classes_from
 from alkit._frontends.cli.console import note, plugin_option, say
+from alkit._frontends.cli.screening import about_option, how_to_start, only_for_screening
 from alkit._frontends.cli.settings import choice_options
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ def _file_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option(
     "--task", metavar="NAME", help="single_label (the default), multi_label or screening."
 )
+@about_option
 @choice_options
 @click.option("--seed", type=int, help="The source of all randomness (0).")
 @plugin_option
@@ -61,6 +63,7 @@ def init(
     label: tuple[str, ...],
     id: str | None,
     classes: str | None,
+    about: str | None,
     stopping: tuple[str, ...],
     **choices: Any,
 ) -> None:
@@ -75,9 +78,19 @@ def init(
         report, count = _add_files(additions, files, (text, label, id), None)
         if not count:
             raise InputError("the files hold no text. Name the text column with --text.")
+        screening = additions.is_screening()
+        if about is not None:
+            if not screening:
+                raise only_for_screening("--about")
+            additions.describe_review(about)
         names, options = additions.classes(), additions.suit_model()
         look = additions.first_look()
     say(report)
+    if screening:  # A few known records of one class are no oddity here.
+        say("\n".join(_first_look(look._replace(oddities=[]))))
+        with Workspace(project) as workspace:
+            say(f"Created {project}. {how_to_start(workspace)}")
+        return
     say("\n".join(_first_look(look)))
     for option, value in options.items():
         say(f"For these texts, the model's {option} is {value}.")
@@ -90,6 +103,7 @@ def init(
 @_file_options
 @click.option("--classes", metavar="A,B|FILE", help="Classes to add or describe first.")
 @click.option("--annotator", metavar="NAME", help="Who gave the labels, where a file does not say.")
+@click.option("--relevant", is_flag=True, help="For screening: these records are all relevant.")
 @plugin_option
 def add(
     project: Path,
@@ -99,6 +113,7 @@ def add(
     id: str | None,
     classes: str | None,
     annotator: str | None,
+    relevant: bool,
 ) -> None:
     """Add new texts to PROJECT, or labels that come back from a batch."""
     from alkit._project import Workspace
@@ -106,7 +121,7 @@ def add(
     with Workspace(project) as workspace, workspace.adding() as additions:
         if (declared := classes_from(classes)) is not None:
             additions.declare(declared)
-        report, _ = _add_files(additions, files, (text, label, id), annotator)
+        report, _ = _add_files(additions, files, (text, label, id), annotator, relevant)
     say(report)
 
 
@@ -115,21 +130,27 @@ def _add_files(
     files: tuple[str, ...],
     given: tuple[tuple[str, ...], tuple[str, ...], str | None],
     annotator: str | None,
+    relevant: bool = False,
 ) -> tuple[str, int]:
     """What to tell the user, and how many items are new."""
     from alkit._project.labels.classes import slips
     from alkit._project.sources import Named
 
     lines, count, named = [], 0, Named(given[0] or None, given[1] or None, given[2])
+    if relevant and not additions.is_screening():
+        raise only_for_screening("--relevant")
     for file in files:
-        records = additions.scan(file, named)
+        records = additions.scan(file, named._replace(label="none") if relevant else named)
         note(f"{file}: {' '.join(records.notes)}")
         earlier, noted = additions.classes(), len(records.notes)
-        added = additions.add_file(records, named, annotator)
+        if relevant:
+            added = additions.add_relevant(records, annotator)
+        else:
+            added = additions.add_file(records, named, annotator)
         if late := records.notes[noted:]:
             note(f"{file}: {' '.join(late)}")
         count += added.items
-        lines.append(f"{file}: {_report(added)}")
+        lines.append(f"{file}: {_report(added, additions.is_screening())}")
         if alike := [
             f'"{a}" like "{b}"' for a, b in slips(added.classes[:_CLASSES_SHOWN], earlier)
         ]:
@@ -160,10 +181,12 @@ def _line(value: object, width: int = 80) -> str:
     return line if len(line) <= width else f"{line[: width - 1]}…"
 
 
-def _report(added: "Added") -> str:
+def _report(added: "Added", screening: bool) -> str:
     counts = {
-        "Copies, which share one label": added.copies,
-        "Blank texts, left out": added.blanks,
+        "Copies, which share one label": added.copies * (not screening),
+        "Blank texts, left out": added.blanks * (not screening),
+        "Duplicates, to check with alkit duplicates": added.copies * screening,
+        "With no title or abstract, left out": added.blanks * screening,
         "Rows already in the project": added.known,
         "Known ids whose text changed, with any label to review in the page": added.updates.texts,
         "Known ids whose other columns changed": added.updates.fields,
@@ -174,9 +197,8 @@ def _report(added: "Added") -> str:
         "Labels that were replaced in the project since, and stay so": added.outcome.outdated,
         "Labels that were only emptied, and so stay": added.outcome.cleared,
     }
-    lines = [
-        f"added {_counted(added.items, 'text')} and {_counted(added.outcome.labels, 'label')}."
-    ]
+    noun = "record" if screening else "text"
+    lines = [f"added {_counted(added.items, noun)} and {_counted(added.outcome.labels, 'label')}."]
     lines += [f"  {what}: {count:,}" for what, count in counts.items() if count]
     if added.classes:
         lines.append(f"  New classes: {_listed(added.classes)}")

@@ -12,6 +12,7 @@ from alkit._frontends.cli.importing import add, init
 from alkit._frontends.cli.label import label
 from alkit._frontends.cli.plugins import plugins
 from alkit._frontends.cli.predict import predict
+from alkit._frontends.cli.screening import duplicates, report
 from alkit._frontends.cli.serve import serve
 from alkit._frontends.cli.settings import set_
 from alkit._frontends.cli.shares import shares
@@ -38,6 +39,8 @@ for command in (
     shares,
     predict,
     export,
+    duplicates,
+    report,
     study,
     plugins,
     check,

@@ -8,6 +8,7 @@ import click
 
 from alkit._frontends.cli.classes import classes_from
 from alkit._frontends.cli.console import plugin_option, say
+from alkit._frontends.cli.screening import about_option, screening_of
 
 
 def choice_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -30,12 +31,17 @@ def choice_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.argument("project", type=click.Path(path_type=Path))
 @choice_options
 @click.option("--classes", metavar="A,B|FILE", help="Classes to add or describe.")
+@about_option
 @plugin_option
-def set_(project: Path, stopping: tuple[str, ...], classes: str | None, **choices: Any) -> None:
+def set_(
+    project: Path, stopping: tuple[str, ...], classes: str | None, about: str | None, **choices: Any
+) -> None:
     """Change PROJECT's settings, and show them all. No label is touched."""
     from alkit._project import Workspace
 
     with Workspace(project) as workspace:
+        if about is not None:
+            screening_of(workspace, "--about").describe(about)
         chosen = workspace.choose(
             stopping=stopping or None, classes=classes_from(classes), **choices
         )

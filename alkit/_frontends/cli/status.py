@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from alkit._frontends.cli.console import plugin_option, say
+from alkit._frontends.cli.screening import progress_lines
 
 _Figures = dict[str, Any]
 _CONFLICTS_SHOWN, _CLASSES_SHOWN = 10, 5
@@ -55,6 +56,9 @@ def share_in_brief(share: _Figures, estimated: bool) -> str:
 
 
 def _progress(figures: _Figures) -> Iterator[str]:
+    if "screening" in figures:
+        yield from progress_lines(figures["screening"])
+        return
     yield (
         "Labelled: {labeled:,} of {texts:,} distinct texts ({training_labels:,} for training, "
         "{audit_labels:,} held out). Skipped: {skipped:,}. No class fits: {no_class:,}."
@@ -78,6 +82,8 @@ def _confusions(figures: _Figures) -> Iterator[str]:
 
 
 def _classes(figures: _Figures) -> Iterator[str]:
+    if "screening" in figures:
+        return
     scored = {row["name"]: row for row in (figures["accuracy"] or {}).get("classes", [])}
     if figures["classes"] and figures["accuracy"]:
         yield "Labels by class. For each class's share of the pool, run alkit shares."

@@ -8,7 +8,7 @@ from alkit._contracts.inputs import is_whole
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import UNNAMED, Person
 from alkit._project.labels.standing import Standing, standing
-from alkit._project.store import answers, events, items, leases, texts
+from alkit._project.store import answers, events, items, leases, readings, texts
 from alkit._project.store.events import Event, Source
 from alkit._project.store.file import Db
 
@@ -45,6 +45,7 @@ def source_for(now: Standing, person: Person) -> Source:
 
 def record(db: Db, classes: Classes, *given: Event) -> Standing:
     """Add events of one text."""
+    readings.note(db, given[0].text_id)
     for event in given:
         events.add(db, event)
         leases.end(db, event.text_id, event.annotator if event.class_id is None else None)

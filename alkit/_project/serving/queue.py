@@ -10,7 +10,7 @@ from alkit._learning.explanation import Span, TextSpans
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import UNNAMED
 from alkit._project.serving import audit
-from alkit._project.store import leases, queue, settings, texts
+from alkit._project.store import citations, leases, queue, settings, texts
 from alkit._project.store.file import Db
 from alkit._project.store.leases import Holder
 
@@ -93,12 +93,16 @@ def _first_showing(db: Db, annotator: str, spare: int | None) -> tuple[int | Non
         text_id = (audits_turn and audit.turn(db, annotator)) or _other_text(db, annotator)
     if text_id is not None:
         settings.put(db, "first_showings", shown + 1)
-        chance = int.from_bytes(texts.get(db, text_id).key[-4:]) / 2**32
-        texts.mark_shown(db, text_id, overlap=chance < settings.get(db, "overlap"))
+        texts.mark_shown(
+            db, text_id, overlap=texts.get(db, text_id).chance < settings.get(db, "overlap")
+        )
     return text_id, spare
 
 
 def _other_text(db: Db, annotator: str) -> int | None:
+    for parted, _ in citations.parted_unread(db):  # A review cannot stop until it is read.
+        if texts.is_open_to(db, parted, annotator):
+            return parted
     if picked := queue.first_waiting(db):
         return picked
     # The audit draws from the start of the keys' random order, and this from the end.

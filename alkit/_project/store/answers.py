@@ -42,3 +42,13 @@ def count_skipped(db: Db) -> int:
     """Texts that someone skipped and nobody labelled."""
     skips = "SELECT text_id FROM answers WHERE class_id IS NULL"
     return int(one(db, f"SELECT count(*) FROM texts WHERE +class_id IS NULL AND id IN ({skips})"))
+
+
+def labelers(db: Db, text_id: int) -> set[str]:
+    sql = "SELECT annotator FROM answers WHERE text_id = ? AND class_id IS NOT NULL"
+    return {annotator for (annotator,) in db.execute(sql, (text_id,))}
+
+
+def count_answered_twice(db: Db) -> int:
+    twice = "SELECT 1 FROM answers GROUP BY text_id HAVING count(class_id) > 1"
+    return int(one(db, f"SELECT count(*) FROM ({twice})"))

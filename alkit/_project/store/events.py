@@ -114,3 +114,9 @@ def by_annotator(db: Db) -> Iterator[tuple[str, int, float | None]]:
         "SELECT annotator, count(*), avg(seconds) FROM standing"
         " WHERE kind != 'import' AND class_id IS NOT NULL GROUP BY 1 ORDER BY 1"
     )
+
+
+def imported(db: Db, text_id: int) -> list[tuple[int, Event]]:
+    """The imported labels that were not undone, with their ids."""
+    sql = f"SELECT id, {_FIELDS} FROM standing WHERE text_id = ? AND source = 'import' ORDER BY +id"
+    return [(event_id, Event(*fields)) for event_id, *fields in db.execute(sql, (text_id,))]

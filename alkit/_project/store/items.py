@@ -113,3 +113,12 @@ def that_may_hold(db: Db, wanted: Sequence[str]) -> Iterator[tuple[int, str, int
         " ORDER BY t.id",
         sieve,
     )
+
+
+def move(db: Db, item_id: int, text_id: int) -> None:
+    db.execute("UPDATE items SET text_id = ? WHERE id = ?", (text_id, item_id))
+
+
+def fingerprints(db: Db, text_id: int) -> set[int]:
+    rows = db.execute("SELECT fingerprint FROM items WHERE text_id = ?", (text_id,))
+    return {fingerprint for (fingerprint,) in rows}

@@ -104,3 +104,7 @@ def batch_holder(db: Db, text_id: int | None) -> str | None:
 
 def first_turn(db: Db) -> int:
     return int(one(db, "SELECT coalesce(min(turn), 0) FROM leases"))
+
+
+def is_out(db: Db, text_id: int) -> bool:
+    return bool(one(db, "SELECT 1 FROM leases WHERE text_id = ?", text_id))

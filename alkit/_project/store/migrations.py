@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from alkit._project.store import migration_2, migration_3_ids
+from alkit._project.store import migration_2, migration_3_ids, migration_3_screening
 
 _VERSION_1 = """
     CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -115,6 +115,7 @@ MIGRATIONS: list[Sequence[str | Callable[[sqlite3.Connection], None]]] = [
     [migration_2.SCHEMA, migration_2.SOURCES, migration_2.AUDIT, migration_2.unite_spellings],
     [
         migration_3_ids.SCHEMA,
+        migration_3_screening.SCHEMA,
     ],
 ]
 

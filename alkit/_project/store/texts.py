@@ -31,6 +31,11 @@ class Text(NamedTuple):
     role: str
     class_id: int | None
 
+    @property
+    def chance(self) -> float:
+        """Its draw, from 0 to 1, for being labelled by two people."""
+        return int.from_bytes(self.key[-4:]) / 2**32
+
 
 class Row(NamedTuple):
     id: int
@@ -259,3 +264,15 @@ def for_second_opinion(db: Db, annotator: str) -> int | None:
         annotator,
     )
     return text_id
+
+
+def awaiting_second_opinion(db: Db) -> list[int]:
+    rows = db.execute(
+        "SELECT id FROM texts t INDEXED BY texts_overlapping"
+        f" WHERE overlap AND t.annotator != '' AND (SELECT count(*) {ANSWERS}) < 2"
+    )
+    return [text_id for (text_id,) in rows]
+
+
+def any_unlabeled_after(db: Db, text_id: int) -> bool:
+    return bool(one(db, "SELECT 1 FROM texts WHERE id > ? AND +class_id IS NULL LIMIT 1", text_id))

@@ -11,11 +11,12 @@ import numpy as np
 
 from alkit._contracts.capabilities import Array, Explanations, Label, offers
 from alkit._contracts.errors import AlkitError, InputError
+from alkit._contracts.task import SCREENING
 from alkit._learning.candidates import LARGEST_CAP, default_cap
 from alkit._learning.explanation import Span
 from alkit._plugins.former import restored
 from alkit._plugins.registry import complete
-from alkit._project.labels.classes import Classes
+from alkit._project.labels.classes import Classes, task_of
 from alkit._project.serving import audit
 from alkit._project.store import events, queue, rounds, settings, texts
 from alkit._project.store.file import Db, Store
@@ -89,23 +90,35 @@ class Trainer:
     def refill(self, size: int, *, hurry: bool = False) -> None:
         """Replace the queue with a new round's picks. In a `hurry`, from the fewest candidates."""
         with self._round() as now:
+            if now.engine.task is SCREENING:
+                # No suggestion sways a screener, and the rule needs no record of the round.
+                self._candidates = len(now.engine.order)
+                self._enqueue(
+                    now, [Pick(at + 1) for at in now.engine.pick(size, now.busy).positions]
+                )
+                return
             count = len(now.engine.labels)
             ramp = FIRST_CANDIDATES + (0 if hurry else EARLY_CANDIDATES_PER_LABEL * count)
             self._candidates = max(CANDIDATES_PER_PICK * size, min(ramp, default_cap(count)))
             if rough := hurry and count < _FEW_LABELS:
                 _narrow(now, self._candidates)
             picks = _with_suggestions(now, now.engine.pick(size, now.busy).positions)
-            with self._store.write() as db:
-                if now.revision >= settings.get(db, "queue_revision", 0):  # Or another was quicker.
-                    queue.replace(db, picks)
-                    settings.put(db, "queue_revision", now.revision)
-                    batches.close(db, now.last_event)
+            self._enqueue(now, picks)
             if now.engine.exploring or not rough:  # A rough model is not the project's.
                 self._record(now)
+
+    def ranking(self) -> list[int]:
+        """The id of every unlabelled text, in the order of picking. Empty if that is random."""
+        with self._round() as now:
+            self._candidates = len(now.engine.order)
+            query = now.engine.pick(self._candidates)
+            return [] if query.at_random else [position + 1 for position in query.positions]
 
     def evaluate(self) -> None:
         """Bring the figures up to date with the present labels, and leave the queue alone."""
         with self._store.read() as db:
+            if task_of(db) is SCREENING:  # Its figures need no model.
+                return
             begun = texts.count_answered(db) or rounds.latest_accuracy(db)
             due = begun and not rounds.is_current(db)
         if due:
@@ -219,6 +232,13 @@ class Trainer:
             self._built_from, self._model, self._encoded = built_from, model, 0
             self._reserved = texts.lowest(db, reserved)
         return self._engine
+
+    def _enqueue(self, now: _Round, picks: list[Pick]) -> None:
+        with self._store.write() as db:
+            if now.revision >= settings.get(db, "queue_revision", 0):  # Or another was quicker.
+                queue.replace(db, picks)
+                settings.put(db, "queue_revision", now.revision)
+                batches.close(db, now.last_event)
 
     def _first_candidates(self, positions: Array, *_: object) -> Array:
         return positions[: self._candidates]

@@ -13,6 +13,7 @@ from typing import Any
 
 from alkit._plugins import files
 from alkit._plugins.faults import in_one_line
+from alkit._project.screening.decisions import is_screening
 from alkit._project.store import settings, texts
 from alkit._project.store.file import Store
 from alkit._project.training import cross_validation
@@ -23,7 +24,7 @@ QUEUE_SIZE = 50
 LOW_QUEUE = 15
 CHANGES_PER_ROUND = 10
 QUIET_SECONDS = 3.0  # Fewer changes than a round's get their round after this long a pause.
-_POLL_SECONDS = 0.25
+_POLL_SECONDS, _SCREENING_POLL_SECONDS = 0.25, 0.05
 _GROWTH_PER_SEARCH = 1.1
 _OBJECTS_PER_EARLY_COLLECTION = 100_000
 
@@ -37,9 +38,14 @@ class Watcher:
         self._revision, self._changed_at = -1, 0.0
         self._search: Iterator[None] | None = None
         self._searched_labels = 0
+        with store.read() as db:
+            self._screening = is_screening(db)
+        self.pause = _SCREENING_POLL_SECONDS if self._screening else _POLL_SECONDS
 
     def step(self) -> bool:
         """Do the most urgent piece of work. False if there was none."""
+        if self._screening:
+            return self._rank()
         with self._store.read() as db:
             revision, labels = settings.revision(db), texts.count_labeled(db)
             never_filled = settings.get(db, "queue_revision") is None
@@ -66,6 +72,16 @@ class Watcher:
             break
         return True
 
+    def _rank(self) -> bool:
+        """Each label may change what a screener should read next, so each gets a round."""
+        if not self._trainer.is_due(self._wanted):
+            return False
+        self._tell(training=True)
+        self._trainer.refill(QUEUE_SIZE)
+        self._tell(training=False)
+        self._wanted = 0 if self._trainer.is_due(LOW_QUEUE, sys.maxsize) else LOW_QUEUE
+        return True
+
 
 def main(path: str) -> None:
     """Plugin files come on stdin, and news goes to stdout, a line of JSON each."""
@@ -89,7 +105,7 @@ def main(path: str) -> None:
     gc.set_threshold(_OBJECTS_PER_EARLY_COLLECTION)
     while True:
         try:
-            time.sleep(0 if watcher.step() else _POLL_SECONDS)
+            time.sleep(0 if watcher.step() else watcher.pause)
         except Exception as error:  # A plugin may raise anything, and people are labelling.
             tell(error=in_one_line(error, files.loaded))
             time.sleep(RETRY_SECONDS)

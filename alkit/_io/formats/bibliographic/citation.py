@@ -74,7 +74,13 @@ def cited(table: Table, format: str) -> Table:
 
     def complete(row: Values) -> Values:
         empty = {name: "" for name in row if _folded(name) in TEXT and not _parts(row[name])}
-        return row | empty | cite(row)._asdict()
+        common = cite(row)._asdict()
+        replaced = {
+            f"original_{name}": row[name]
+            for name in ("year", "doi")
+            if _parts(row.get(name)) not in ([], [common[name]], [f"{common[name]}.0"])
+        }
+        return row | empty | common | replaced
 
     return replace(
         table,

@@ -53,7 +53,7 @@ def _finished(record: Values) -> Values:
     # The five common fields are tidied, so what they were is kept where it said more.
     for tag, name in (("TI", "title"), ("PY", "year"), ("DO", "doi")):
         if record.get(name, "") not in ("", getattr(citation, name)):
-            record[PREFIX + tag] = record[name]
+            record[PREFIX + tag], record[name] = record[name], getattr(citation, name)
     notes = []
     for note in record.pop("notes", []):
         bare = note.removeprefix("<p>").removesuffix("</p>")  # Zotero's notes are HTML.

@@ -1,0 +1,47 @@
+"""The labels in order, as a stopping rule sees them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from alkit._contracts.stopping import Snapshot
+from alkit._project.labels.classes import Classes
+from alkit._project.store import citations, readings, settings, texts
+from alkit._project.store.file import Db
+from alkit._project.store.readings import Reading
+
+_ADDED_AT = "added_at"
+
+
+def note_addition(db: Db) -> None:
+    """What was handed out before now was not picked from the whole pool."""
+    settings.put(db, _ADDED_AT, settings.revision(db))
+
+
+def as_read(db: Db) -> list[Reading]:
+    """The labels that nobody disputes. Those that were handed out come in their turns.
+
+    A batch may return sorted by its labels, which would look like a long run without a find.
+    """
+    found = [reading for reading in readings.in_order(db) if not reading.disputed]
+    turns = iter(sorted((r for r in found if r.turn is not None), key=lambda r: r.turn or 0))
+    return [reading if reading.turn is None else next(turns) for reading in found]
+
+
+def outstanding(db: Db) -> list[int]:
+    """The items that a person passed over, or that were parted from another and not yet read."""
+    return sorted({*readings.passed_over(db), *(item for _, item in citations.parted_unread(db))})
+
+
+def with_order(db: Db, history: Sequence[Snapshot], read: list[Reading]) -> list[Snapshot]:
+    """The history, whose newest snapshot knows the labels as they are now."""
+    classes, added_at = Classes(db), settings.get(db, _ADDED_AT, 0)
+    answered, disputed = texts.count_answered(db), texts.count_disputed(db)
+    names = {class_id: classes.name(class_id) for class_id in {r.class_id for r in read}}
+    newest = replace(
+        history[-1] if history else Snapshot(labels=answered),
+        answers=tuple(names[reading.class_id] for reading in read),  # type: ignore[misc]
+        picked=tuple(r.revision is not None and r.revision >= added_at for r in read),
+        unlabeled=texts.count(db) - answered + disputed,
+        skipped=len(outstanding(db)) + disputed,
+    )
+    return [*history[:-1], newest]

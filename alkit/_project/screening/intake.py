@@ -1,0 +1,122 @@
+"""Records on their way into a review: which paper each is, and what its label means."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+from hashlib import blake2b
+from typing import NamedTuple
+
+from alkit._contracts.errors import InputError
+from alkit._contracts.inputs import copy_key
+from alkit._io.formats.bibliographic.citation import cite
+from alkit._io.records import Record
+from alkit._io.tools import BATCH_COLUMNS
+from alkit._project.screening.decisions import ADDED_COLUMNS, decision
+from alkit._project.screening.sameness import Paper, matched_by
+from alkit._project.store import citations, events, items, leases, queue, settings, texts
+from alkit._project.store.citations import Stored
+from alkit._project.store.file import Db
+
+
+class Match(NamedTuple):
+    """The text that a record belongs to, if any, and whether the project has this very row."""
+
+    text_id: int | None
+    known: bool = False
+
+
+def paper_of(stored: Stored) -> Paper:
+    return Paper(stored.text, json.loads(stored.fields or "{}"))
+
+
+def returned_to(db: Db, record: Record) -> int | None:
+    """The text of a row that this project wrote. Two papers may have the same words."""
+    if record.item_id is None or items.text_id(db, record.item_id) is None:
+        return None
+    own = citations.get(db, record.item_id)
+    return own.text_id if copy_key(own.text) == copy_key(record.text) else None
+
+
+class Intake:
+    """One file's records. A paper is one text, and its duplicates are that text's other items."""
+
+    def __init__(self, db: Db, name: str) -> None:
+        self._db, self._name = db, name
+        self._sources: list[dict[str, object]] = settings.get(db, "sources", [])
+        self._old_items, self._old_texts = items.count(db), texts.last_id(db)
+        self._rows = Counter[tuple[int, str | None]]()
+        self._paper, self._fingerprint, self._seen = Paper("", {}), 0, 0
+
+    def prepared(self, record: Record) -> Record:
+        """With its label as a decision. A table that was read as any other lacks the titles."""
+        self._seen += 1
+        fields = {k: v for k, v in record.fields.items() if k not in ADDED_COLUMNS}
+        text, title = record.text, cite(fields).title
+        if record.item_id is None and copy_key(title) not in copy_key(text):
+            text = f"{title}\n\n{text}".strip()
+        return replace(record, text=text, label=decision(record.label), fields=fields)
+
+    def match(self, record: Record) -> Match:
+        self._paper = paper = Paper(record.text, record.fields)
+        row = ascii((record.text, sorted(record.fields.items()))).encode()
+        self._fingerprint = int.from_bytes(blake2b(row, digest_size=8).digest(), signed=True)
+        if text_id := returned_to(self._db, record) or self._same_row(record):
+            return Match(text_id, known=True)
+        candidates = citations.candidates(self._db, paper.doi, paper.key, paper.citation.year)
+        if record.label is not None and record.fields.keys() <= {*BATCH_COLUMNS}:
+            for other in candidates:  # It is only a label for a text.
+                if other.item_id <= self._old_items and other.text == record.text:
+                    return Match(other.text_id, known=True)
+        for other in candidates:
+            if matched_by(paper, paper_of(other)) and self._fits_all(other.text_id):
+                return Match(other.text_id)
+        return Match(None)
+
+    def place(self, item_id: int, text_id: int) -> None:
+        """Note the item that the latest record has become."""
+        db, paper = self._db, self._paper
+        keys = paper.doi, paper.key, paper.citation.year, self._fingerprint
+        citations.put(db, item_id, *keys, len(self._sources))
+        shown = texts.get(db, text_id).item_id
+        if shown == item_id or not paper.citation.abstract:
+            return
+        unseen = not (events.since(db, text_id, 0) or leases.is_out(db, text_id))
+        if unseen and not paper_of(citations.get(db, shown)).citation.abstract:
+            texts.hold(db, text_id, item_id)
+
+    def finish(self, blanks: int) -> None:
+        db = self._db
+        if blanks and blanks == self._seen:
+            raise InputError(
+                f"nothing was added, because no record{f' of {self._name}' * bool(self._name)} has "
+                "a title or an abstract. Export the records again with them, or name their columns "
+                "with --text (text= in Python)."
+            )
+        if items.count(db) > self._old_items:
+            settings.put(db, "sources", [*self._sources, {"name": self._name, "blank": blanks}])
+        if texts.any_unlabeled_after(db, self._old_texts):
+            # The ranking so far, and any that is under way, knows nothing of the new records.
+            queue.replace(db, [])
+            if settings.get(db, "queue_revision") is not None:
+                settings.put(db, "queue_revision", settings.revision(db))
+            settings.advance(db)
+
+    def _same_row(self, record: Record) -> int | None:
+        """A row that comes again in another search's file is a duplicate, unless it is decided."""
+        with_id = items.with_own_id(self._db, str(record.id)) if record.id is not None else None
+        if with_id and with_id.text == record.text:
+            return with_id.text_id
+        equal = [
+            other
+            for other in citations.equal_to(self._db, self._fingerprint)
+            if other.item_id <= self._old_items
+            and (record.label is not None or self._sources[other.source]["name"] == self._name)
+        ]
+        self._rows[row := (self._fingerprint, record.annotator)] += 1
+        return equal[self._rows[row] - 1].text_id if self._rows[row] <= len(equal) else None
+
+    def _fits_all(self, text_id: int) -> bool:
+        """A record with no DOI or no year must not tie together two that differ in theirs."""
+        doi, year = self._paper.doi, self._paper.citation.year
+        dois, years = citations.dois_and_years(self._db, text_id)
+        return doi in dois if doi and dois else not (year and years) or year in years

@@ -1,0 +1,102 @@
+"""How far a review has come, and whether its screeners can stop."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from alkit._contracts.task import SCREENING
+from alkit._plugins.spec import Spec
+from alkit._project import advice
+from alkit._project.labels import order
+from alkit._project.labels.classes import Classes
+from alkit._project.screening.decisions import RELEVANT
+from alkit._project.store import citations, items, settings, texts
+from alkit._project.store.file import Db
+from alkit._project.store.readings import Reading
+
+Figures = dict[str, Any]
+
+NO_AUDIT = "Screening draws no audit, and gives no accuracy. The stopping rule speaks of recall."
+_NONE_FOUND = (
+    "No relevant record has been found yet. If you know one, search for it in the page and mark "
+    "it, or add it with alkit add PROJECT FILE --relevant. Or describe the review in a sentence "
+    "with alkit set PROJECT --about TEXT."
+)
+_IDS_NAMED = 5
+
+
+def _tests_recall(spec: str) -> bool:
+    return Spec.parse(spec).name in SCREENING.stopping
+
+
+def progress(db: Db, rules: Sequence[str], read: list[Reading] | None = None) -> Figures:
+    """The `screening` figures, each rule's verdict under `stopping`, and the `advice`."""
+    read = order.as_read(db) if read is None else read
+    counts = _counts(db, read)
+    held = _obstacles(db, counts)
+    verdicts = advice.verdicts(rules, order.with_order(db, (), read), [])
+    said = _advice(counts, verdicts, held)
+    for verdict in verdicts:
+        if verdict["stop"] and held:
+            verdict.update(stop=False, reason=" ".join(held))
+    return {"screening": counts, "stopping": verdicts, "advice": said}
+
+
+def _counts(db: Db, read: list[Reading]) -> Figures:
+    relevant = Classes(db).id_of(RELEVANT)
+    here = [reading.class_id == relevant for reading in read if not reading.imported]
+    finds = [position for position, found in enumerate(here, 1) if found]
+    found, conflicts = sum(r.class_id == relevant for r in read), texts.count_disputed(db)
+    blank = sum(source["blank"] for source in settings.get(db, "sources", []))
+    return {
+        "identified": items.count(db) + blank,
+        "duplicates": citations.count_duplicates(db),
+        "blank": blank,
+        "records": texts.count(db),
+        "screened": len(read) + conflicts,
+        "relevant": found,
+        "irrelevant": len(read) - found,
+        "conflicts": conflicts,
+        "unread": texts.count(db) - len(read) - conflicts,
+        "awaiting_second": len(texts.awaiting_second_opinion(db)),
+        "imported": len(read) - len(here),
+        "imported_relevant": found - len(finds),
+        "read": len(here),
+        "finds": finds,
+        "since_last_find": len(here) - max(finds, default=0),
+    }
+
+
+def _obstacles(db: Db, counts: Figures) -> list[str]:
+    """Each of these may hide a relevant record, whatever a rule says."""
+    held = []
+    if counts["conflicts"]:
+        held.append(f"Conflicts to settle in the page's Review view: {counts['conflicts']:,}.")
+    if ids := order.outstanding(db):
+        named = ", ".join(map(str, ids[:_IDS_NAMED])) + (", ..." if ids[_IDS_NAMED:] else "")
+        held.append(
+            f"Records that were skipped, left blank in a batch or parted from a duplicate, and "
+            f"need a decision: {len(ids):,} (id {named})."
+        )
+    if counts["awaiting_second"]:
+        held.append(f"Records that await a second screener: {counts['awaiting_second']:,}.")
+    return held
+
+
+def _advice(counts: Figures, verdicts: list[Figures], held: list[str]) -> str:
+    if not counts["records"]:
+        return "Add the records of your searches with alkit add."
+    if not counts["unread"]:
+        if held:
+            return " ".join(["Every record has been read once, but some are not settled.", *held])
+        none = "" if counts["relevant"] else " None was relevant: check the searches."
+        return f"You can stop. Every record has been read.{none}"
+    if not counts["relevant"]:
+        return " ".join(["Keep screening.", _NONE_FOUND, *held])
+    if not (met := [verdict for verdict in verdicts if verdict["stop"]]):
+        return " ".join(["Keep screening.", *held, *(verdict["reason"] for verdict in verdicts)])
+    if held:
+        return " ".join(["Do not stop yet, though the rule is met by the decisions so far.", *held])
+    reasons = [verdict["reason"] for verdict in met]
+    if not any(_tests_recall(verdict["rule"]) for verdict in met):
+        reasons.append("That says nothing of how many relevant records are still unread.")
+    return " ".join(["You can stop.", *reasons])
