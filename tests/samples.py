@@ -75,3 +75,16 @@ def review(count, relevant, seed=0):
         }
         for at, topic in enumerate(topics)
     ]
+
+
+def tagged(size, *, seed=0):
+    """Distinct texts with a sentence for each of their topics, and their lists of topics."""
+    rng = np.random.default_rng(seed)
+    labels = [[topic for topic in TOPICS if rng.random() < 0.4] for _ in range(size)]
+    texts = [
+        " ".join(
+            [*(" ".join(rng.choice(TOPICS[t], 4)).capitalize() + "." for t in topics), f"N{n}."]
+        )
+        for n, topics in enumerate(labels)
+    ]
+    return texts, labels

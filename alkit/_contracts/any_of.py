@@ -12,6 +12,7 @@ from alkit._contracts import inputs
 from alkit._contracts.capabilities import (
     Array,
     DropoutSamples,
+    GradientLengths,
     Label,
     Logits,
     Marginals,
@@ -35,7 +36,7 @@ class AnyOf:
     several = True
     headline = "micro_f1"
     output = Marginals
-    withheld = (Probabilities, Logits, DropoutSamples)
+    withheld = (Probabilities, Logits, DropoutSamples, GradientLengths)
     needs_attribute = "multi_label_needs"
     to_train = "a class that one labelled text has and another lacks"
 

@@ -148,7 +148,10 @@ class GradientLengths(Protocol):
 
 
 class Explanations(Protocol):
-    """A model that scores sentences. Its `explainer` attribute names the explainer that suits."""
+    """A model that scores sentences. Its `explainer` attribute names the explainer that suits.
+
+    If the method also takes `label`, an index into the classes, it can explain any one class.
+    """
 
     def explanations(self, texts: Sequence[str]) -> Sequence[Sequence[tuple[int, int, float]]]:
         """Returns the start, end and score of each sentence of each text.

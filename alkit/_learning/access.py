@@ -50,6 +50,7 @@ class ModelAccess:
 
     Without `train` there are too few classes to learn from, and a `constant` may answer instead.
     The `unoffered` output is given to whoever needs it, but not to a plugin that asks first.
+    `explained` is the class that explanations are about, if not each text's predicted one.
     """
 
     def __init__(
@@ -70,6 +71,7 @@ class ModelAccess:
         self.seed, self.name, self.any_text = seed, describe("model", untrained), any_text
         self._needs, self._retrain, self._constant = needs, retrain, constant
         self._unoffered, self.task = unoffered, task
+        self.explained: int | None = None
         self.joint = (
             train is not None
             and {Probabilities, Embeddings} <= set(needs)

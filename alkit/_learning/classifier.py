@@ -16,6 +16,7 @@ from alkit._contracts import inputs
 from alkit._contracts.capabilities import (
     Array,
     GivenClasses,
+    Label,
     TrainingData,
     offers,
 )
@@ -235,18 +236,27 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return float(np.average(self.task_.hits(truth, answers), weights=weights))
 
     def explain(
-        self, texts: Iterable[str], *, explainer: str | Explainer | None = None
+        self,
+        texts: Iterable[str],
+        *,
+        explainer: str | Explainer | None = None,
+        label: Label | None = None,
     ) -> Highlights:
         """Returns a list for each text, with a `Span` for each sentence.
 
         Args:
             texts: Any strings.
             explainer: A spec or an instance. By default, the model's own.
+            label: The class to highlight the evidence for. By default, each text's likeliest.
 
         Raises:
             AlkitError: The model is not trained, or has no explainer that suits it.
         """
-        return explain(inputs.as_texts(texts), self._access(), explainer)
+        access = self._access()
+        if label is not None:
+            inputs.check_known(inputs.as_labels([label], "label"), list(access.classes))
+            access.explained = access.classes.index(label)
+        return explain(inputs.as_texts(texts), access, explainer)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the classifier to a folder, with no pickle.

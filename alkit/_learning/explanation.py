@@ -1,5 +1,6 @@
 """Sentences that decide a label, and how they are shown."""
 
+import inspect
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
@@ -74,6 +75,11 @@ def _as_html(highlights: list[TextSpans], *, whole_page: bool = False) -> str:
     return template.render(highlights=highlights, whole_page=whole_page)
 
 
+def _explains_by_class(model: object) -> bool:
+    method = getattr(model, "explanations", None)
+    return callable(method) and "label" in inspect.signature(method).parameters
+
+
 def explain(
     texts: Sequence[str], access: ModelAccess, explainer: str | Explainer | None = None
 ) -> Highlights:
@@ -84,6 +90,8 @@ def explain(
         )
     plugin: Explainer = resolve("explainer", explainer)
     require("explainer", plugin, access.untrained, access.task)
+    if access.explained is not None and not _explains_by_class(access.untrained):
+        raise InputError(f"{access.name} has no highlights for each class. Leave label out.")
     with naming(name := describe("explainer", plugin)):
         given = plugin.explain(Outputs(texts, access))
     checked_sentences(given, texts, name)

@@ -116,6 +116,8 @@ class Outputs:
             **options: These go to the model.
         """
         model = self._access.model_for(Explanations)
+        if self._access.explained is not None:
+            options = {"label": self._access.explained} | options
         given = model.explanations(list(self.texts), **options) if self.texts else []
         return checked_sentences(given, self.texts, self._access.name)
 

@@ -8,7 +8,7 @@ from alkit_plugins.options import Share
 
 @dataclass
 class Contribution:
-    """Highlight the sentences that do most for the predicted class.
+    """Highlight the sentences that do most for the predicted class, or for the one asked about.
 
     A score is the sentence's share of all the evidence, and is negative if it speaks against.
 

@@ -10,6 +10,7 @@ from alkit import AlkitError, Features, Pool, Probabilities
 from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._vectors.neighbors import nearest
 from alkit_plugins.options import Count
+from alkit_plugins.strategies.beliefs import labeled_groups
 from alkit_plugins.strategies.geometry import unit_points
 
 
@@ -34,11 +35,13 @@ class AnchorAL:
     def __post_init__(self) -> None:
         self.picker = alkit.make("strategy", self.strategy)
         self.version = [1, getattr(self.picker, "version", None)]
-        self.needs = tuple(dict.fromkeys([Features, *getattr(self.picker, "needs", ())]))
+        needs = getattr(self.picker, "needs", ())
+        self.needs = tuple(dict.fromkeys([Features, *needs]))
+        self.multi_label_needs = (Features, *getattr(self.picker, "multi_label_needs", needs))
 
     def query(self, pool: Pool, n: int) -> list[int]:
-        (points, known), y = unit_points(pool), pool.labeled.y
-        anchors = np.vstack([self._diverse(known[y == label], pool) for label in np.unique(y)])
+        points, known = unit_points(pool)
+        anchors = np.vstack([self._diverse(known[rows], pool) for rows in labeled_groups(pool)])
         distances, near = nearest(anchors, points, max(n, self.neighbors))
         found, which, times = np.unique(near.ravel(), return_inverse=True, return_counts=True)
         cosines = np.bincount(which, 1 - np.square(distances).ravel() / 2) / times

@@ -7,10 +7,12 @@ from typing import Annotated, ClassVar
 import numpy as np
 from annotated_types import Ge
 
-from alkit import Embeddings, Features, Pool, Probabilities
+from alkit import Embeddings, Features, Marginals, Pool, Probabilities
 from alkit_plugins._numeric import ridge
 from alkit_plugins._numeric.arrays import Array, margin_uncertainty, softmax, squared_lengths
 from alkit_plugins._vectors.neighbors import nearest
+from alkit_plugins.strategies import auto_multi_label
+from alkit_plugins.strategies.beliefs import closest_call
 from alkit_plugins.strategies.geometry import cover, unit_points
 
 _MOST_TEXTS = 3000  # The kernel is quadratic, so a larger pool is sampled by weight.
@@ -46,16 +48,20 @@ class Auto:
     version = 2
     former_options: ClassVar = {"templates": False, "shortlist": 0, "many_classes": 0}
     needs = (Probabilities,)
+    multi_label_needs = (Marginals,)
     cold_needs = (Features,)
     needs_labels = False
 
     def query(self, pool: Pool, n: int) -> list[int]:
         if not (pool.offers(Features) or pool.offers(Embeddings)):
-            return pool.top(margin_uncertainty(pool.probabilities()), n)
+            return pool.top(closest_call(pool), n)
         trained = pool.offers(Probabilities) and len(np.unique(pool.labeled.y)) > 1
         size = max(self.shortlist, _SHORTLIST_PER_PICK * n)
         large = self.shortlist and len(pool) > _POOL_PER_SHORTLIST * size
-        if mending := self._has_many_names_to_mend(pool):
+        mending = pool.offers(Probabilities) and self._has_many_names_to_mend(pool)
+        if pool.labeled.targets is not None:
+            rows, weights = _for_several(pool, n, size if large else 0)
+        elif mending:
             weights = _unexplained(pool, _FOCUS if trained else 1)
             rows = _sample(pool, weights if trained else np.ones(len(pool)), max(n, _MOST_TEXTS))
             weights = weights[rows]
@@ -86,13 +92,22 @@ class Auto:
         """With few classes, typical texts teach more: each class soon has several labels."""
         count, y = len(pool.classes), pool.labeled.y
         early = len(y) < _EARLY_LABELS_PER_CLASS * count and len(np.unique(y)) < count
-        if not (0 < self.many_classes <= count and early and pool.offers(Probabilities)):
+        if not (0 < self.many_classes <= count and early):
             return False
         return not np.isin(pool.probabilities().argmax(axis=1), y).all()
 
 
 def _sample(pool: Pool, weights: Array, size: int) -> Array:
     return np.array(pool.top(np.log(weights) + pool.rng.gumbel(size=len(pool)), size))
+
+
+def _for_several(pool: Pool, n: int, shortlist: int) -> tuple[Array, Array]:
+    if shortlist and pool.offers(Features):
+        rows = _sample(pool, auto_multi_label.rough_weights_of(pool), shortlist)
+        return rows, auto_multi_label.weights_of(pool.subset(rows))
+    weights = auto_multi_label.weights_of(pool)
+    rows = _sample(pool, weights, max(n, _MOST_TEXTS))
+    return rows, weights[rows]
 
 
 def _weights(pool: Pool, n: int) -> Array:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from alkit import Embeddings, Pool, Probabilities
+from alkit import Embeddings, Marginals, Pool, Probabilities
 from alkit_plugins._numeric.arrays import squared_lengths, unit_rows
+from alkit_plugins.strategies.beliefs import residuals
 
 
 class Badge:
@@ -11,17 +12,16 @@ class Badge:
 
     version = 1
     needs = (Probabilities, Embeddings)
+    multi_label_needs = (Marginals, Embeddings)
 
     def query(self, pool: Pool, n: int) -> list[int]:
-        p, h = pool.probabilities(), unit_rows(pool.embeddings())
-        r = -p.astype(np.float64)
-        r[np.arange(len(p)), p.argmax(axis=1)] += 1
+        r, h = residuals(pool), unit_rows(pool.embeddings())
         squares = squared_lengths(r) * squared_lengths(h)
-        picks, gap = [int(squares.argmax())], np.full(len(p), np.inf)
+        picks, gap = [int(squares.argmax())], np.full(len(r), np.inf)
         while len(picks) < n:
             last = picks[-1]
             gap = np.minimum(gap, squares + squares[last] - 2 * (r @ r[last]) * (h @ h[last]))
             odds = np.maximum(gap, 1e-30)  # Equal gradients must still give distinct picks.
             odds[picks] = 0
-            picks.append(int(pool.rng.choice(len(p), p=odds / odds.sum())))
+            picks.append(int(pool.rng.choice(len(r), p=odds / odds.sum())))
         return picks

@@ -13,7 +13,10 @@ from alkit_plugins.options import Count
 
 
 class SharedDropout(Protocol):
-    """Dropout that hides the same weights from every text in a pass, as the method assumes."""
+    """Dropout that hides the same weights from every text in a pass, as the method assumes.
+
+    It is internal: only the built-in linear models have it, and it may change in any release.
+    """
 
     def shared_dropout(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
         """Probabilities, shaped (texts, passes, classes)."""

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from alkit import DropoutSamples, Pool
+from alkit import DropoutSamples, Marginals, Pool
 from alkit_plugins._numeric.arrays import disagreement, entropy
 from alkit_plugins.options import Count
+from alkit_plugins.strategies.beliefs import MarginalSamples, sampled_choices
 
 
 @dataclass
@@ -15,9 +16,10 @@ class DBAL:
 
     version = 1
     needs = (DropoutSamples,)
+    multi_label_needs = (Marginals, MarginalSamples)
 
     def query(self, pool: Pool, n: int) -> list[int]:
-        return pool.top(entropy(pool.dropout_samples(self.passes).mean(axis=0)), n)
+        return pool.top(entropy(sampled_choices(pool, self.passes).mean(axis=0)).sum(axis=1), n)
 
 
 class BALD(DBAL):
@@ -26,4 +28,4 @@ class BALD(DBAL):
     version = 1
 
     def query(self, pool: Pool, n: int) -> list[int]:
-        return pool.top(disagreement(pool.dropout_samples(self.passes)), n)
+        return pool.top(disagreement(sampled_choices(pool, self.passes)).sum(axis=1), n)

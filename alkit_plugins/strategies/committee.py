@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 import numpy as np
 from annotated_types import Ge
 
-from alkit import Pool, Probabilities
+from alkit import Marginals, Pool, Probabilities
 from alkit_plugins._numeric.arrays import Array, disagreement
+from alkit_plugins.strategies.beliefs import choices, labeled_answers, labeled_groups
 
 
 @dataclass
@@ -24,18 +25,17 @@ class Committee:
 
     version = 1
     needs = (Probabilities,)
+    multi_label_needs = (Marginals,)
 
     def query(self, pool: Pool, n: int) -> list[int]:
         opinions = np.array([_opinion(pool) for _ in range(self.members)])
         if self.measure == "votes":
-            opinions = np.eye(len(pool.classes))[opinions.argmax(axis=2)]
-        return pool.top(disagreement(opinions), n)
+            opinions = np.eye(opinions.shape[3])[opinions.argmax(axis=3)]
+        return pool.top(disagreement(opinions).sum(axis=1), n)
 
 
 def _opinion(pool: Pool) -> Array:
     """One member's probabilities. Each class is sampled apart, so that none goes missing."""
-    y = pool.labeled.y
-    by_class = [np.flatnonzero(y == label) for label in np.unique(y)]
-    rows = np.concatenate([pool.rng.choice(each, len(each)) for each in by_class])
+    rows = np.concatenate([pool.rng.choice(each, len(each)) for each in labeled_groups(pool)])
     texts, seed = [pool.labeled.texts[row] for row in rows], int(pool.rng.integers(2**31))
-    return pool.refit(texts, y[rows], seed=seed).probabilities()
+    return choices(pool.refit(texts, labeled_answers(pool)[rows], seed=seed))

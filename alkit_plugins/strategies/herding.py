@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from alkit import Embeddings, Features, Pool, Probabilities
-from alkit_plugins._numeric.arrays import margin_uncertainty
+from alkit import Embeddings, Features, Marginals, Pool, Probabilities
 from alkit_plugins._vectors.neighbors import nearest
+from alkit_plugins.strategies.beliefs import closest_call, has_model
 from alkit_plugins.strategies.geometry import cover, unit_points
 
 _MOST_TEXTS = 4000  # The kernel is quadratic, so a larger pool is sampled.
@@ -15,13 +15,14 @@ class Herding:
 
     version = 1
     needs = (Probabilities, Embeddings)
+    multi_label_needs = (Marginals, Embeddings)
     cold_needs = (Features,)
 
     def query(self, pool: Pool, n: int) -> list[int]:
         points, known = unit_points(pool, slice(max(n, _MOST_TEXTS)))
         weights, covered = np.ones(len(points)), np.zeros(len(points))
-        if pool.offers(Probabilities):
-            weights = margin_uncertainty(pool.probabilities()[: len(points)])
+        if has_model(pool):
+            weights = closest_call(pool)[: len(points)]
         squares = np.maximum(2 - 2 * points @ points.T, 0)
         # A quantile, since a single near-copy would collapse the smallest distance.
         apart = squares[:500][squares[:500] > 1e-5]

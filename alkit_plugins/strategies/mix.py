@@ -31,6 +31,7 @@ class Mix:
         self.members = [alkit.make("strategy", spec) for spec in self.strategies]
         self.version = [1, *(getattr(member, "version", None) for member in self.members)]
         self.needs = self._all("needs")
+        self.multi_label_needs = self._all("multi_label_needs")
         self.cold_needs = self._all("cold_needs")
 
     def query(self, pool: Pool, n: int) -> list[int]:

@@ -5,9 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from alkit import DropoutSamples, Pool, Probabilities
-from alkit_plugins._numeric.arrays import Array, disagreement, entropy, margin_uncertainty
+from alkit import DropoutSamples, Marginals, Pool, Probabilities
+from alkit_plugins._numeric.arrays import Array, disagreement, entropy
 from alkit_plugins.options import NonNegative
+from alkit_plugins.strategies.beliefs import MarginalSamples, choices, closest_call, sampled_choices
 
 
 @dataclass
@@ -26,6 +27,7 @@ class Stochastic:
 
     def __post_init__(self) -> None:
         self.needs = (DropoutSamples if self.score == "bald" else Probabilities,)
+        self.multi_label_needs = (Marginals, *[MarginalSamples] * (self.score == "bald"))
 
     def query(self, pool: Pool, n: int) -> list[int]:
         log_odds = self.coldness * np.log(np.maximum(self._scores(pool), 1e-30))
@@ -34,10 +36,10 @@ class Stochastic:
     def _scores(self, pool: Pool) -> Array:
         match self.score:
             case "margin":
-                return margin_uncertainty(pool.probabilities())
+                return closest_call(pool)
             case "entropy":
-                return entropy(pool.probabilities())
+                return np.asarray(entropy(choices(pool)).sum(axis=1))
             case "least_confidence":
-                return np.asarray(1 - pool.probabilities().max(axis=1))
+                return np.asarray(1 - choices(pool).max(axis=2).prod(axis=1))
             case "bald":
-                return disagreement(pool.dropout_samples())
+                return np.asarray(disagreement(sampled_choices(pool)).sum(axis=1))

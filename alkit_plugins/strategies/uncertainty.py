@@ -1,7 +1,8 @@
 """Uncertainty sampling: three ways to score how unsure the model is."""
 
-from alkit import Pool, Probabilities
-from alkit_plugins._numeric.arrays import entropy, margin_uncertainty
+from alkit import Marginals, Pool, Probabilities
+from alkit_plugins._numeric.arrays import entropy
+from alkit_plugins.strategies.beliefs import choices, closest_call
 
 
 class Entropy:
@@ -9,29 +10,32 @@ class Entropy:
 
     version = 1
     needs = (Probabilities,)
+    multi_label_needs = (Marginals,)
     needs_labels = False
 
     def query(self, pool: Pool, n: int) -> list[int]:
-        return pool.top(entropy(pool.probabilities()), n)
+        return pool.top(entropy(choices(pool)).sum(axis=1), n)
 
 
 class Margin:
-    """Pick the texts whose two likeliest classes are closest."""
+    """Pick the texts whose two likeliest classes are closest, or with a class at its threshold."""
 
     version = 1
     needs = (Probabilities,)
+    multi_label_needs = (Marginals,)
     needs_labels = False
 
     def query(self, pool: Pool, n: int) -> list[int]:
-        return pool.top(margin_uncertainty(pool.probabilities()), n)
+        return pool.top(closest_call(pool), n)
 
 
 class LeastConfidence:
-    """Pick the texts whose likeliest class is least likely."""
+    """Pick the texts whose likeliest answer is least likely."""
 
     version = 1
     needs = (Probabilities,)
+    multi_label_needs = (Marginals,)
     needs_labels = False
 
     def query(self, pool: Pool, n: int) -> list[int]:
-        return pool.top(-pool.probabilities().max(axis=1), n)
+        return pool.top(-choices(pool).max(axis=2).prod(axis=1), n)

@@ -107,28 +107,37 @@ class LinearModel(LogitModel):
         """The logits with no evidence either way."""
         return self.weights.bias
 
-    def explanations(self, texts: Sequence[str]) -> list[list[tuple[int, int, float]]]:
-        """How far each sentence moves the predicted class's score above the other classes'."""
-        predicted = self.probabilities(texts).argmax(axis=1)
+    def explanations(
+        self, texts: Sequence[str], *, label: int | None = None
+    ) -> list[list[tuple[int, int, float]]]:
+        """How far each sentence raises a class's score: above the others', if they compete."""
+        predicted = (
+            self.foremost(self.probabilities(texts))
+            if label is None
+            else np.full(len(texts), label)
+        )
         documents = [sentences(text) for text in texts]
         every = [sentence for document in documents for sentence in document]
         evidence = self.logits(every) - self.baseline()
-        evidence -= evidence[:, self.weights.bias > NEVER].mean(axis=1, keepdims=True)
+        if self.thresholds is None:
+            evidence -= evidence[:, self.weights.bias > NEVER].mean(axis=1, keepdims=True)
         # A sentence alone is scaled to unit length; within its text it weighs by its own.
         evidence *= np.sqrt([len(sentence) for sentence in every])[:, None]
         parts = np.split(evidence, np.cumsum([len(document) for document in documents])[:-1])
         return [
-            scored_spans(text, part[:, label])
-            for text, part, label in zip(texts, parts, predicted, strict=True)
+            scored_spans(text, part[:, column])
+            for text, part, column in zip(texts, parts, predicted, strict=True)
         ]
 
     def save(self, folder: Path) -> None:
         np.savez_compressed(folder / "linear.npz", idf=self.weighting.idf, **self.weights._asdict())
+        self.save_thresholds(folder)
 
     def load(self, folder: Path) -> None:
         with np.load(folder / "linear.npz") as saved:
             self.weighting = ngrams.Weighting(saved["idf"])
             self.weights = Weights(*(saved[name] for name in Weights._fields))
+        self.load_thresholds(folder)
 
     def _logits(self, inputs: Inputs) -> Array:
         weights = self.weights

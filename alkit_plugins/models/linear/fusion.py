@@ -25,8 +25,10 @@ from alkit_plugins._vectors.choosing import (
     in_other_script,
 )
 from alkit_plugins._vectors.frozen import FrozenEncoder
+from alkit_plugins.models.activation import MultiLabel
 from alkit_plugins.models.class_names import class_texts
 from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
+from alkit_plugins.models.linear.multi_label import fit_linear
 from alkit_plugins.models.weighting import weighted
 
 _DEPTHS = (1 / 2, 2 / 3, 5 / 6, 1)  # The last is the top view; the others make the middle one.
@@ -43,6 +45,7 @@ _MIXES = np.array(
         (1, 0, 4, 1),
     ]
 )
+_MULTI_LABEL_MIX = np.array([0.3, 0.2, 0, 0.5], np.float32)
 _LEAST_CLOSENESS = 0.01  # A smaller share is not worth its time.
 _ENOUGH_TO_JUDGE_SCRIPT = 20
 _MOST_FOR_CHOOSING = 600
@@ -53,7 +56,7 @@ _FEWEST_FOR_PROTOTYPES = 50  # Unlabelled texts. Fewer say little about where th
 
 
 @dataclass
-class Fusion(AnyEncoder, LinearModel):
+class Fusion(AnyEncoder, LinearModel, MultiLabel):
     """The views' weights, the penalty and the calibration all come from the labels.
 
     Attributes:
@@ -89,6 +92,14 @@ class Fusion(AnyEncoder, LinearModel):
         self._check_script(texts)
         vectors, counted = self._encode(texts), ngrams.counts(texts)
         self.center, self.weighting = vectors.mean(axis=0), ngrams.Weighting.learn(counted)
+        self.thresholds = None
+        if data.targets is not None:
+            dense, grams = self._dense_views(vectors), self.weighting.apply(counted)
+            self.mix, self.anchors, self.power = _MULTI_LABEL_MIX, dense[1][:0], 1.0
+            self.weights, self.thresholds = fit_linear(
+                dense, grams, self.mix[[0, 1, 3]], data.targets, trust, named=bool(names)
+            )
+            return
         used = np.arange(len(texts) if len(y) <= self.guess_until else len(y) + len(names))
         middle, top = self._dense_views(vectors[: len(used)])
         named = None

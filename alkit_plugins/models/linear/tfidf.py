@@ -1,4 +1,4 @@
-"""Logistic regression on word and character n-grams."""
+"""Logistic regression on word and character n-grams, or ridge for several classes a text."""
 
 import warnings
 from collections.abc import Sequence
@@ -13,16 +13,19 @@ from alkit import TrainingData
 from alkit_plugins._numeric import large_logistic
 from alkit_plugins._numeric.arrays import Array, class_balanced
 from alkit_plugins._text import ngrams
+from alkit_plugins.models.activation import MultiLabel
 from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
+from alkit_plugins.models.linear.multi_label import fit_linear
 from alkit_plugins.models.weighting import weighted
 from alkit_plugins.options import Positive
 
 _WIDTH = 512
+_RIDGE_PENALTY = 3  # At a cost of 1.
 _MOST_WEIGHTS_FOR_SCIKIT_LEARN = 5_000_000  # It takes over 200 bytes for each.
 
 
 @dataclass
-class Tfidf(LinearModel):
+class Tfidf(LinearModel, MultiLabel):
     """Needs no download, and works in any script.
 
     Attributes:
@@ -36,7 +39,13 @@ class Tfidf(LinearModel):
     def fit(self, data: TrainingData) -> None:
         data, trust = weighted(data)
         counted = ngrams.counts(data.texts)
-        self.weighting = ngrams.Weighting.learn(counted, trust)
+        self.weighting, self.thresholds = ngrams.Weighting.learn(counted, trust), None
+        if data.targets is not None:
+            grams = self.inputs([*data.texts, *data.unlabeled]).grams
+            self.weights, self.thresholds = fit_linear(
+                [], grams, np.ones(1), data.targets, trust, penalty=_RIDGE_PENALTY / self.cost
+            )
+            return
         grams = self.weighting.apply(counted)
         columns = np.unique(grams.indices)
         seen, y = np.unique(data.y, return_inverse=True)

@@ -41,6 +41,7 @@ class Tuned(Fusion):
 
     # It would speak of the frozen half alone.
     gradient_lengths = None  # type: ignore[assignment]
+    marginals = None  # type: ignore[assignment]
 
     def fit(self, data: TrainingData) -> None:
         super().fit(data)

@@ -1,0 +1,91 @@
+import json
+
+import numpy as np
+import pytest
+from sklearn.metrics import f1_score
+from sklearn.model_selection import KFold, cross_val_score
+from sklearn.preprocessing import MultiLabelBinarizer
+
+import alkit
+from tests.samples import TOPICS, tagged
+
+CLASSES = list(TOPICS)
+(TEXTS, LISTS), (NEW, NEW_LISTS) = tagged(80), tagged(60, seed=1)
+MATRIX, NEW_MATRIX = map(MultiLabelBinarizer(classes=CLASSES).fit_transform, (LISTS, NEW_LISTS))
+SPECS = [
+    "tfidf",
+    "fusion(encoder={!r})",
+]
+
+
+def classifier(model="tfidf", **options):
+    return alkit.Classifier(model=model, task="multi_label", **options)
+
+
+@pytest.fixture(scope="module", params=SPECS, ids=lambda spec: spec.partition("(")[0])
+def fitted(request, checkpoint):
+    """Half of the texts that have the first class were labelled before there was one."""
+    targets = MATRIX.astype(float)
+    targets[:40, 0] = np.nan
+    return classifier(request.param.format(checkpoint), classes=CLASSES).fit(TEXTS, targets)
+
+
+def test_a_model_learns_each_class_and_takes_unknown_for_unknown(fitted):
+    assert f1_score(NEW_MATRIX, fitted.predict(NEW), average=None).min() > 0.7
+    probabilities = fitted.predict_proba(NEW)
+    assert probabilities[NEW_MATRIX[:, 0] == 1, 0].mean() > 0.6
+    np.testing.assert_array_equal(fitted.predict(NEW), probabilities > fitted.thresholds_)
+
+
+def test_a_saved_model_predicts_the_same_and_is_too_new_for_release_1(fitted, tmp_path):
+    fitted.save(tmp_path)
+    loaded = alkit.Classifier.load(tmp_path)
+    np.testing.assert_allclose(loaded.predict_proba(NEW), fitted.predict_proba(NEW), atol=1e-5)
+    np.testing.assert_array_equal(loaded.thresholds_, fitted.thresholds_)
+    np.testing.assert_array_equal(loaded.predict(NEW), fitted.predict(NEW))
+    assert json.loads((tmp_path / "classifier.json").read_text())["format"] == 2
+
+
+def test_highlights_follow_the_class_that_is_asked_about(fitted):
+    text = "Pizza rice curry soup. Key lock door gate. Parcel box stamp post."
+    if not getattr(fitted.model_, "explainer", None):
+        with pytest.raises(alkit.AlkitError, match="no explainer"):
+            fitted.explain([text], label="food")
+        return
+    for index, name in enumerate(CLASSES):
+        [spans] = fitted.explain([text], label=name)
+        assert np.argmax([span.score for span in spans]) == index
+    with pytest.raises(alkit.AlkitError, match='Did you mean "food"'):
+        fitted.explain([text], label="fod")
+
+
+def test_cross_validation_takes_a_matrix_or_lists():
+    assert cross_val_score(classifier(), TEXTS, MATRIX, cv=2, scoring="f1_macro").min() > 0.8
+    by_lists = cross_val_score(classifier(), TEXTS, LISTS, cv=KFold(2))
+    np.testing.assert_allclose(by_lists, cross_val_score(classifier(), TEXTS, MATRIX, cv=2))
+
+
+def test_a_handful_of_texts_is_learnt_by_heart():
+    texts, lists = ["pizza", "key", "pizza key", "hello", "parcel"], [[0], [1], [0, 1], [], [2]]
+    assert classifier().fit(texts, lists).predict(texts) == lists
+
+
+def test_weights_decide_between_answers_that_disagree():
+    texts, lists = [*TEXTS, "zebra", "zebra"], [*LISTS, ["food"], ["mail"]]
+    for weights, expected in [([5, 0.1], ["food"]), ([0, 1], ["mail"])]:
+        fitted = classifier().fit(texts, lists, sample_weight=[1] * len(TEXTS) + weights)
+        assert fitted.predict(["zebra"]) == [expected]
+
+
+def test_class_descriptions_are_a_start_until_the_labels_refute_them(checkpoint):
+    spec, described = f"fusion(encoder={checkpoint!r})", [" ".join(w) for w in TOPICS.values()]
+    right = dict(zip(CLASSES, described, strict=True))
+    probabilities = classifier(spec, classes=right).fit(unlabeled=TEXTS).predict_proba(described)
+    assert probabilities.argmax(axis=1).tolist() == [0, 1, 2]
+    wrong = dict(zip(CLASSES, np.roll(described, 1), strict=True))
+    assert classifier(spec, classes=wrong).fit(TEXTS, LISTS).score(NEW, NEW_LISTS) > 0.8
+
+
+def test_a_class_with_no_label_is_never_given():
+    fitted = classifier(classes=[*CLASSES, "other"]).fit(TEXTS, LISTS, unlabeled=NEW * 2)
+    assert not any("other" in classes for classes in fitted.predict(NEW))
