@@ -80,6 +80,9 @@ _TARGETS = {
         "sib200_hi": "datasets.published:Sib200Hindi",
         "thucnews_zh": "datasets.published:ThucNews",
         "reuters_acq_earn": "datasets.archives:ReutersAcqEarn",
+        "nlupp_banking": "datasets.published:NluppBanking",
+        "goemotions": "datasets.published:GoEmotions",
+        "reuters_topics": "datasets.archives:ReutersTopics",
         "newsgroups_mac_pc": "datasets.archives:NewsgroupsMacPc",
     },
 }

@@ -84,7 +84,7 @@ class StoppingRule(Protocol):
 
 
 class DataSource(Protocol):
-    """Labelled data for a benchmark: the kind "dataset"."""
+    """Labelled data for a benchmark: the kind "dataset". An optional `task` names its task."""
 
     def load(self) -> Dataset:
         """Returns the training rows, and the test rows if the data has its own."""
@@ -108,8 +108,8 @@ class Oracle(Protocol):
 
     def answer(
         self, row: Mapping[str, Any], classes: Sequence[Label], rng: "Generator", /
-    ) -> Label:
-        """Returns the class that the model is taught for this text.
+    ) -> Label | Sequence[Label]:
+        """Returns the class that the model is taught: a list of them, if the `label` is one.
 
         Args:
             row: The `text`, its true `label`, and the other fields that a strategy may see.

@@ -74,7 +74,7 @@ class ModelAccess:
         self.explained: int | None = None
         self.joint = (
             train is not None
-            and {Probabilities, Embeddings} <= set(needs)
+            and {Probabilities, Embeddings} <= set(needs).difference(task.withheld)
             and callable(getattr(untrained, "probabilities_and_embeddings", None))
         )
 

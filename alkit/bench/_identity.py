@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
+from alkit._contracts.task import ONE_OF
 from alkit._plugins.former import as_first_stored
 from alkit._plugins.registry import make
 from alkit.bench._plan import EXACT, Cell, plugin_version
@@ -13,7 +14,7 @@ from alkit.bench._store import CellFile, Json
 from alkit.bench._suite import Suite
 
 _DECIDE_PICKS = (
-    *("data", "model", "seed", "strategy", "oracle"),
+    *("data", "model", "seed", "strategy", "oracle", "task"),
     *("initial", "initial_size", "batch_size", "candidates"),
 )
 
@@ -34,6 +35,8 @@ def header_of(cell: Cell, suite: Suite, part: Split) -> Json:
             identity["initial"] = suite.initial
         if suite.stopping:
             identity["predictions"] = True
+    if cell.task != ONE_OF.name:
+        identity["task"] = cell.task
     if cell.oracle_spec != EXACT:
         specs.append(("oracle", cell.oracle_spec))
         identity["oracle"] = as_first_stored("oracle", cell.oracle_spec)

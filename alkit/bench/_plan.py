@@ -3,12 +3,13 @@
 import hashlib
 import inspect
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, product
 from typing import Any
 
 from alkit._contracts.errors import AlkitError, InputError, suggest
 from alkit._contracts.kinds import DataSource, Model
+from alkit._contracts.task import ONE_OF, Task, task_named
 from alkit._learning.classifier import resolve_model
 from alkit._plugins.needs import require
 from alkit._plugins.registry import complete, make, registry, resolve, spec_of
@@ -39,6 +40,8 @@ class Cell:
     oracle_spec: str = EXACT
     batch_size: int | None = None
     setting: str = ""  # The oracle and the batch size, where the suite has several.
+    task: str = ONE_OF.name
+    pinned: dict[str, Any] = field(default_factory=dict)  # Model options, outside its identity.
 
     @property
     def name(self) -> str:
@@ -62,16 +65,17 @@ def plan(suite: Suite) -> Plan:
     cells, problems, left_out = [], [], []
     for dataset, model in product(suite.datasets, suite.models):
         model_spec = _model_spec(model, suite.model_options.get(dataset, {}))
-        instance, metrics = resolve_model(model_spec), {}
+        task = _task_of(dataset, sources[dataset], suite)
+        instance, metrics = resolve_model(model_spec, task), {}
         for column, spec in zip(columns, suite.metrics, strict=True):
-            if obstacle := _obstacle("metric", spec, instance):
+            if obstacle := _obstacle("metric", spec, instance, task):
                 problems.append(f"{obstacle.splitlines()[0]} Its column stays empty.")
             else:
                 metrics[column] = str(complete("metric", spec))
-        base = Cell(dataset, model, FULL_DATA, 0, model_spec, None, metrics)
+        base = Cell(dataset, model, FULL_DATA, 0, model_spec, None, metrics, task=task.name)
         arms = []
         for strategy in suite.strategies:
-            if obstacle := _obstacle("strategy", strategy, instance):
+            if obstacle := _obstacle("strategy", strategy, instance, task):
                 if suite.skip_incompatible:
                     left_out.append(obstacle.splitlines()[0])
                     continue
@@ -139,10 +143,10 @@ def _compiled(code: Any) -> Any:
     return code.co_code, code.co_names, constants
 
 
-def _obstacle(kind: str, spec: str, model: Model) -> str | None:
+def _obstacle(kind: str, spec: str, model: Model, task: Task) -> str | None:
     plugin = resolve(kind, spec)
     try:
-        require(kind, plugin, model)
+        require(kind, plugin, model, task)
     except AlkitError as error:
         return str(error)
     return None
@@ -154,13 +158,28 @@ def _source(entry: str, suite: Suite) -> Any:
         spec = Spec.parse(entry)
         if isinstance(path := spec.options.get("path"), str):
             spec.options["path"] = str(suite.locate(path))
-        return resolve("dataset", str(spec))
+        return resolve("dataset", str(_with_task(spec, suite)))
     if not (located := suite.locate(entry)).exists():
         if name and suite.locate(name).exists():
             options = entry.partition("(")[2]
             raise InputError(f"to give a file options, write file(path={name!r}, {options}.")
         raise InputError(f'"{entry}" is neither a data set nor a file. {suggest(name, names)}')
-    return resolve("dataset", str(Spec("file", {"path": str(located)})))
+    return resolve("dataset", str(_with_task(Spec("file", {"path": str(located)}), suite)))
+
+
+def _with_task(source: Spec, suite: Suite) -> Spec:
+    if suite.task and "task" in parameters(registry().factory("dataset", source.name)):
+        return replace(source, options={"task": suite.task} | source.options)
+    return source
+
+
+def _task_of(entry: str, source: object, suite: Suite) -> Task:
+    """The suite's, or else the data set's own."""
+    own = task_named(getattr(source, "task", ONE_OF.name))
+    task = own if suite.task is None else task_named(suite.task)
+    if own.several and not task.several:
+        raise InputError(f'{entry} is for the task "{own.name}". Leave task out of the suite.')
+    return task
 
 
 def _options_of(model: str) -> dict[str, Any]:

@@ -112,6 +112,11 @@ def _blocks(results: Folder) -> Iterator[Block]:
     for comparison in results.comparisons:
         yield Heading(2, comparison.title, comparison.key)
         yield "{classes} classes; a pool of {pool:,}; {test:,} to test.".format(**comparison.sizes)
+        if "f1_micro" in comparison.columns("scores"):
+            yield (
+                "A text may have several classes. f1 is macro-F1, f1_micro is micro-F1, and "
+                "accuracy counts a text only if all of its classes are right."
+            )
         yield from _quality_tables.sections(comparison)
         yield from _stopping_tables.sections(comparison)
         yield from _batch_tables.sections(comparison)

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from alkit._contracts.errors import AlkitError
 from alkit._plugins.former import restored
-from alkit._plugins.registry import complete
+from alkit._plugins.registry import complete, make
 from alkit.bench import _store
 from alkit.bench._plan import EXACT, Cell, plugin_version
 from alkit.bench._store import CellFile, Json
@@ -37,15 +38,23 @@ def with_stored_specs(cells: list[Cell], suite: Suite, folder: Path) -> list[Cel
 
     def as_stored(cell: Cell) -> Cell:
         model = ("model", cell.model, repr(suite.model_options.get(cell.dataset, {})))
+        model_spec = specs.get(model, cell.model_spec)
         return replace(
             cell,
-            model_spec=specs.get(model, cell.model_spec),
+            model_spec=model_spec,
+            pinned={} if model_spec == cell.model_spec else _as_first_released(model_spec),
             strategy_spec=specs.get(("strategy", cell.strategy), cell.strategy_spec),
             oracle_spec=specs.get(("oracle", cell.oracle), cell.oracle_spec),
             metric_specs={c: specs.get(("metric", c), s) for c, s in cell.metric_specs.items()},
         )
 
     return [as_stored(cell) for cell in cells]
+
+
+def _as_first_released(model_spec: str) -> dict[str, Any]:
+    """A model whose defaults have changed since also reads its encoder as release 1 did."""
+    ask = getattr(make("model", model_spec), "pinned_options", None)
+    return dict(ask(first_release=True)) if ask else {}
 
 
 def _still_valid(kind: str, stored: str, header: Json) -> str | None:

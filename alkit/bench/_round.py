@@ -24,6 +24,9 @@ class Round:
         batch_y: The true classes of this round's batch. Empty in round 0.
         pool: For a batch metric, the candidates and the outputs of the model that picked.
         picks: For a batch metric, the batch, as indices into `pool`.
+        labeled_targets: In a multi-label task, which refuses the use of `labeled_y` and `batch_y`,
+            the true classes of all labelled texts, as a matrix of 1 and 0. Otherwise None.
+        batch_targets: The same for this round's batch.
     """
 
     test: Labeled
@@ -33,6 +36,8 @@ class Round:
     batch_y: Array
     pool: Pool | None = None
     picks: Sequence[int] = field(default_factory=list)
+    labeled_targets: Array | None = None
+    batch_targets: Array | None = None
     _access: ModelAccess = field(kw_only=True, repr=False)
 
     def explain(

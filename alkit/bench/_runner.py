@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from alkit._contracts.capabilities import Dataset
 from alkit._contracts.errors import AlkitError, AlkitWarning
 from alkit._contracts.progress import progress
+from alkit._contracts.task import task_named
 from alkit._workers import WorkerDiedError, Workers, open_workers
 from alkit.bench import _store
 from alkit.bench._identity import EarlierPicks, file_name, has_same_fields, header_of
@@ -99,10 +100,10 @@ def _prepare(suite: Suite, planned: Plan, folder: Path) -> tuple[list[Json], dic
             return error
 
     @cache
-    def split_of(dataset: str, seed: int) -> Split:
+    def split_of(dataset: str, seed: int, task: str) -> Split:
         if isinstance(loaded := data(dataset), AlkitError):
             raise loaded
-        return split(loaded, suite, seed)
+        return split(loaded, suite, seed, task_named(task))
 
     entries: list[Json] = []
     jobs: dict[str, _Job] = {}
@@ -115,7 +116,7 @@ def _prepare(suite: Suite, planned: Plan, folder: Path) -> tuple[list[Json], dic
             entry["error"] = cell.obstacle
             continue
         try:
-            part = split_of(cell.dataset, cell.seed)
+            part = split_of(cell.dataset, cell.seed, cell.task)
         except AlkitError as error:
             entry["error"] = str(error)
             if (cell.dataset, str(error)) not in told:
@@ -163,7 +164,7 @@ def _with_stops(entry: Json, jobs: dict[str, _Job], rules: list[str]) -> Json:
     if not (job and job.first_step.keeps_predictions):
         return entry
     lines = [line for line in job.file.rounds if line["round"] <= entry["last_round"]]
-    return entry | {"stops": {rule: first_stop(rule, lines, job.split.classes) for rule in rules}}
+    return entry | {"stops": {rule: first_stop(rule, lines, job.split) for rule in rules}}
 
 
 def _execute(jobs: list[_Job], workers: Workers) -> None:

@@ -6,12 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
 from alkit._contracts.capabilities import Array
-from alkit._contracts.errors import PluginError
+from alkit._contracts.errors import PluginError, naming
 from alkit._contracts.fields import Fields
 from alkit._contracts.kinds import Metric
+from alkit._contracts.task import Task
 from alkit._learning.access import Constant, ModelAccess
 from alkit._learning.corpus import HeldCorpus
 from alkit._learning.engine import Engine
@@ -19,8 +18,9 @@ from alkit._learning.outputs import Labeled
 from alkit._learning.pool import Pool
 from alkit._plugins.faults import caught
 from alkit._plugins.files import loaded
-from alkit._plugins.needs import needs_of
-from alkit._plugins.registry import make
+from alkit._plugins.needs import needs_in
+from alkit._plugins.registry import describe, make
+from alkit._plugins.spec import with_options
 from alkit.bench._environment import environment
 from alkit.bench._oracle import answers
 from alkit.bench._plan import EXACT, Cell
@@ -34,7 +34,7 @@ class Batch:
     seconds: float = 0.0
     exploration: bool = False
     metrics: dict[str, float | None] = field(default_factory=dict)
-    answers: list[int] | None = None  # The oracle's classes, by index, unless they are the truth.
+    answers: list[Any] | None = None  # The oracle's, as stored, unless they are the truth.
     read_fields: bool = False
 
     @classmethod
@@ -115,10 +115,11 @@ class _Run:
         self.engine = Engine(
             self.corpus,
             classes=split.classes,
-            model=cell.model_spec,
+            model=with_options(cell.model_spec, cell.pinned),
             strategy=_Replay(known) if known or not cell.strategy_spec else cell.strategy_spec,
             seed=cell.seed,
             candidates=step.candidates,
+            task=split.task,
         )
         self.labeled: list[int] = []
         for batch in step.labeled:
@@ -128,12 +129,13 @@ class _Run:
         metrics = self._metrics(of_batch=True)
         if self.replayed and not metrics:
             return self.replayed
-        needs = [need for metric in metrics.values() for need in needs_of("metric", metric)]
+        task = self.split.task
+        needs = [need for metric in metrics.values() for need in needs_in(task, "metric", metric)]
         query = self.engine.pick(self.step.batch_size, also_needs=needs)
         rows = [self.rows[position] for position in query.positions]
         seen = replace(self._round(self.labeled + rows, rows), pool=query.pool, picks=query.indices)
         batch = self.replayed or Batch(rows, query.seconds, self.engine.exploring)
-        measured = _measure(metrics, seen)
+        measured = _measure(metrics, seen, task)
         read = batch.read_fields or self.corpus.fields_read
         return replace(batch, metrics=measured, read_fields=read)
 
@@ -147,7 +149,7 @@ class _Run:
         line: dict[str, Any] = {
             "round": self.step.number,
             "labels": len(self.labeled),
-            "scores": _measure(self._metrics(of_batch=False), seen),
+            "scores": _measure(self._metrics(of_batch=False), seen, self.split.task),
             "batch": batch.metrics,
             "fit_seconds": round(fit_seconds, 4),
             "query_seconds": round(batch.seconds, 4),
@@ -157,15 +159,13 @@ class _Run:
         if batch.answers is not None:
             line["answers"] = batch.answers
         if self.step.keeps_predictions:
-            line["predictions"] = list(
-                map(self.split.classes.index, self.engine.fixed_predictions())
-            )
+            line["predictions"] = list(map(self.split.stored, self.engine.fixed_predictions()))
         return line
 
     def _teach(self, batch: Batch) -> None:
         labels = [self.split.pool[row][1] for row in batch.rows]
         if batch.answers is not None:
-            labels = [self.split.classes[index] for index in batch.answers]
+            labels = list(map(self.split.restored, batch.answers))
         taught = dict(zip([self.position_of[row] for row in batch.rows], labels, strict=True))
         self.engine.set_labels(self.engine.labels | taught)
         self.labeled += batch.rows
@@ -188,14 +188,19 @@ class _Run:
             model: object = Constant(self.engine.task.shares(taught, len(classes)))
         else:
             model = self.engine.classifier.model_
-        access = ModelAccess(model, lambda: model, classes)
-        test_y = self.engine.task.targets([row["label"] for row in test], classes)
+        task = self.split.task
+        access = ModelAccess(model, lambda: model, classes, task=task)
+        test_y = task.targets(task.parse([row["label"] for row in test]), classes)
+        labeled_y, labeled_targets = task.for_plugins(self._y(labeled))
+        batch_y, batch_targets = task.for_plugins(self._y(batch))
         return Round(
             test=Labeled([row["text"] for row in test], test_y, access),
             test_rows=test,
-            prior=np.bincount(self._y(self.rows), minlength=len(classes)) / len(self.rows),
-            labeled_y=self._y(labeled),
-            batch_y=self._y(batch),
+            prior=task.shares(self._y(self.rows), len(classes)),
+            labeled_y=labeled_y,
+            batch_y=batch_y,
+            labeled_targets=labeled_targets,
+            batch_targets=batch_targets,
             _access=access,
         )
 
@@ -211,15 +216,16 @@ class _Replay:
         return [index_of[text] for text in self.texts]
 
 
-def _measure(metrics: dict[str, Metric], seen: Round) -> dict[str, float | None]:
+def _measure(metrics: dict[str, Metric], seen: Round, task: Task) -> dict[str, float | None]:
     values: dict[str, float | None] = {}
     # Class names can give a model that the strategy, and so the pool, was not offered.
     outputs = seen.test if seen.pool is None else seen.pool
     for column, metric in metrics.items():
-        if not all(map(outputs.offers, needs_of("metric", metric))):
+        if not all(map(outputs.offers, needs_in(task, "metric", metric))):
             values[column] = None  # No model is trained yet.
             continue
-        result = metric.measure(seen)
+        with naming(describe("metric", metric)):
+            result = metric.measure(seen)
         for part, value in result.items() if isinstance(result, Mapping) else [("", result)]:
             try:
                 number = None if value is None or not math.isfinite(value) else float(value)

@@ -1,24 +1,22 @@
 """Asking stopping rules about a cell's stored rounds. A run goes on whatever they say."""
 
-from collections.abc import Sequence
-
-from alkit._contracts.capabilities import Label
 from alkit._contracts.stopping import Snapshot
 from alkit._learning.stopping import verdict_of
 from alkit._plugins.faults import caught
 from alkit._plugins.files import loaded
 from alkit._plugins.registry import make
+from alkit.bench._split import Split
 from alkit.bench._store import Json
 
 
-def first_stop(spec: str, lines: list[Json], classes: Sequence[Label]) -> Json:
+def first_stop(spec: str, lines: list[Json], split: Split) -> Json:
     """The label count at which the rule fires, or None, with its reason; or else its error."""
     history: list[Snapshot] = []
     stop: Json = {"labels": None, "reason": ""}
     with caught(loaded) as faults:
         rule = make("stopping", spec)
         for line in lines:
-            predictions = [classes[at] for at in line["predictions"]]
+            predictions = list(map(split.restored, line["predictions"]))
             history.append(Snapshot(labels=line["labels"], predictions=predictions))
             verdict = verdict_of(rule, history)
             stop = {"labels": line["labels"] if verdict.stop else None, "reason": verdict.reason}

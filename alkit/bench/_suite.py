@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from alkit._contracts.errors import InputError, suggest
+from alkit._contracts.task import task_named
 from alkit.bench._grid import spelt_out
 
 _BUILT_IN = Path(__file__).with_name("suites")
@@ -43,6 +44,7 @@ class Suite(BaseModel):
     skip_incompatible: bool = False
     baseline: str | None = None
     names: dict[str, str] = {}
+    task: str | None = None
     _folder: Path
 
     @field_validator(
@@ -118,6 +120,8 @@ def _validated(settings: dict[str, Any], folder: Path | None = None) -> Suite:
         raise InputError("with initial_size = 0 and rounds = 0 there is nothing to run. Raise one.")
     if suite.initial == "stratified" and not suite.initial_size:
         raise InputError('initial = "stratified" needs first labels. Raise initial_size.')
+    if suite.task is not None:
+        task_named(suite.task)
     if suite.grid:
         suite = Suite.model_validate(spelt_out(suite.model_dump()), context=folder)
     _check_names(suite)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from alkit._learning.explanation import Highlights, explain
-from alkit._plugins.needs import needs_of
+from alkit._plugins.needs import needs_in
 from alkit.testing._stand_in import StandIn
 from alkit.testing._subject import Subject
 from alkit.testing._texts import AWKWARD, BLANK, LONG, TEXTS
@@ -36,7 +36,7 @@ def ties(subject: Subject) -> None:
 
 
 def truthful_needs(subject: Subject) -> None:
-    needs = needs_of("explainer", subject.unused)
+    needs = needs_in(subject.task, "explainer", subject.unused)
     with subject.facing("on a model that gives only what needs lists"):
         _spans(subject, StandIn(only=needs))
 

@@ -3,16 +3,19 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
+from alkit._contracts.capabilities import Array
 from alkit._learning.outputs import Labeled
-from alkit._plugins.needs import needs_of
+from alkit._plugins.needs import needs_in
 from alkit.bench import Round
 from alkit.testing._pools import CANDIDATES, pool_for
 from alkit.testing._stand_in import StandIn
 from alkit.testing._subject import ORDINARY_Y, Subject
+from alkit.testing._tasks import targets_in
 from alkit.testing._texts import TEXTS
 
 _TEST_Y = (0, 1, 2) * 6
@@ -52,7 +55,7 @@ def unseen_classes(subject: Subject) -> None:
 
 
 def truthful_needs(subject: Subject) -> None:
-    needs = needs_of("metric", subject.unused)
+    needs = needs_in(subject.task, "metric", subject.unused)
     with subject.facing("on a model that gives only what needs lists"):
         _scores(subject, StandIn(only=needs))
 
@@ -110,21 +113,28 @@ def _scores(
     n: int = 4,
 ) -> _Scores:
     access, texts = subject.access(model, y), TEXTS[12 : 12 + len(test_y)]
-    labels = [model.classes[index] for index in test_y]
+    task, batch = subject.task, y[len(y) - n :]
+
+    def truth(of: Sequence[int]) -> Array:
+        return targets_in(task, of, model.class_count, unknown=False)
+
+    rows = truth(test_y) if task.several else task.indicators(test_y, range(model.class_count))
+    labels = [task.shown(task.answer(compress(model.classes, row))) for row in rows]
+    labeled_y, labeled_targets = task.for_plugins(truth([*y, *batch] if _of_batch(subject) else y))
+    batch_y, batch_targets = task.for_plugins(truth(batch))
     seen = Round(
-        test=Labeled(texts, test_y, access),
+        test=Labeled(texts, truth(test_y), access),
         test_rows=[subject.fields.row(text=a, label=b) for a, b in zip(texts, labels, strict=True)],
         prior=np.full(model.class_count, 1 / model.class_count),
-        labeled_y=np.array(y),
-        batch_y=np.array(y[len(y) - n :], dtype=np.int64),
+        labeled_y=labeled_y,
+        batch_y=batch_y,
+        labeled_targets=labeled_targets,
+        batch_targets=batch_targets,
         _access=access,
     )
     if _of_batch(subject):
-        pool, so_far = (
-            pool_for(subject, model, CANDIDATES[:pool_size], y),
-            np.append(y, seen.batch_y),
-        )
-        seen = replace(seen, pool=pool, picks=list(range(n)), labeled_y=so_far)
+        pool = pool_for(subject, model, CANDIDATES[:pool_size], y)
+        seen = replace(seen, pool=pool, picks=list(range(n)))
     result = (subject.fresh() if metric is None else metric).measure(seen)
     parts = result if isinstance(result, Mapping) else {"": result}
     try:

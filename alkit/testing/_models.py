@@ -14,12 +14,15 @@ from alkit._contracts.capabilities import (
     Explanations,
     Features,
     Logits,
+    Marginals,
     Probabilities,
     Saving,
     offers,
 )
 from alkit._contracts.errors import PluginError
+from alkit._contracts.task import ONE_OF
 from alkit._learning.access import ModelAccess
+from alkit._learning.classifier import Classifier
 from alkit._learning.explanation import explain
 from alkit._learning.outputs import Outputs
 from alkit._learning.pipelines import NoWeightsError
@@ -46,9 +49,9 @@ _ROUNDING = 0.05  # In bf16, another batch size alone moves an output by a few p
 def valid_outputs(subject: Subject) -> None:
     with subject.facing(_ORDINARY):
         model = train(subject)
-        apart = rows_of(subject, access_to(model))
+        apart = rows_of(subject, access_to(subject, model))
         together = rows_of(
-            subject, access_to(model, needs=[Probabilities, Embeddings]), dropout=True
+            subject, access_to(subject, model, needs=[Probabilities, Embeddings]), dropout=True
         )
     joint = callable(getattr(model, "probabilities_and_embeddings", None))
     if joint and (changed := differing(apart, together)):
@@ -61,14 +64,14 @@ def valid_outputs(subject: Subject) -> None:
 def edge_sizes(subject: Subject) -> None:
     situation = "with two classes, one label for each and no unlabelled texts"
     with subject.facing(situation, "Cap folds, neighbours and the like at what there is."):
-        access = access_to(train(subject, LABELS[:2], CLASSES[:2], ()), CLASSES[:2])
+        access = access_to(subject, train(subject, LABELS[:2], CLASSES[:2], ()), CLASSES[:2])
         rows_of(subject, access)
     with subject.facing("on blank, very long and non-Latin texts", "Give every text a row."):
         rows_of(subject, access, (*BLANK, *AWKWARD, LONG))
     with subject.facing("on a single text", "Keep the texts' axis when its length is one."):
         rows_of(subject, access, SCORED[:1], dropout=True)
     with subject.facing("when trained on repeated texts", "A strategy's refit may draw them."):
-        rows_of(subject, access_to(train(subject, LABELS[:3] * 3, texts=LABELED[:3] * 3)))
+        rows_of(subject, access_to(subject, train(subject, LABELS[:3] * 3, texts=LABELED[:3] * 3)))
 
 
 def unseen_classes(subject: Subject) -> None:
@@ -76,17 +79,20 @@ def unseen_classes(subject: Subject) -> None:
     fix = "Give a column to each of data.classes, in that order, labelled yet or not."
     with subject.facing("when 3 of the 6 classes in data.classes have no label yet", fix):
         rows = rows_of(
-            subject, access_to(train(subject, classes=classes), classes), LABELED, dropout=True
+            subject,
+            access_to(subject, train(subject, classes=classes), classes),
+            LABELED,
+            dropout=True,
         )
     # Not a test of accuracy: a model that has learnt nothing passes.
     packed = [CLASSES.index(label) for label in LABELS]
-    if np.array_equal(np.argmax(rows["probabilities"], axis=1), packed):
+    if np.array_equal(np.argmax(rows[METHOD_OF[subject.task.output]], axis=1), packed):
         raise subject.fault("moved the labelled classes to the first columns", fix)
 
 
 def independent_rows(subject: Subject) -> None:
     with subject.facing(_ORDINARY):
-        access = access_to(train(subject))
+        access = access_to(subject, train(subject))
         among_others, alone = rows_of(subject, access), rows_of(subject, access, SCORED[::-3])
     expected = {name: rows[::-3] for name, rows in among_others.items()}
     if changed := differing(expected, alone, _ROUNDING):
@@ -105,7 +111,7 @@ def features_before_fit(subject: Subject) -> None:
 def logits_match_probabilities(subject: Subject) -> None:
     _require(subject, Logits)
     with subject.facing(_ORDINARY):
-        outputs = Outputs(SCORED, access_to(train(subject)))
+        outputs = Outputs(SCORED, access_to(subject, train(subject)))
         probabilities = outputs.probabilities()
     rename = "If logits is a helper of your own, rename it: alkit calls that method with texts."
     try:
@@ -126,7 +132,7 @@ def sample_weight_counts(subject: Subject) -> None:
     def rows(weights: list[float] | None) -> Rows:
         try:
             with warnings.catch_warnings(action="error", category=UnweightedWarning):
-                return rows_of(subject, access_to(train(subject, weights=weights)))
+                return rows_of(subject, access_to(subject, train(subject, weights=weights)))
         except (UnweightedWarning, NoWeightsError):
             raise NotApplicable("it does not take sample_weight") from None
 
@@ -144,10 +150,27 @@ def sample_weight_counts(subject: Subject) -> None:
         )
 
 
+def unknown_is_not_absent(subject: Subject) -> None:
+    _require(subject, Marginals)
+
+    def marginals(hidden: float) -> Rows:
+        targets = ONE_OF.indicators(LABELS, CLASSES)
+        targets[:6, 0] = hidden
+        classifier = Classifier(model=subject.fresh(), classes=CLASSES, task=subject.task.name)
+        return {"marginals": list(classifier.fit(LABELED, targets).predict_proba(LABELED))}
+
+    fix = "Leave a text out of a class's loss where data.targets is NaN."
+    with subject.facing("when a class is unknown for half of the texts", fix):
+        unknown, absent, present = map(marginals, (np.nan, 0, 1))
+    # A model that learns nothing of the class passes.
+    if differing(absent, present) and not differing(unknown, absent, 0):
+        raise subject.fault("learnt the same where a class is unknown as where it is absent", fix)
+
+
 def dropout_on_in_samples(subject: Subject) -> None:
     _require(subject, DropoutSamples)
     with subject.facing(_ORDINARY):
-        samples = Outputs(SCORED, access_to(train(subject))).dropout_samples(5)
+        samples = Outputs(SCORED, access_to(subject, train(subject))).dropout_samples(5)
     if (samples == samples[0]).all():
         raise subject.fault(
             "gave the same probabilities in every dropout pass",
@@ -158,7 +181,7 @@ def dropout_on_in_samples(subject: Subject) -> None:
 def dropout_off_afterwards(subject: Subject) -> None:
     _require(subject, DropoutSamples)
     with subject.facing(_ORDINARY):
-        access = access_to(train(subject))
+        access = access_to(subject, train(subject))
         before = rows_of(subject, access)
         Outputs(SCORED, access).dropout_samples(2)
         after = rows_of(subject, access)
@@ -175,10 +198,10 @@ def spans_inside_text(subject: Subject) -> None:
         model = train(subject)
     fix = "Count characters in the text exactly as it was given."
     with subject.facing("on texts with odd spacing or in other scripts", fix):
-        Outputs(AWKWARD, access_to(model)).explanations()
+        Outputs(AWKWARD, access_to(subject, model)).explanations()
     if getattr(model, "explainer", None) is not None:
         with subject.facing("with the explainer that the model names"):
-            explain(AWKWARD, access_to(model))
+            explain(AWKWARD, access_to(subject, model))
 
 
 def same_seed(subject: Subject) -> None:
@@ -186,7 +209,7 @@ def same_seed(subject: Subject) -> None:
     for offset in range(2):
         _generators.reseed(offset)
         with subject.facing(_ORDINARY):
-            runs.append(rows_of(subject, access_to(train(subject)), dropout=True))
+            runs.append(rows_of(subject, access_to(subject, train(subject)), dropout=True))
     if changed := differing(runs[0], runs[1]):
         raise subject.fault(
             f"gave other {changed} in a second run with the same seed",
@@ -196,10 +219,10 @@ def same_seed(subject: Subject) -> None:
 
 def no_state(subject: Subject) -> None:
     with subject.facing(_ORDINARY):
-        access = access_to(train(subject))
+        access = access_to(subject, train(subject))
         first = rows_of(subject, access)
         rows_of(subject, access, LABELED)
-        rows_of(subject, access_to(train(subject, (*LABELS[1:], LABELS[0]))))
+        rows_of(subject, access_to(subject, train(subject, (*LABELS[1:], LABELS[0]))))
         again = rows_of(subject, access)
     if changed := differing(first, again):
         raise subject.fault(
@@ -211,7 +234,7 @@ def no_state(subject: Subject) -> None:
 def global_generators(subject: Subject) -> None:
     def work() -> None:
         with subject.facing(_ORDINARY):
-            rows_of(subject, access_to(train(subject)), dropout=True)
+            rows_of(subject, access_to(subject, train(subject)), dropout=True)
 
     fix = "Seed a generator of your own from data.seed. With torch, use torch.random.fork_rng."
     subject.leaves_generators_alone(work, fix)
@@ -222,7 +245,7 @@ def saves_and_loads(subject: Subject) -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         with subject.facing(_ORDINARY):
             model, folder = train(subject), Path(scratch)
-            expected = rows_of(subject, access_to(model))
+            expected = rows_of(subject, access_to(subject, model))
         with subject.facing("in save"):
             model.save(folder)
         if pickles := [f.name for f in folder.rglob("*") if f.is_file() and holds_pickle(f)]:
@@ -233,7 +256,7 @@ def saves_and_loads(subject: Subject) -> None:
         with subject.facing("after load", fix):
             loaded = subject.fresh()
             loaded.load(folder)
-            restored = rows_of(subject, access_to(loaded))
+            restored = rows_of(subject, access_to(subject, loaded))
     if changed := differing(expected, restored):
         raise subject.fault(f"gave other {changed} after save and load", fix)
 
@@ -253,9 +276,10 @@ CHECKS = (
     no_state,
     global_generators,
     saves_and_loads,
+    unknown_is_not_absent,
 )
 
 
 def _require(subject: Subject, capability: Any) -> None:
-    if not offers(subject.unused, capability):
+    if not offers(subject.unused, capability) or capability in subject.task.withheld:
         raise NotApplicable(f"it has no {METHOD_OF[capability]} method")

@@ -41,7 +41,8 @@ def check(kind: str, plugin: Checkable, *, model: GivenModel | None = None) -> N
     """Run every check of the contract, and return quietly if all pass.
 
     A strategy, an explainer or a metric meets a stand-in model. A model is trained several times,
-    on at most 12 short texts. The checks work on copies, so an instance is left as it was.
+    on at most 12 short texts. The checks work on copies, so an instance is left as it was. A
+    plugin that gives or needs `Marginals` is checked in the task "multi_label" too, or only there.
 
     Args:
         kind: "strategy", "model", "explainer", "stopping", "metric" or "encoder".
@@ -68,7 +69,7 @@ def run(checks: Sequence[Check], subject: Subject) -> Iterator[Outcome]:
     ordinary: dict[str, AlkitError] = {}
     for each in checks:
         try:
-            _with_fitting_fields(each, subject)
+            _in_each_task(each, subject)
         except NotApplicable as reason:
             yield Outcome(each.__name__, skipped=str(reason))
         except AlkitError as error:
@@ -90,6 +91,22 @@ def raise_failures(subject: Subject, outcomes: Sequence[Outcome]) -> None:
         lines = [f"- {', '.join(names)}: {cause}" for cause, names in names_by_cause.items()]
         heading = f"{subject.name} failed {len(failed)} of {len(outcomes)} checks."
         raise PluginError("\n".join([heading, *lines])) from failed[0].failure
+
+
+def _in_each_task(each: Check, subject: Subject) -> None:
+    reasons = []
+    for task in subject.tasks:
+        subject.task = task
+        try:
+            _with_fitting_fields(each, subject)
+        except NotApplicable as reason:
+            reasons.append(reason)
+        except AlkitError as error:
+            if task is subject.tasks[0]:
+                raise
+            raise PluginError(f'in the task "{task.name}", {error}') from error.__cause__
+    if len(reasons) == len(subject.tasks):
+        raise reasons[0]
 
 
 def _with_fitting_fields(each: Check, subject: Subject) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from alkit._contracts.capabilities import METHOD_OF, Array
+from alkit._contracts.task import ONE_OF, Task
 from alkit._learning.access import ModelAccess
 from alkit._learning.validation import Sentences
 
@@ -45,14 +46,24 @@ class StandIn:
     def classes(self) -> tuple[str, ...]:
         return tuple(f"class {index}" for index in range(self.class_count))
 
-    def access(self, *, trained: bool = True) -> ModelAccess:
+    def access(self, task: Task = ONE_OF, *, trained: bool = True) -> ModelAccess:
         train = (lambda: self) if trained else None
-        access = ModelAccess(self, train, self.classes, seed=self.seed, retrain=self._retrained)
+        access = ModelAccess(
+            self, train, self.classes, seed=self.seed, retrain=self._retrained, task=task
+        )
         access.name = "this model"
         return access
 
     def probabilities(self, texts: Sequence[str]) -> Array:
         return self._distributions(texts, "probabilities")
+
+    def marginals(self, texts: Sequence[str], purpose: str = "marginals") -> Array:
+        chances = self._numbers(texts, purpose, self.class_count) ** 2
+        chances[:, list(self.unseen)] = 0
+        return chances
+
+    def marginal_samples(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
+        return np.stack([self.marginals(texts, f"pass {index}") for index in range(passes)], axis=1)
 
     def logits(self, texts: Sequence[str]) -> Array:
         return np.asarray(np.log(self._distributions(texts, "probabilities").clip(1e-12)))
@@ -78,7 +89,8 @@ class StandIn:
         return [[(*s.span(), score(s[0])) for s in _SENTENCE.finditer(text)] for text in texts]
 
     def _retrained(self, texts: list[str], y: Array, *rest: object) -> "StandIn":
-        unseen = tuple(sorted(set(range(self.class_count)) - set(y.tolist())))
+        seen = y if y.ndim == 1 else np.nonzero(y == 1)[1]
+        unseen = tuple(sorted(set(range(self.class_count)) - set(seen.tolist())))
         seed = zlib.crc32(repr((self.seed, texts, y.tolist(), rest)).encode())
         return replace(self, seed=seed, unseen=unseen)
 

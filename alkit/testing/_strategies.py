@@ -5,7 +5,7 @@ from typing import Any
 
 from alkit._contracts.capabilities import Features
 from alkit._learning.pool import checked_picks
-from alkit._plugins.needs import cold_needs_of, needs_of
+from alkit._plugins.needs import cold_needs_of, needs_in
 from alkit.testing import _generators
 from alkit.testing._pools import CANDIDATES, pool_for
 from alkit.testing._stand_in import StandIn
@@ -44,13 +44,13 @@ def unseen_classes(subject: Subject) -> None:
 
 
 def truthful_needs(subject: Subject) -> None:
-    needs = needs_of("strategy", subject.unused)
+    needs = needs_in(subject.task, "strategy", subject.unused)
     with subject.facing("on a model that gives only what needs lists"):
         _picks(subject, StandIn(only=needs))
 
 
 def cold_start(subject: Subject) -> None:
-    needs = cold_needs_of(subject.unused)
+    needs = cold_needs_of(subject.unused, subject.task)
     if not set(needs) <= {Features}:
         raise NotApplicable("it gives way to random picks until two classes have labels")
     fix = "Allow for that, or set cold_needs = [alkit.Probabilities] to start at random."

@@ -5,18 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from alkit._contracts.capabilities import METHOD_OF, method_of
-from alkit._contracts.errors import AlkitError, InputError, PluginError
+from alkit._contracts.capabilities import METHOD_OF, method_of, offers
+from alkit._contracts.errors import AlkitError, InputError, PluginError, naming
 from alkit._contracts.kinds import Encoder, Explainer, GivenModel, Metric, StoppingRule, Strategy
 from alkit._learning.access import ModelAccess
 from alkit._learning.classifier import resolve_model
 from alkit._plugins.faults import blamed, files_of, located
-from alkit._plugins.needs import in_words, needs_of, require
-from alkit._plugins.registry import describe, resolve
+from alkit._plugins.needs import in_words, needs_in, require
+from alkit._plugins.registry import describe, make, resolve
 from alkit.testing import _generators
 from alkit.testing._fields import MadeUpFields
 from alkit.testing._given_model import RealModel, registered_with
 from alkit.testing._stand_in import StandIn
+from alkit.testing._tasks import tasks_of
 
 Checkable = Strategy | Explainer | GivenModel | StoppingRule | Metric | Encoder
 
@@ -33,6 +34,8 @@ class Subject:
         with _generators.restored():
             self.unused = self._resolve()
         self.name = describe(kind, self.unused)
+        self.tasks = tasks_of(kind, self.unused)
+        self.task = self.tasks[0]
         self._real = self._real_model(model)
         self.fields = MadeUpFields()
         self.logits_work: bool | None = None  # None until a model's have been tried.
@@ -40,10 +43,10 @@ class Subject:
     def access(self, stand_in: StandIn, y: Sequence[int] = ORDINARY_Y) -> ModelAccess:
         """The model that the plugin meets, once the first texts have the classes `y`."""
         if self._real is None:
-            return stand_in.access(trained=len(set(y)) > 1)
+            return stand_in.access(self.task, trained=len(set(y)) > 1)
         if stand_in.tied:
             raise NotApplicable("a real model's outputs cannot be made equal")
-        return self._real.access(stand_in, y)
+        return self._real.access(self.task, stand_in, y)
 
     def fresh(self) -> Any:
         """An instance that no other check has used."""
@@ -79,7 +82,8 @@ class Subject:
     def facing(self, situation: str, fix: str = "Fix that line.") -> Iterator[None]:
         """Say in which situation an error arose. `fix` is for one that names no way out."""
         try:
-            yield
+            with naming(self.name):
+                yield
         except NotApplicable:
             raise
         except AlkitError as error:
@@ -104,7 +108,7 @@ class Subject:
                 raise InputError(f"{self.name} is checked on its own. Leave the other model out.")
             return None
         if model is None and (own := self._own_needs()):
-            model = registered_with(needs_of(self.kind, self.unused))
+            model = registered_with(self.task, needs_in(self.task, self.kind, self.unused))
             if model is None:
                 raise InputError(
                     f"{self.name} needs {in_words(own)}, which the checks cannot make up. "
@@ -112,11 +116,13 @@ class Subject:
                 )
         if model is None:
             return None
-        real = RealModel(model)
-        require(self.kind, self.unused, real.untrained)
+        real = RealModel(model, self.task)
+        require(self.kind, self.unused, real.untrained, self.task)
+        self.tasks = [task for task in self.tasks if offers(real.untrained, task.output)]
         return real
 
     def _resolve(self) -> Any:
         if self.kind == "model":
-            return resolve_model(self._given)
+            built = make("model", self._given) if isinstance(self._given, str) else self._given
+            return resolve_model(built, tasks_of("model", built)[0])
         return resolve(self.kind, self._given)

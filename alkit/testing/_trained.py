@@ -1,7 +1,7 @@
 """Training the model under test, and comparing its outputs."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from alkit._contracts.capabilities import (
     DropoutSamples,
     Explanations,
     Logits,
+    Marginals,
     Saving,
     offers,
 )
@@ -18,6 +19,7 @@ from alkit._learning.access import ModelAccess
 from alkit._learning.classifier import Classifier
 from alkit._learning.outputs import Outputs
 from alkit.testing._subject import Subject
+from alkit.testing._tasks import targets_in
 from alkit.testing._texts import CLASSES, TEXTS
 
 LABELED = TEXTS[:12]
@@ -38,13 +40,18 @@ def train(
     texts: Sequence[str] = LABELED,
     weights: Sequence[float] | None = None,
 ) -> Any:
-    classifier = Classifier(model=subject.fresh(), classes=classes)
-    classifier.fit(texts[: len(labels)], labels, unlabeled=unlabeled, sample_weight=weights)
+    task, given = subject.task, cast(Any, labels)
+    if task.several:
+        given = targets_in(task, list(map(classes.index, labels)), len(classes))
+    classifier = Classifier(model=subject.fresh(), classes=classes, task=task.name)
+    classifier.fit(texts[: len(labels)], given, unlabeled=unlabeled, sample_weight=weights)
     return classifier.model_
 
 
-def access_to(model: Any, classes: Sequence[str] = CLASSES, **options: Any) -> ModelAccess:
-    return ModelAccess(model, lambda: model, classes, **options)
+def access_to(
+    subject: Subject, model: Any, classes: Sequence[str] = CLASSES, **options: Any
+) -> ModelAccess:
+    return ModelAccess(model, lambda: model, classes, task=subject.task, **options)
 
 
 def rows_of(
@@ -52,7 +59,9 @@ def rows_of(
 ) -> Rows:
     """Every output that the model offers, through the core's own validation."""
     outputs, rows = Outputs(texts, access), {}
-    apart = (DropoutSamples, Saving, *(() if _logits_work(subject) else (Logits,)))
+    apart = [DropoutSamples, Saving, *subject.task.withheld]
+    if Logits not in apart and not _logits_work(subject):
+        apart.append(Logits)
     for capability, method in METHOD_OF.items():
         if capability not in apart and offers(access.untrained, capability):
             output = getattr(outputs, method)()
@@ -60,15 +69,17 @@ def rows_of(
             rows[method] = [np.array(row) for row in output]
             if capability is Explanations:  # Large offsets would hide a change in the scores.
                 rows[method] = [row.reshape(-1, 3)[:, 2] for row in rows[method]]
-    if dropout and offers(access.untrained, DropoutSamples):  # Last, lest it be left on.
+    if dropout and access.offers(DropoutSamples):  # Last, lest it be left on.
         rows["dropout_samples"] = list(outputs.dropout_samples(3).swapaxes(0, 1).copy())
+    if outputs.offers(Marginals):
+        rows["thresholds"] = [outputs.thresholds()]
     return rows
 
 
 def _logits_work(subject: Subject) -> bool:
     """A model may have a helper of that name. That fails the check of logits, and no other."""
     if subject.logits_work is None and offers(subject.unused, Logits):
-        outputs = Outputs(SCORED, access_to(train(subject)))
+        outputs = Outputs(SCORED, access_to(subject, train(subject)))
         try:
             outputs.logits()
         except Exception:  # A helper may raise anything when it is given texts.

@@ -6,7 +6,7 @@ import re
 import tarfile
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -29,16 +29,35 @@ class ReutersAcqEarn(Published):
     ]
 
     def assemble(self, contents: list[bytes]) -> Dataset:
-        pages = "".join(text for path, text in _files(contents[0]) if path.suffix == ".sgm")
         stories: dict[str, list[dict[str, object]]] = {"acq": [], "earn": []}
-        for number, story in re.findall(r'NEWID="(\d+)">(.*?)</REUTERS>', pages, re.DOTALL):
-            topics = re.findall("<D>(.*?)</D>", _element("TOPICS", story))
-            text = "\n\n".join(_plain(_element(tag, story)) for tag in ("TITLE", "BODY")).strip()
-            text = text or _plain(_element("TEXT", story))
-            if text and topics in (["acq"], ["earn"]):
-                stories[topics[0]].append({"text": text, "label": topics[0], "id": int(number)})
+        for _, number, text, topics in _stories(contents[0]):
+            if topics in (["acq"], ["earn"]):
+                stories[topics[0]].append({"text": text, "label": topics[0], "id": number})
         drawn = np.random.default_rng(0).permutation(len(stories["earn"]))[: len(stories["acq"])]
         return Dataset(stories["acq"] + [stories["earn"][at] for at in sorted(drawn)])
+
+
+class ReutersTopics(Published):
+    """The ModApte split, with the topics that both parts have, and the stories that have any."""
+
+    name = "reuters_topics"
+    task = "multi_label"
+    downloads = ReutersAcqEarn.downloads
+
+    def assemble(self, contents: list[bytes]) -> Dataset:
+        stories = [story for story in _stories(contents[0]) if 'TOPICS="YES"' in story.attributes]
+        parts = [
+            [story for story in stories if f'LEWISSPLIT="{part}"' in story.attributes]
+            for part in ("TRAIN", "TEST")
+        ]
+        in_train, in_test = ({topic for story in part for topic in story.topics} for part in parts)
+
+        def rows(part: list[_Story]) -> Iterator[dict[str, object]]:
+            for _, number, text, topics in part:
+                if kept := [t for t in dict.fromkeys(topics) if t in in_train and t in in_test]:
+                    yield {"text": text, "label": kept, "id": number}
+
+        return Dataset(list(rows(parts[0])), list(rows(parts[1])))
 
 
 class NewsgroupsMacPc(Published):
@@ -63,6 +82,23 @@ class NewsgroupsMacPc(Published):
                 part = path.parent.parent.name.removeprefix("20news-bydate-")
                 parts[part].append({"text": body, "label": path.parent.name})
         return Dataset(parts["train"], parts["test"])
+
+
+class _Story(NamedTuple):
+    attributes: str
+    number: int
+    text: str
+    topics: list[str]
+
+
+def _stories(archive: bytes) -> Iterator[_Story]:
+    pages = "".join(text for path, text in _files(archive) if path.suffix == ".sgm")
+    found = re.findall(r'<REUTERS([^>]*)NEWID="(\d+)">(.*?)</REUTERS>', pages, re.DOTALL)
+    for attributes, number, story in found:
+        text = "\n\n".join(_plain(_element(tag, story)) for tag in ("TITLE", "BODY")).strip()
+        if text := text or _plain(_element("TEXT", story)):
+            topics = re.findall("<D>(.*?)</D>", _element("TOPICS", story))
+            yield _Story(attributes, int(number), text, topics)
 
 
 def _files(content: bytes) -> Iterator[tuple[PurePosixPath, str]]:

@@ -1,8 +1,10 @@
 """A user's own labelled data."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import alkit
 from alkit import AlkitError, AlkitWarning, Dataset
@@ -16,11 +18,13 @@ class File(Source):
     Attributes:
         text: The text column, where it cannot be found by itself.
         label: The same for the label column.
+        task: By default the suite's, or else "single_label".
     """
 
     path: str
     text: str | int | None = None
     label: str | int | None = None
+    task: str = "single_label"
 
     def read(self) -> Dataset:
         path = Path(self.path).expanduser()
@@ -28,7 +32,7 @@ class File(Source):
         whole = train or self._part(path, "all") or path
         rows, test_rows = self._rows(whole), self._rows(test) if train and test else None
         # A CSV file reads 1 as a string where a JSON file beside it reads a number.
-        if len({type(row["label"]) for row in [*rows, *(test_rows or [])]}) > 1:
+        if len({type(name) for row in [*rows, *(test_rows or [])] for name in _classes(row)}) > 1:
             rows, test_rows = _as_strings(rows), test_rows and _as_strings(test_rows)
         return Dataset(rows, test_rows)
 
@@ -40,7 +44,7 @@ class File(Source):
         return found[0] if found else None
 
     def _rows(self, path: Path) -> Rows:
-        records = alkit.read(path, text=self.text, label=self.label)
+        records = alkit.read(path, text=self.text, label=self.label, task=self.task)
         rows = [
             {**record.fields, "text": record.text, "label": record.label}
             for record in records
@@ -58,4 +62,11 @@ class File(Source):
 
 
 def _as_strings(rows: Rows) -> Rows:
-    return [{**row, "label": str(row["label"])} for row in rows]
+    def spelt(label: object) -> object:
+        return list(map(str, label)) if isinstance(label, list) else str(label)
+
+    return [{**row, "label": spelt(row["label"])} for row in rows]
+
+
+def _classes(row: Mapping[str, Any]) -> list[object]:
+    return row["label"] if isinstance(row["label"], list) else [row["label"]]

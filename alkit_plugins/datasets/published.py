@@ -17,6 +17,7 @@ class Published(Source):
     """Found in the folder `name` under `ALKIT_DATA`; else downloaded, where there is an address."""
 
     name: ClassVar[str]
+    task: ClassVar[str] = "single_label"
     downloads: ClassVar[list[Download]] = []
 
     hidden = (*Source.hidden, "fine", "intent", "gpt4_reply")
@@ -38,7 +39,7 @@ class Published(Source):
                 for download, file in zip(self.downloads, originals, strict=True)
             ):
                 return self.assemble([file.read_bytes() for file in originals])
-            return File(str(local)).read()
+            return File(str(local), task=self.task).read()
         if not self.downloads:
             raise AlkitError(
                 f'the data set "{self.name}" has no download address. Put its labelled texts in '
@@ -212,3 +213,13 @@ class Sib200Hindi(Published):
 
 class ThucNews(Published):
     name = "thucnews_zh"
+
+
+class NluppBanking(Published):
+    name = "nlupp_banking"
+    task = "multi_label"
+
+
+class GoEmotions(Published):
+    name = "goemotions"
+    task = "multi_label"

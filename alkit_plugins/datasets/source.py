@@ -57,6 +57,8 @@ class Source:
 
 def _long_tailed(rows: Rows, ratio: float) -> Rows:
     """The classes keep their order of size, and as many rows as the ratio allows."""
+    if any(isinstance(row["label"], list) for row in rows):
+        raise AlkitError("imbalance needs one class for each text. Leave it out.")
     members: dict[Any, list[int]] = {}
     for index in np.random.default_rng(1).permutation(len(rows)):
         members.setdefault(rows[index]["label"], []).append(index)

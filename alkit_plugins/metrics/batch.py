@@ -53,14 +53,19 @@ class LabelEntropy:
     needs = ()
     of_batch = True
 
-    def measure(self, round: Round) -> dict[str, float]:
+    def measure(self, round: Round) -> dict[str, float | None]:
         return {
-            "": self._of(round.batch_y, round.prior),
-            "set": self._of(round.labeled_y, round.prior),
+            "": self._of(round.batch_y, getattr(round, "batch_targets", None), round.prior),
+            "set": self._of(round.labeled_y, getattr(round, "labeled_targets", None), round.prior),
         }
 
-    def _of(self, y: Array, prior: Array) -> float:
-        shares = np.bincount(y, minlength=len(prior)) / len(y)
+    def _of(self, y: Array, targets: Array | None, prior: Array) -> float | None:
+        if targets is None:
+            shares = np.bincount(y, minlength=len(prior)) / len(y)
+        elif targets.any():  # Each class's share of all the labels given.
+            shares, prior = targets.sum(axis=0) / targets.sum(), prior / prior.sum()
+        else:
+            return None
         if self.plain:
             return float(entropy(shares))
         return float(np.log(len(prior)) - rel_entr(shares, prior).sum())

@@ -185,6 +185,18 @@ def test_newsgroup_posts_lose_their_headers(served, monkeypatch):
     assert (pairs(data.train), pairs(data.test)) == ([("café\n\nbye", mac)], [("mouse", pc)])
 
 
+def test_reuters_topics_keeps_the_modapte_topics_that_both_parts_have(served, monkeypatch):
+    stories = [("TRAIN", "ab"), ("TRAIN", "c"), ("TEST", "bad"), ("NOT-USED", "a"), ("TEST", "")]
+    page = "".join(
+        f'<REUTERS TOPICS="YES" LEWISSPLIT="{part}" NEWID="{number}"><TOPICS><D>'
+        f"{'</D><D>'.join(topics)}</D></TOPICS><TEXT><TITLE>{number}</TITLE></TEXT></REUTERS>"
+        for number, (part, topics) in enumerate(stories)
+    )
+    serve(served, monkeypatch, archives.ReutersTopics, [tarred({"reut2-000.sgm": page})])
+    data = load("reuters_topics")
+    assert (pairs(data.train), pairs(data.test)) == ([("0", ["a", "b"])], [("2", ["b", "a"])])
+
+
 def test_reuters_keeps_equally_many_stories_of_one_topic(served, monkeypatch):
     topics = ["<D>acq</D>", "<D>acq</D><D>earn</D>", "<D>earn</D>", "<D>earn</D>", ""]
     page = "".join(

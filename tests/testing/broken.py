@@ -396,3 +396,11 @@ class GivesAList(Metric):
 class MeasuresByChance(Metric):
     def measure(self, round):
         return np.random.default_rng().random()
+
+
+class TakesUnknownForAbsent:
+    def fit(self, data):
+        self.shares = np.nan_to_num(data.targets).mean(axis=0)
+
+    def marginals(self, texts):
+        return np.tile(self.shares, (len(texts), 1))

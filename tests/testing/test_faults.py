@@ -42,6 +42,7 @@ FAULTS = [
     ("explainer", "DrawsGlobally", "global_generators", "generator of random"),
     ("model", "NegatesLogits", "logits_match_probabilities", "one way by logits"),
     ("model", "DropsWeights", "sample_weight_counts", "same outputs for other weights"),
+    ("model", "TakesUnknownForAbsent", "unknown_is_not_absent", "data.targets is NaN"),
     ("stopping", "AssumesARound", "edge_sizes", r"empty history, .*\(broken.py, line \d+\)"),
     ("stopping", "GivesNoReason", "valid_verdicts", "no reason"),
     ("stopping", "CountsCalls", "no_state", "Read the history"),
