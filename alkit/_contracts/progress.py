@@ -1,9 +1,11 @@
 """The one progress bar."""
 
 import sys
+import warnings
 from typing import Any
 
-from tqdm.auto import tqdm
+with warnings.catch_warnings(action="ignore"):  # In a notebook without widgets, it draws in text.
+    from tqdm.auto import tqdm
 
 
 def progress(description: str, total: int | None, unit: str = "text") -> Any:

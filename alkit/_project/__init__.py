@@ -5,7 +5,7 @@
 
 from alkit._project.desk import Desk, NoLabel
 from alkit._project.labels.folding import folded
-from alkit._project.serving.queue import Item
+from alkit._project.serving.item import Item
 from alkit._project.training.background import Background
 from alkit._project.workspace import Workspace
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from alkit._contracts.capabilities import GivenClasses
 from alkit._contracts.errors import InputError
+from alkit._contracts.inputs import as_labels
 from alkit._contracts.task import ONE_OF, Task, task_named
 from alkit._learning.seeds import checked_seed
 from alkit._plugins.former import restored
@@ -55,7 +56,10 @@ def choose(
         require_model(model, own)
         require("strategy", strategy, model, own)
     if classes is not None:
-        Classes(db).declare(own.declare(classes) or ())
+        # A first list is of all classes. Later, one alone may be added or described.
+        listed = [*classes] if isinstance(classes, Mapping) else classes
+        names = as_labels(listed, "classes") if Classes(db).names else own.declare(classes)
+        Classes(db).declare(names or ())
         if isinstance(classes, Mapping):
             Classes(db).declare(classes)
 

@@ -17,9 +17,9 @@ from alkit._project.screening import blinding
 from alkit._project.screening.decisions import IRRELEVANT, is_screening
 from alkit._project.screening.desk import ScreeningDesk
 from alkit._project.serving import audit, queue
-from alkit._project.serving.queue import Item
+from alkit._project.serving.item import Item
 from alkit._project.status import status
-from alkit._project.store import events, items, leases, settings, texts
+from alkit._project.store import events, items, leases, second_looks, settings, texts
 from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.events import Event
 from alkit._project.store.file import Store
@@ -55,10 +55,13 @@ class Desk:
         """The rest of a screener's desk, if that is the project's task."""
         return ScreeningDesk(self._store) if self.task is SCREENING else None
 
-    def take(self, annotator: str | None, n: int = 1, *, seat: str = "") -> list[Item]:
+    def take(
+        self, annotator: str | None, n: int = 1, *, seat: str = "", second_look: bool = False
+    ) -> list[Item]:
         """The annotator's next texts, which stay theirs until answered. Empty when none is left."""
         with self._store.write() as db:
-            return queue.take(db, Holder(*enrolled(db, annotator, seat)), queue.checked_count(n))
+            take = queue.take_second_looks if second_look else queue.take
+            return take(db, Holder(*enrolled(db, annotator, seat)), queue.checked_count(n))
 
     def release(self, annotator: str | None, *, seat: str = "") -> None:
         """Let others have the texts that the annotator took and did not answer."""
@@ -68,7 +71,7 @@ class Desk:
     def answer(
         self,
         item_id: int,
-        answer: Label | NoLabel,
+        answer: Label | Iterable[Label] | NoLabel,
         annotator: str | None,
         *,
         seconds: float | None = None,
@@ -87,10 +90,14 @@ class Desk:
                 # One that was found by a search needs its second screener as much as any.
                 texts.mark_shown(db, text_id, blinding.is_for_two(db, text_id))
             if answer is not NoLabel.SKIP:
-                class_id = NO_CLASS if isinstance(answer, NoLabel) else classes.admit(answer)
+                class_id = NO_CLASS if isinstance(answer, NoLabel) else classes.code_for(answer)
                 usual = answers.source_for(
                     answers.standing_of(db, classes, text_id), Person(name, seat)
                 )
+                if not settle and leases.question(db, text_id, Holder(name, seat))[1]:
+                    # In a second look, what was only left as it stood is no vote.
+                    before, usual = texts.label_of(db, text_id), "person"
+                    class_id = classes.codes.limited(class_id, classes.unknown(before), before)
                 event = event._replace(
                     kind="settle" if settle else "label",
                     class_id=class_id,
@@ -118,10 +125,10 @@ class Desk:
         with self._store.read() as db:
             return items.words(db, [answers.text_id_of(db, item_id)])[0]
 
-    def labels(self) -> dict[int, Label]:
+    def labels(self) -> dict[int, Any]:
         with self._store.read() as db:
-            names = Classes(db).names
-            return {item_id: names[class_id] for item_id, class_id in items.labeled(db)}
+            classes = Classes(db)
+            return {item_id: classes.shown(class_id) for item_id, class_id in items.labeled(db)}
 
     def history(self, annotator: str | None, *, limit: int = 50, seat: str = "") -> list[Row]:
         """The annotator's answers, newest first, each with its time `at`. A skip has no label."""
@@ -181,6 +188,7 @@ class Desk:
                 "texts": texts.count(db),
                 "labeled": texts.count_labeled(db),
                 "shared": bool(settings.get(db, "overlap") or events.any_named(db)),
+                "second_looks": second_looks.count(db, Classes(db).names),
                 "notice": settings.get(db, "notice"),
                 "revision": settings.revision(db),
                 "to_review": review.count_doubts(db) + texts.count_carried(db),
@@ -195,9 +203,13 @@ class Desk:
         with self._store.read() as db:
             return texts.count_labeled_in(db, "picked")
 
-    def count_trained_classes(self) -> int:
+    def can_train(self) -> bool:
+        """Otherwise a model can rest only on the class names."""
         with self._store.read() as db:
-            return len(set(texts.labels(db, "picked").values()))
+            classes = Classes(db)
+            return classes.task.can_train(
+                map(classes.name, set(texts.labels(db, "picked").values()))
+            )
 
     def classes(self) -> list[Label]:
         with self._store.read() as db:

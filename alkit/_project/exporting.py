@@ -8,9 +8,15 @@ from typing import Any
 from alkit._io.columns import ANNOTATOR, ITEM_ID
 from alkit._project.importing import AUDIT_COLUMN, CHANGED_COLUMN
 from alkit._project.labels.classes import Classes
-from alkit._project.labels.from_files import NO_CLASS_COLUMN, REVISION_COLUMN, revision, stamp
+from alkit._project.labels.from_files import (
+    NO_CLASS_COLUMN,
+    REVISION_COLUMN,
+    UNKNOWN_COLUMN,
+    export_revision,
+    stamp,
+)
 from alkit._project.labels.standing import is_carried
-from alkit._project.store import events, items, settings, texts
+from alkit._project.store import events, items, second_looks, settings, texts
 from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.file import Db
 
@@ -24,23 +30,26 @@ def columns(db: Db) -> list[str]:
 
 def rows(db: Db) -> Iterator[dict[str, Any]]:
     """Every item, in import order, with its other columns."""
-    classes, own, written_at = Classes(db), _own_columns(db), revision(db)
+    classes, own = Classes(db), _own_columns(db)
+    written_at = export_revision(db, classes)
     renamed = dict(zip(_field_names(db), columns(db)[len(own) : -1], strict=True))
     for item_id, text, class_id, annotator, role, carried, fields in items.stream(db):
         values = {
             ITEM_ID: item_id,
             "text": text,
-            "label": classes.name(class_id),
+            "label": (label := classes.shown(class_id)),
             ANNOTATOR: annotator or None,
             AUDIT_COLUMN: role if role == "audit" else None,
             NO_CLASS_COLUMN: "yes" if class_id == NO_CLASS else None,
             CHANGED_COLUMN: "yes" if carried else None,
         }
+        if UNKNOWN_COLUMN in own:
+            values[UNKNOWN_COLUMN] = [classes.names[i] for i in classes.unknown(class_id)] or None
         row = {name: values[name] for name in own}
         if fields:
             for name, value in json.loads(fields).items():
                 row[renamed[name]] = value
-        row[REVISION_COLUMN] = stamp(written_at, classes.name(class_id))
+        row[REVISION_COLUMN] = stamp(written_at, label)
         yield row
 
 
@@ -49,7 +58,7 @@ def answer_rows(db: Db) -> Iterator[dict[str, Any]]:
     classes, kinds = Classes(db), {None: "skip", NO_CLASS: "no class fits"}
     for item_id, text, at, undone, event in events.stream(db):
         source = "earlier text" if is_carried(event) else event.source
-        said = kinds.get(event.class_id, "label"), classes.name(event.class_id), source
+        said = kinds.get(event.class_id, "label"), classes.shown(event.class_id), source
         when = datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds")
         values = (item_id, text, event.annotator or None, *said, when, event.seconds, undone)
         yield dict(zip(ANSWER_COLUMNS, values, strict=True))
@@ -80,5 +89,6 @@ def _own_columns(db: Db) -> list[str]:
         AUDIT_COLUMN: texts.count_in(db, "audit"),
         NO_CLASS_COLUMN: texts.any_without_class(db),
         CHANGED_COLUMN: texts.count_carried(db),
+        UNKNOWN_COLUMN: second_looks.count(db, Classes(db).names),
     }
     return [ITEM_ID, "text", "label", *(name for name, used in optional.items() if used)]

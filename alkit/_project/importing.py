@@ -18,6 +18,7 @@ from alkit._project.labels.classes import Classes
 from alkit._project.labels.from_files import (
     NO_CLASS_COLUMN,
     REVISION_COLUMN,
+    UNKNOWN_COLUMN,
     FileLabels,
     Outcome,
     cell_of,
@@ -30,7 +31,7 @@ from alkit._project.store import imports, items, leases, settings, texts, versio
 from alkit._project.store.file import Db, bulk
 
 AUDIT_COLUMN, CHANGED_COLUMN = "alkit_audit", "alkit_changed"
-MARKS = frozenset((AUDIT_COLUMN, CHANGED_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN))
+MARKS = frozenset((AUDIT_COLUMN, CHANGED_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN, UNKNOWN_COLUMN))
 
 
 @dataclass
@@ -134,7 +135,9 @@ class _Importer:
             return
         named = people.enrolled(self.db, record.annotator).name if record.annotator else ""
         annotator = named or self.annotator
-        fields = {name: value for name, value in record.fields.items() if name not in MARKS}
+        fields = dict(record.fields)
+        for mark in MARKS.intersection(fields):
+            del fields[mark]
         cell = cell_of(record, self.classes, named, own=returning, admit=True)
         is_old = text_id is not None and text_id <= self.old_texts and text_id not in self.retired
         only_a_label, vote = False, None
@@ -153,7 +156,9 @@ class _Importer:
             self.marked_audit.add(text_id)
         holder = leases.batch_holder(self.db, text_id) if returning or only_a_label else None
         ours = returning or (holder is not None and "suggestion" in fields)
-        if self.labels.add(text_id, cell._replace(vote=None if ours else vote)):
+        if cell.class_id is not None and not ours:
+            cell = cell._replace(vote=vote)
+        if self.labels.add(text_id, cell):
             self.batch_holders.add(holder)
             self.digest.update(repr((text_id, annotator, str(record.label))).encode())
             stamped = record.fields.get(REVISION_COLUMN)

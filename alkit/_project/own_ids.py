@@ -89,7 +89,7 @@ class OwnIds:
         # A labelling tool numbers the rows of a batch in its own way.
         if given is None and self._name and "suggestion" not in fields:
             given = fields.get(column := named(fields, self._name) or self._name)
-        if (own_id := spelled(given)) is None:
+        if given is None or (own_id := spelled(given)) is None:
             self.updates.without_id += 1
             return None
         if self._name is None:

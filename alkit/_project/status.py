@@ -11,7 +11,16 @@ from alkit._project.labels.classes import Classes
 from alkit._project.screening import progress
 from alkit._project.screening.decisions import is_screening
 from alkit._project.serving import audit
-from alkit._project.store import answers, events, items, rounds, settings, suspects, texts
+from alkit._project.store import (
+    answers,
+    events,
+    items,
+    rounds,
+    second_looks,
+    settings,
+    suspects,
+    texts,
+)
 from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.file import Db
 
@@ -60,6 +69,7 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "agreement": review.agreement(db),
         "conflicts": texts.count_disputed(db),
         "changed": texts.count_carried(db),
+        "second_looks": second_looks.count(db, classes.names),
         "likely_errors": suspects.count(db),
     }
     if is_screening(db):

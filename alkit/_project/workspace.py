@@ -21,8 +21,9 @@ from alkit._project.labels.people import enrolled
 from alkit._project.screening import exporting as screened
 from alkit._project.screening.decisions import RELEVANT, is_screening
 from alkit._project.serving import audit, queue
+from alkit._project.serving.item import Item
 from alkit._project.sources import Named
-from alkit._project.store import leases, settings
+from alkit._project.store import leases, second_looks, settings
 from alkit._project.store.file import Db, Store, created
 from alkit._project.training import pins
 from alkit._project.training.trainer import MissingPluginError, Trainer
@@ -70,6 +71,9 @@ class Additions:
         if added.items or source.to_keep.id:
             sources.keep(self._db, source.to_keep)
         return added
+
+    def count_second_looks(self) -> int:
+        return second_looks.count(self._db, Classes(self._db).names)
 
     def first_look(self) -> FirstLook:
         return first_look(self._db)
@@ -124,8 +128,14 @@ class Workspace(AbstractContextManager["Workspace"]):
             yield Additions(db)
 
     def query(
-        self, n: int, annotator: str | None, *, batch: bool = False, audit_only: bool = False
-    ) -> list[queue.Item]:
+        self,
+        n: int,
+        annotator: str | None,
+        *,
+        batch: bool = False,
+        audit_only: bool = False,
+        second_look: bool = False,
+    ) -> list[Item]:
         """The annotator's next texts, picked in the light of every label so far."""
         n = queue.checked_count(n)
         with self.store.write() as db:
@@ -133,6 +143,9 @@ class Workspace(AbstractContextManager["Workspace"]):
                 audit.check_possible(db)
             holder = leases.Holder(*enrolled(db, annotator), batch)
             leases.release(db, holder, before=None if audit_only else settings.revision(db))
+            if second_look:
+                return queue.take_second_looks(db, holder, n)
+            leases.keep_only(db, holder, second_look=False)
             wanted = n - leases.renew(db, holder)
         if wanted > 0 and not audit_only and self.trainer.is_due(wanted):
             self.trainer.refill(wanted)

@@ -29,20 +29,37 @@ class _NoTextError(InputError):
 @click.option("--tool", default="spreadsheet", help="Or label-studio, doccano or prodigy.")
 @click.option("--annotator", metavar="NAME", help="Whose batch it is. Each gets other texts.")
 @click.option("--audit", is_flag=True, help="Only audit texts, to narrow the accuracy's interval.")
+@click.option("--second-look", is_flag=True, help="Only texts labelled before a class was added.")
 @plugin_option
-def next_(project: Path, n: int, out: Path, tool: str, annotator: str | None, audit: bool) -> None:
+def next_(
+    project: Path,
+    n: int,
+    out: Path,
+    tool: str,
+    annotator: str | None,
+    audit: bool,
+    second_look: bool,
+) -> None:
     """Write the next texts of PROJECT to a file, to label elsewhere."""
     from alkit._io import write_batch
+    from alkit._io.labels import NO_CLASS_FITS
     from alkit._project import Workspace
-    from alkit._project.labels.from_files import NO_CLASS_FITS
 
+    if audit and second_look:
+        raise click.UsageError("give --audit or --second-look, not both.")
     check_apart(out, project)
     with Workspace(project) as workspace:
         check_spent(out, workspace)
+        unknown: dict[object, None] = {}
 
         def items() -> Iterator[tuple[Any, ...]]:
             # Lazy, so that a file name that will not do is refused before any training.
-            if not (batch := workspace.query(n, annotator, batch=True, audit_only=audit)):
+            kind = {"audit_only": audit, "second_look": second_look}
+            batch = workspace.query(n, annotator, batch=True, **kind)
+            if second_look and not batch:
+                raise InputError("no text awaits a second look. Leave --second-look out.")
+            unknown.update(dict.fromkeys(name for item in batch for name in item.unknown))
+            if not batch:
                 raise _NoTextError("no text is left to hand out. Add more with alkit add.")
             # Audit texts have a rank too, or a tool that sorts by it would leave them till last.
             for rank, item in enumerate(batch, 1):
@@ -52,6 +69,11 @@ def next_(project: Path, n: int, out: Path, tool: str, annotator: str | None, au
         try:
             count = write_batch(out, items(), [*workspace.desk.classes(), NO_CLASS_FITS], tool)
             say(f"Wrote {count:,} texts to {out}. Label them, and bring them back with alkit add.")
+            if unknown:
+                say(
+                    "Each text's suggestion is its present label. Give all of its classes, "
+                    f"with any of these that apply: {', '.join(map(str, unknown))}."
+                )
             if audit:
                 say("They are in the audit now: any that stays unanswered widens its range.")
         except _NoTextError:
@@ -116,7 +138,7 @@ def _export_items(project: Path, out: Path, answers: bool, relevant: bool) -> No
 
 
 def note_if_from_names(workspace: "Workspace") -> None:
-    if workspace.desk.count_trained_classes() < 2:
+    if not workspace.desk.can_train():
         note(
             "Fewer than two classes have training labels, so this model rests on the class names. "
             "It has no audit figure yet."

@@ -10,7 +10,7 @@ from alkit._contracts.errors import InputError
 from alkit._frontends.cli.classes import classes_from
 from alkit._frontends.cli.console import note, plugin_option, say
 from alkit._frontends.cli.screening import about_option, how_to_start, only_for_screening
-from alkit._frontends.cli.settings import choice_options
+from alkit._frontends.cli.settings import choice_options, note_second_looks
 
 if TYPE_CHECKING:
     from alkit._project.first_look import FirstLook
@@ -122,7 +122,9 @@ def add(
         if (declared := classes_from(classes)) is not None:
             additions.declare(declared)
         report, _ = _add_files(additions, files, (text, label, id), annotator, relevant)
+        waiting = additions.count_second_looks()
     say(report)
+    note_second_looks(waiting)
 
 
 def _add_files(

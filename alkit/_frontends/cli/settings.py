@@ -46,7 +46,17 @@ def set_(
             stopping=stopping or None, classes=classes_from(classes), **choices
         )
         descriptions = workspace.desk.descriptions()
+        waiting = workspace.desk.overview()["second_looks"]
     for name, value in chosen.items():
         say(f"{name:<10}{', '.join(value) if name == 'stopping' else value}")
     if descriptions:
         say("\n".join(["", *(f"{name}: {said}" for name, said in descriptions.items())]))
+    note_second_looks(waiting)
+
+
+def note_second_looks(count: int) -> None:
+    if count:
+        say(
+            f"Texts that were labelled before a class was added, and may have it: {count:,}. "
+            "Give them a second look in the page, or with alkit next --second-look."
+        )

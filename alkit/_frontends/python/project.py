@@ -1,7 +1,7 @@
 """The public face of a project."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from os import PathLike
 from pathlib import Path
@@ -141,7 +141,9 @@ class Project(AbstractContextManager["Project"]):
         with self._workspace.adding() as additions:
             return additions.add(records, named=Named(text, label, id)).items
 
-    def query(self, n: int, *, annotator: str | None = None) -> list[Item]:
+    def query(
+        self, n: int, *, annotator: str | None = None, second_look: bool = False
+    ) -> list[Item]:
         """The texts to label next, with audit texts mixed in. It trains if labels have changed.
 
         Until they do, it gives one annotator the same texts, and for half an hour no other.
@@ -149,6 +151,8 @@ class Project(AbstractContextManager["Project"]):
         Args:
             n: How many.
             annotator: Who will label them.
+            second_look: In a multi-label project, give texts that were labelled before a class
+                was added. Answer each with all of its classes, as usual.
 
         Returns:
             `n` items, or fewer if fewer are left.
@@ -156,22 +160,28 @@ class Project(AbstractContextManager["Project"]):
         Raises:
             AlkitError: If `n` is below 1, or the model or the strategy fails.
         """
-        return Items(self._workspace.query(n, annotator))
+        return Items(self._workspace.query(n, annotator, second_look=second_look))
 
     def label(
-        self, id: int, label: Label, *, annotator: str | None = None, seconds: float | None = None
+        self,
+        id: int,
+        label: Label | Iterable[Label],
+        *,
+        annotator: str | None = None,
+        seconds: float | None = None,
     ) -> None:
         """Label an item and its copies. Labelling it again corrects one's own answer.
 
         Args:
             id: The item's.
-            label: Its class.
+            label: Its class. In a multi-label project, a list of all its classes, or [].
             annotator: Whose vote it is. A label with no name settles a conflict, if there is one,
                 and is otherwise one more vote.
             seconds: How long the answer took.
 
         Raises:
-            AlkitError: If there is no such item, or the label is not a declared class.
+            AlkitError: If there is no such item, the label is not a declared class, or it is a
+                list in a project that takes one class for each text.
         """
         self._desk.answer(id, label, annotator, seconds=seconds)
 
@@ -213,7 +223,7 @@ class Project(AbstractContextManager["Project"]):
         """
         return self._desk.undo(annotator)
 
-    def labels(self) -> dict[int, Label]:
+    def labels(self) -> dict[int, Any]:
         """The labels that stand.
 
         Returns:
@@ -274,6 +284,9 @@ class Project(AbstractContextManager["Project"]):
 
     def add_class(self, name: Label) -> None:
         """Allow one more class.
+
+        In a multi-label project it is unknown for the texts that are labelled already, until
+        `query(n, second_look=True)` brings them back.
 
         Args:
             name: A string or an integer.

@@ -36,6 +36,7 @@ class _Browsers:
 
 def labeling_app(name: str, desk: Desk, background: Background, token: str | None) -> Flask:
     app, browsers = guarded_app("labeling.html", token), _Browsers()
+    task = desk.task
 
     def annotator() -> str | None:
         given: str | None = field("annotator", str, optional=True)
@@ -51,12 +52,15 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
             "classes": [str(label) for label in desk.classes()],
             "descriptions": [(str(name), said) for name, said in desk.descriptions().items()],
             "keywords": desk.keywords(),
+            "task": task.name,
+            "several": task.several,
         }
 
     @app.post("/api/next")
     def turn() -> _Reply:
         """Every change answers with this, so that a label costs one round trip."""
-        items, overview = desk.take(annotator(), seat=seat()), pulse()
+        again = bool(field("second_look", bool, optional=True))
+        items, overview = desk.take(annotator(), seat=seat(), second_look=again), pulse()
         overview["shared"] |= bool(seat()) and browsers.others_beside(seat())
         history = desk.history(annotator(), limit=_HISTORY_ROWS, seat=seat())
         return overview | {
@@ -69,8 +73,8 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
 
     @app.post("/api/answer")
     def answer() -> _Reply:
-        """With no label, it is a skip, unless `no_class` says that no class fits."""
-        item_id, given = field("id", int), field("label", str, optional=True)
+        """With no label, it is a skip, unless `no_class` says that no class fits. [] is a label."""
+        item_id, given = field("id", int), field("label", str, list, optional=True)
         seconds = field("seconds", int, float, optional=True)
         if given is None:
             fits_none = field("no_class", bool, optional=True)
@@ -163,14 +167,26 @@ def _shown(item: Item) -> _Reply:
     return {
         "id": item.id,
         "text": item.text,
-        "suggestion": None if item.suggestion is None else str(item.suggestion),
-        "highlights": [(span.start, span.end) for span in item.highlights],
+        "suggestion": _as_strings(item.suggestion),
+        "highlights": [span[:2] for span in item.highlights],
+        "class_highlights": [
+            (str(name), [span[:2] for span in spans])
+            for name, spans in item.class_highlights.items()
+        ],
+        "unknown": _as_strings(list(item.unknown)),
     }
 
 
+def _as_strings(label: Any) -> Any:
+    """JavaScript would round a large integer."""
+    if isinstance(label, list):
+        return [str(name) for name in label]
+    return None if label is None else str(label)
+
+
 def _brief(row: _Reply, words: str = "") -> _Reply:
-    """A row of a list. Labels go as strings, since JavaScript would round a large integer."""
-    labels = {key: str(row[key]) for key in ("label", "suggestion") if row.get(key) is not None}
+    """A row of a list."""
+    labels = {key: _as_strings(row[key]) for key in ("label", "suggestion") if key in row}
     return row | labels | {key: _excerpt(row[key], words) for key in ("text", "was") if key in row}
 
 

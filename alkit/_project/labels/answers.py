@@ -30,7 +30,7 @@ def checked_seconds(seconds: float | None) -> float | None:
 
 
 def standing_of(db: Db, classes: Classes, text_id: int) -> Standing:
-    return standing(events.standing(db, text_id), classes.current)
+    return standing(events.standing(db, text_id), classes.codes)
 
 
 def ever_labeled(db: Db, text_id: int) -> bool:
@@ -43,19 +43,30 @@ def source_for(now: Standing, person: Person) -> Source:
     return "decision" if own_decision or (now.disputed and person.name == UNNAMED) else "person"
 
 
+def add(db: Db, classes: Classes, event: Event) -> None:
+    code = _stored(classes, event.class_id)
+    events.add(db, event if code == event.class_id else event._replace(class_id=code))
+
+
+def _stored(classes: Classes, code: int | None) -> int | None:
+    return None if code is None else classes.codes.stored(code)
+
+
 def record(db: Db, classes: Classes, *given: Event) -> Standing:
     """Add events of one text."""
     readings.note(db, given[0].text_id)
     for event in given:
-        events.add(db, event)
+        add(db, classes, event)
         leases.end(db, event.text_id, event.annotator if event.class_id is None else None)
     return recount(db, classes, given[0].text_id)
 
 
 def recount(db: Db, classes: Classes, text_id: int) -> Standing:
     now = standing_of(db, classes, text_id)
-    in_pool = texts.set_label(db, text_id, now.class_id, now.annotator, now.disputed, now.carried)
-    answers.replace(db, text_id, now.own if in_pool else {})
+    label = _stored(classes, now.class_id)
+    in_pool = texts.set_label(db, text_id, label, now.annotator, now.disputed, now.carried)
+    own = {name: _stored(classes, code) for name, code in now.own.items() if in_pool}
+    answers.replace(db, text_id, own)
     return now
 
 

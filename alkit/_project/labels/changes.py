@@ -35,7 +35,7 @@ def carry(db: Db, classes: Classes, old: int, new: int, votes: Collection[int] =
         given.append(Event(new, name, "import", then.class_id, source, CARRIED_SEAT))
     events.withdraw(db, new, CARRIED_SEAT)
     for event in given:
-        events.add(db, event)
+        answers.add(db, classes, event)
     answers.recount(db, classes, new)
 
 
@@ -49,7 +49,7 @@ def unchecked(db: Db, limit: int) -> list[Row]:
     """Each with the words that its label was given to, as `was`."""
     classes = Classes(db)
     return [
-        {"id": item_id, "text": text, "label": classes.name(class_id), "was": was or ""}
+        {"id": item_id, "text": text, "label": classes.shown(class_id), "was": was or ""}
         | ({"no_class": True} if class_id == NO_CLASS else {})
         for item_id, text, class_id, was in versions.unchecked(db, limit)
     ]

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from typing import Any
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError, suggest
 from alkit._contracts.inputs import as_descriptions, as_labels, as_texts
-from alkit._contracts.task import ONE_OF, Task, task_named
+from alkit._contracts.task import ONE_OF, Answer, Task, task_named
+from alkit._project.labels.codes import ClassIds, Codes
+from alkit._project.labels.set_ids import SetIds
 from alkit._project.store import classes as table
 from alkit._project.store import settings
+from alkit._project.store.classes import NOT_A_CLASS
 from alkit._project.store.file import Db
 
 MAX_NAME_CHARS = 1_000
@@ -28,6 +32,7 @@ class Classes:
     Attributes:
         names: The present classes by id, in the order that they were added.
         task: The project's.
+        codes: What the ids of its answers stand for.
     """
 
     def __init__(self, db: Db) -> None:
@@ -38,16 +43,36 @@ class Classes:
         """The id that a class has now, after any merges."""
         return self._merged_into.get(class_id, class_id)
 
-    def name(self, class_id: int | None) -> Label | None:
-        """None for a skip, and where no class fits."""
-        return self.names[self.current(class_id)] if class_id else None
+    def name(self, code: int | None) -> Answer:
+        """The task's answer for a stored id. None for a skip, and where no class fits."""
+        return self.task.renamed(self.codes.decode(code), self.names) if code else None
 
-    def shown(self, class_id: int | None) -> Label | None:
-        return self.name(class_id)
+    def shown(self, code: int | None) -> Any:
+        """The same as users see it: a class, or a list of them."""
+        return self.task.shown(self.name(code)) if code else None
+
+    def unknown(self, code: int | None) -> list[int]:
+        """The ids of the classes that an answer does not speak of."""
+        return sorted(map(int, self.task.unknown_in(self.codes.decode(code)))) if code else []
 
     def tally(self, counts: Mapping[int, int]) -> dict[Label, int]:
-        """How many texts have each class, from how many have each label."""
-        return {name: counts.get(class_id, 0) for class_id, name in self.names.items()}
+        """How many texts have each class, from how many have each answer."""
+        totals = dict.fromkeys(self.names.values(), 0)
+        for code, count in counts.items():
+            for name in self.task.present_in(self.name(code)) if code else ():
+                totals[name] += count
+        return totals
+
+    def code_for(self, label: Any, *, admit: bool = True) -> int:
+        """The id of a user's label. Unless to `admit`, it neither adds a class nor refuses one."""
+        try:
+            names = self.codes.names_in(label, lambda name: self.find(name) is not None)
+        except InputError:
+            if admit:
+                raise
+            return NOT_A_CLASS
+        found = [self.admit(name) if admit else self.find(name) or NOT_A_CLASS for name in names]
+        return NOT_A_CLASS if NOT_A_CLASS in found else self.codes.encode(found)
 
     def spellings(self) -> list[str]:
         """Every name that a label may use."""
@@ -66,11 +91,8 @@ class Classes:
 
     def admit(self, name: Label) -> int:
         """The id for a label, which may be a former name. An open list gains a new one."""
-        if isinstance(name, list | tuple | set):
-            raise InputError(
-                f"{name!r} is a list of several labels, and this project takes one for each text. "
-                "Give one, or start a project with --task multi_label (task= in Python)."
-            )
+        if type(name) is str and name in self._ids:  # Checking a name is slow, row after row.
+            return self._ids[name]
         if (class_id := self.find(_checked(name))) is not None:
             return class_id
         return self.id_of(name) if settings.get(self._db, "declared", False) else self.add(name)
@@ -126,8 +148,8 @@ class Classes:
         table.rename(self._db, class_id, new)
         self._load()
 
-    def merge(self, source: Label, target: Label) -> int:
-        """Returns the id that is gone. The caller must count its texts' answers again."""
+    def merge(self, source: Label, target: Label) -> list[int]:
+        """Returns the ids of the answers whose texts the caller must count again."""
         gone, kept = self.id_of(source), self.id_of(target)
         self._check_open()
         if gone == kept:
@@ -137,8 +159,9 @@ class Classes:
         table.describe(self._db, kept, "\n".join(both) or None)
         table.merge(self._db, gone, kept)
         settings.advance(self._db)
+        touched = self.codes.merge(gone, kept)
         self._load()
-        return gone
+        return touched
 
     def _check_open(self) -> None:
         if fixed := self.task.classes:
@@ -163,6 +186,11 @@ class Classes:
         self._ids = {str(name): class_id for class_id, name in self.names.items()}
         self._former_ids = {str(name): i for i, name, into in named if into}
         self._merged_into: dict[int, int] = {i: into for i, _, into in rows if into}
+        self.codes: Codes = (
+            SetIds(self._db, self.task, self.names)
+            if self.task.several
+            else ClassIds(self._merged_into)
+        )
 
 
 def slips(new: Iterable[Label], old: Iterable[Label]) -> Iterator[tuple[Label, Label]]:

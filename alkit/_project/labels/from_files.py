@@ -2,29 +2,29 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from alkit._contracts.capabilities import Label
+from alkit._io import label_cells
+from alkit._io.labels import NO_CLASS_FITS
 from alkit._io.records import Record
 from alkit._project.labels import answers
 from alkit._project.labels.classes import MAX_CLASSES, Classes
 from alkit._project.labels.people import UNNAMED, Person
 from alkit._project.labels.standing import EXPORT_SEAT, standing
 from alkit._project.store import events, leases, texts
-from alkit._project.store.classes import NO_CLASS
+from alkit._project.store.classes import NO_CLASS, NOT_A_CLASS
 from alkit._project.store.events import Event
 from alkit._project.store.file import Db
 
 NO_CLASS_COLUMN, REVISION_COLUMN = "alkit_no_class", "alkit_revision"
-NO_CLASS_FITS = "no class fits"  # As a label, in a file that alkit wrote.
-NOT_A_CLASS = -1
+UNKNOWN_COLUMN = "alkit_unknown"
 
 # With a letter in front, so that a spreadsheet takes it for neither a number nor a date.
-_REVISION = re.compile(r"r([0-9]{1,18})x[0-9a-f]{6}")
+_REVISION = re.compile(r"(?P<name>r(?P<event>[0-9]{1,18})x[0-9a-f]{6})(?:n(?P<last>[0-9]{1,18}))?")
 
 
 class Cell(NamedTuple):
@@ -36,6 +36,7 @@ class Cell(NamedTuple):
         vote: Which row of an imported file it is. None in a file that this project wrote.
         revision: What that file says it was written at.
         untouched: It is as that file had it, and so no answer.
+        unknown: The classes that the row says nobody was asked about.
     """
 
     class_id: int | None
@@ -43,6 +44,10 @@ class Cell(NamedTuple):
     vote: int | None = None
     revision: object = None
     untouched: bool = False
+    unknown: tuple[Label, ...] = ()
+
+
+_EMPTY = Cell(None, UNNAMED)
 
 
 @dataclass
@@ -70,33 +75,51 @@ def revision(db: Db, event_id: int | None = None) -> str:
     return f"r{event_id}x{_digest(events.time_of(db, event_id))}"
 
 
-@lru_cache(maxsize=MAX_CLASSES)
-def stamp(revision: str, label: Label | None) -> str:
+def export_revision(db: Db, classes: Classes) -> str:
+    """With the last class, where it matters which of them an export's editor could know."""
+    asks = classes.codes.asks()
+    return revision(db) + ("" if asks is None else f"n{max(asks, default=0)}")
+
+
+def stamp(revision: str, label: Any) -> str:
     """What an export's row carries. It shows an untouched cell even after classes are renamed."""
-    return f"{revision}y{_digest([] if label is None else [str(label)])}"
+    if isinstance(label, list):
+        return f"{revision}y{_digest((sorted(map(str, label)),))}"
+    return f"{revision}y{_class_digest(None if label is None else str(label))}"
+
+
+@lru_cache(maxsize=MAX_CLASSES)
+def _class_digest(name: str | None) -> str:
+    return _digest([] if name is None else [name])
 
 
 def cell_of(
     record: Record, classes: Classes, annotator: str, *, own: bool, admit: bool = False
 ) -> Cell:
     """An `own` row is from a file that this project wrote. To `admit` may add or refuse a class."""
-    label, stamped = record.label, record.fields.get(REVISION_COLUMN) if own else None
-    if isinstance(label, list) and len(label) < 2:
-        label = next(iter(label), None)
-    untouched = stamped is not None and stamped == stamp(str(stamped).partition("y")[0], label)
-    if _fits_no_class(classes, record):
+    label = classes.codes.from_cell(record.label)
+    stamped = record.fields.get(REVISION_COLUMN) if own else None
+    if label is None and stamped is None and NO_CLASS_COLUMN not in record.fields:
+        return _EMPTY
+    if _fits_no_class(classes, record, label):
         return Cell(NO_CLASS, annotator, revision=stamped)
-    id_for: Callable[[Label], int | None]
-    id_for = classes.admit if admit and not untouched else classes.find
-    class_id = None if label is None else id_for(label) or NOT_A_CLASS
-    return Cell(class_id, annotator, None, stamped, untouched)
+    untouched = stamped is not None and stamped == stamp(str(stamped).partition("y")[0], label)
+    code = None if label is None else classes.code_for(label, admit=admit and not untouched)
+    return Cell(code, annotator, None, stamped, untouched, _unknown_in(record))
 
 
-def _fits_no_class(classes: Classes, record: Record) -> bool:
-    if record.label is None:
+def _fits_no_class(classes: Classes, record: Record, label: Any) -> bool:
+    if label is None:
         return bool(record.fields.get(NO_CLASS_COLUMN))
-    said_so = record.item_id is not None and str(record.label).casefold() == NO_CLASS_FITS
-    return said_so and classes.find(record.label) is None
+    said_so = record.item_id is not None and str(label).casefold() == NO_CLASS_FITS
+    return said_so and classes.find(label) is None
+
+
+def _unknown_in(record: Record) -> tuple[Label, ...]:
+    if not (cell := record.fields.get(UNKNOWN_COLUMN)):
+        return ()
+    names = label_cells.in_cell(cell, record.place or "a row") or []
+    return tuple(names) if isinstance(names, list) else (names,)
 
 
 def _digest(value: object) -> str:
@@ -116,7 +139,9 @@ class FileLabels:
         if cell.class_id is None:
             self._outcome.cleared += bool(cell.revision and not cell.untouched)
         elif cell.untouched:
-            self._outcome.outdated += cell.class_id != texts.label_of(self._db, text_id)
+            self._outcome.outdated += not self._classes.codes.alike(
+                cell.class_id, texts.label_of(self._db, text_id)
+            )
         else:
             self._cells[text_id].append(cell)
             return True
@@ -131,7 +156,7 @@ class FileLabels:
 
     def record(self, *, again: bool) -> Outcome:
         """Adding a file `again` must not undo the corrections that were made since."""
-        outcome = self._outcome
+        outcome, codes = self._outcome, self._classes.codes
         for text_id, cells in self._cells.items():
             past = events.standing(self._db, text_id)
             # Of one person's differing cells for the copies of a text, the last one counts.
@@ -140,11 +165,11 @@ class FileLabels:
                 now = answers.record(self._db, self._classes, *news.values())
                 outcome.labels += len({name for name, _ in news})
                 outcome.conflicts += now.disputed
-                kept = now.class_id not in {event.class_id for event in news.values()}
-                outcome.overruled += kept
+                stands = (self._stands(event, now.class_id) for event in news.values())
+                outcome.overruled += not any(stands)
             elif past:
-                label = standing(past, self._classes.current).class_id
-                outcome.outdated += all(cell.class_id != label for cell in cells)
+                label = standing(past, codes).class_id
+                outcome.outdated += not any(codes.alike(cell.class_id, label) for cell in cells)
         return outcome
 
     def _news(self, text_id: int, cell: Cell, past: list[Event]) -> Event | None:
@@ -162,21 +187,24 @@ class FileLabels:
         ]
         if self._any_says(earlier[-1:], cell):
             return None
-        return Event(text_id, name, "import", cell.class_id, "import", vote=cell.vote)
+        return Event(text_id, name, "import", self._answer(cell), "import", vote=cell.vote)
 
     def _edited(self, text_id: int, cell: Cell, past: list[Event], written_at: int) -> Event | None:
         """A cell of an export."""
-        then = standing(events.standing(self._db, text_id, written_at), self._classes.current)
+        then = standing(events.standing(self._db, text_id, written_at), self._classes.codes)
         taken = [e for e in events.since(self._db, text_id, written_at) if e.kind == "import"]
-        if then.class_id == cell.class_id or self._any_says(taken, cell):
+        if self._classes.codes.alike(then.class_id, cell.class_id) or self._any_says(taken, cell):
             return None
         # The name that the export gave is of whoever chose the old label.
         name = (UNNAMED if cell.annotator == then.annotator else cell.annotator) or self._annotator
-        now = standing(past, self._classes.current)
+        now = standing(past, self._classes.codes)
         editor = Person(name, now.seat)
         # The editor could not see a conflict or a decision that came after the export.
         source = answers.source_for(now, editor) if now.views == then.views else "person"
-        return Event(text_id, name, "import", cell.class_id, source, EXPORT_SEAT)
+        match = _REVISION.match(str(cell.revision))
+        last = int(match["last"]) if match and match["last"] else None
+        asked = None if last is None else [i for i in self._classes.names if i <= last]
+        return Event(text_id, name, "import", self._answer(cell, asked), source, EXPORT_SEAT)
 
     def _returned(self, text_id: int, cell: Cell, past: list[Event]) -> Event | None:
         """A cell of a batch, or of an export that does not say when it was written."""
@@ -185,12 +213,27 @@ class FileLabels:
         known = [event for event in past if name in (UNNAMED, event.annotator)]
         if holder is None and self._any_says(known, cell):
             return None
-        return Event(text_id, name, "import", cell.class_id)
+        asked, again = leases.question(self._db, text_id) if holder is not None else (None, False)
+        before = texts.label_of(self._db, text_id) if again else None
+        return Event(text_id, name, "import", self._answer(cell, asked, before))
+
+    def _answer(self, cell: Cell, asked: list[int] | None = None, before: int | None = None) -> int:
+        """Only now are all of the file's classes known, and so what a cell says of each."""
+        classes = self._classes
+        if cell.unknown:
+            unknown = set(map(classes.find, cell.unknown))
+            asked = [i for i in (classes.names if asked is None else asked) if i not in unknown]
+        return classes.codes.limited(cell.class_id or NO_CLASS, asked, before)
+
+    def _stands(self, event: Event, label: int | None) -> bool:
+        return not self._classes.codes.conflict([event.class_id or NO_CLASS, label or NO_CLASS])
 
     def _any_says(self, given: list[Event], cell: Cell) -> bool:
         said = (event.class_id for event in given if event.class_id is not None)
-        return cell.class_id in [*map(self._classes.current, said)]
+        codes = self._classes.codes
+        return any(codes.alike(cell.class_id, codes.current(code)) for code in said)
 
     def _event_id(self, written_at: object) -> int | None:
         match = _REVISION.match(str(written_at))
-        return int(match[1]) if match and revision(self._db, int(match[1])) == match[0] else None
+        ours = match and revision(self._db, int(match["event"])) == match["name"]
+        return int(match["event"]) if match and ours else None

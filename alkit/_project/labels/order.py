@@ -39,7 +39,7 @@ def with_order(db: Db, history: Sequence[Snapshot], read: list[Reading]) -> list
     names = {class_id: classes.name(class_id) for class_id in {r.class_id for r in read}}
     newest = replace(
         history[-1] if history else Snapshot(labels=answered),
-        answers=tuple(names[reading.class_id] for reading in read),  # type: ignore[misc]
+        answers=tuple(names[reading.class_id] for reading in read),
         picked=tuple(r.revision is not None and r.revision >= added_at for r in read),
         unlabeled=texts.count(db) - answered + disputed,
         skipped=len(outstanding(db)) + disputed,

@@ -2,12 +2,14 @@
 
 From the strongest source: a decision on a conflict, people's answers, imported labels. A weaker
 source never overrules a stronger one, whenever it arrives. Within a source, the answers vote.
+Where a text can have several classes, all of that holds for each class.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
-from alkit._contracts.task import ONE_OF
+from alkit._project.labels.codes import Codes
 from alkit._project.store.events import Event, Source
 
 EXPORT_SEAT, CARRIED_SEAT = "export", "earlier text"
@@ -23,6 +25,7 @@ class Standing(NamedTuple):
         views: Who says which class, among the answers that count towards a conflict.
         own: Each annotator's own answer, for their agreement. A skip has no class.
         carried: The label was given to an earlier version of the text.
+        disputed: The views differ.
     """
 
     class_id: int | None
@@ -32,14 +35,11 @@ class Standing(NamedTuple):
     views: list[tuple[str, int]]
     own: dict[str, int | None]
     carried: bool = False
-
-    @property
-    def disputed(self) -> bool:
-        return len({class_id for _, class_id in self.views}) > 1
+    disputed: bool = False
 
 
-def standing(events: Iterable[Event], current: Callable[[int], int]) -> Standing:
-    """`events` are oldest first, and `current` gives a class's id after any merges."""
+def standing(events: Iterable[Event], codes: Codes) -> Standing:
+    """`events` are oldest first."""
     decision: list[tuple[str, int]] = []
     people: dict[tuple[str, int | None], int] = {}
     imported: dict[tuple[str, int | None], int] = {}
@@ -53,33 +53,37 @@ def standing(events: Iterable[Event], current: Callable[[int], int]) -> Standing
         if event.class_id is None:
             own.setdefault(name, None)
             continue
-        class_id = current(event.class_id)
+        class_id = codes.current(event.class_id)
         if event.source == "decision" or event.overrules:
             decision, people, imported = [], {}, {}
         if event.source == "decision":
             decision, seat = [(name, class_id)], event.seat
         else:
-            if event.source == "person" and event.vote is None:
-                people = {voter: said for voter, said in people.items() if voter[0] != name}
             votes = people if event.source == "person" else imported
-            votes.pop((name, event.vote), None)  # So that it counts as the latest.
-            votes[name, event.vote] = class_id
+            earlier = votes.pop((name, event.vote), None)  # So that it counts as the latest.
+            if event.source == "person" and event.vote is None:
+                votes = people = {v: said for v, said in people.items() if v[0] != name}
+            votes[name, event.vote] = codes.filled(class_id, earlier)
         # Settling and editing an export are done knowing the others' answers: no agreement.
         informed = event.kind == "settle" or (event.kind, event.seat) == ("import", EXPORT_SEAT)
         outranked = event.source == "import" and any(voter == name for voter, _ in people)
         if not (informed or outranked or is_carried(event)):
-            own[name] = class_id
+            own[name] = codes.filled(class_id, own.get(name))
 
     by_people, by_import = ([(v[0], said) for v, said in t.items()] for t in (people, imported))
     sources: dict[Source, list[tuple[str, int]]]
     sources = {"decision": decision, "person": by_people, "import": by_import}
-    for source, given in sources.items():
-        if given:
-            label = ONE_OF.vote([said for _, said in given])
-            credited = next(name for name, said in reversed(given) if said == label)
-            views = _views(decision + by_people, by_import)
-            return Standing(label, source, credited, seat, views, own, source not in fresh)
-    return Standing(None, None, None, seat, [], own)
+    if not (
+        winners := {s: codes.vote([v for _, v in given]) for s, given in sources.items() if given}
+    ):
+        return Standing(None, None, None, seat, [], own)
+    source, winner = next(iter(winners.items()))
+    # A vote by class can give a set that nobody gave.
+    voters = [name for name, said in sources[source] if codes.alike(said, winner)]
+    credited = (voters or [name for name, _ in sources[source]])[-1]
+    views = _views(decision + by_people, by_import)
+    label, disputed = reduce(codes.filled, winners.values()), codes.conflict([v for _, v in views])
+    return Standing(label, source, credited, seat, views, own, source not in fresh, disputed)
 
 
 def is_carried(event: Event) -> bool:

@@ -1,45 +1,14 @@
 """Handing out texts. Nothing here trains, and no step's time grows with the pool."""
 
-from dataclasses import dataclass
-from html import escape
-
-from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import is_whole
-from alkit._learning.explanation import Span, TextSpans
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import UNNAMED
 from alkit._project.serving import audit
-from alkit._project.store import citations, leases, queue, settings, texts
+from alkit._project.serving.item import Item, picked
+from alkit._project.store import citations, leases, queue, second_looks, settings, texts
 from alkit._project.store.file import Db
 from alkit._project.store.leases import Holder
-
-
-@dataclass(frozen=True)
-class Item:
-    """A text to label.
-
-    Attributes:
-        id: What to give to `Project.label`.
-        text: The text as it was imported.
-        suggestion: The model's class. None for an audit text, and while there is no model.
-        highlights: The sentences that most speak for the suggestion.
-        confidence: The model's probability for the suggestion.
-    """
-
-    id: int
-    text: str
-    suggestion: Label | None = None
-    highlights: tuple[Span, ...] = ()
-    confidence: float | None = None
-
-    def _repr_html_(self) -> str:
-        heading = f"Item {self.id}"
-        if self.suggestion is not None:
-            sure = "" if self.confidence is None else f" ({self.confidence:.0%})"
-            heading += f", suggested: <b><bdi>{escape(str(self.suggestion))}</bdi></b>{sure}"
-        text = TextSpans(self.highlights, self.text)._repr_html_()
-        return f'<p class="tex2jax_ignore mathjax_ignore">{heading}</p>{text}'
 
 
 def checked_count(n: int) -> int:
@@ -50,7 +19,10 @@ def checked_count(n: int) -> int:
 
 def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[Item]:
     """Up to `n` texts: those that the holder has not answered yet, and then new ones."""
-    name, turn = holder.annotator, settings.get(db, "turn", 0)
+    name, turn, classes = holder.annotator, settings.get(db, "turn", 0), Classes(db)
+    # A batch can come back after a class is added, and says nothing of that class.
+    asks = classes.codes.asks() if holder.batch else None
+    leases.keep_only(db, holder, second_look=False)
     # A batch of audit texts may go past the reserve, but costs training no more than its size.
     spare = n if audit_only else None
     for _ in range(n - leases.renew(db, holder)):
@@ -58,15 +30,27 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
         text_id, spare = (again, spare) if again else _first_showing(db, name, spare)
         if text_id is None:
             break
-        _lease(db, text_id, holder, turn := turn + 1)
+        _lease(db, text_id, holder, turn := turn + 1, asks)
     settings.put(db, "turn", turn)
     if audit_only and not leases.renew(db, holder):  # Labelled texts can count without asking.
         audit.advance(db, n)
-    classes = Classes(db)
-    return [
-        Item(item_id, text, classes.name(pick.suggestion), tuple(pick.highlights), pick.confidence)
-        for item_id, text, pick in leases.held(db, holder, n)
-    ]
+    return [picked(classes, *held) for held in leases.held(db, holder, n)]
+
+
+def take_second_looks(db: Db, holder: Holder, n: int) -> list[Item]:
+    """The same for labelled texts that lack an answer for some class. No model helps with these."""
+    classes, turn, found = Classes(db), settings.get(db, "turn", 0), []
+    leases.keep_only(db, holder, second_look=True)
+    wanted = max(0, n - leases.renew(db, holder))
+    for text_id in second_looks.open_to(db, classes.names, holder.annotator, wanted):
+        asks, turn = classes.unknown(texts.label_of(db, text_id)), turn + 1
+        leases.add(db, text_id, holder, turn, with_help=False, asks=asks, second_look=True)
+    settings.put(db, "turn", turn)
+    for item_id, text, pick in leases.held(db, holder, n):
+        label = texts.label_of(db, pick.text_id)
+        unknown = tuple(classes.names[i] for i in classes.unknown(label))
+        found.append(Item(item_id, text, classes.shown(label), unknown=unknown))
+    return found
 
 
 def awaits_picks(db: Db) -> bool:
@@ -103,8 +87,8 @@ def _other_text(db: Db, annotator: str) -> int | None:
     for parted, _ in citations.parted_unread(db):  # A review cannot stop until it is read.
         if texts.is_open_to(db, parted, annotator):
             return parted
-    if picked := queue.first_waiting(db):
-        return picked
+    if waiting := queue.first_waiting(db):
+        return waiting
     # The audit draws from the start of the keys' random order, and this from the end.
     free = texts.unlabeled(db, "free", annotator, last=True)
     if free and texts.get(db, free).key > audit.last_reserved(db):
@@ -116,7 +100,14 @@ def _other_text(db: Db, annotator: str) -> int | None:
     )
 
 
-def _lease(db: Db, text_id: int, holder: Holder, turn: int) -> None:
+def _lease(db: Db, text_id: int, holder: Holder, turn: int, asks: list[int] | None = None) -> None:
     # A suggestion would sway an audit label, or a second opinion, towards the model.
     text = texts.get(db, text_id)
-    leases.add(db, text_id, holder, turn, with_help=text.role == "picked" and text.class_id is None)
+    leases.add(
+        db,
+        text_id,
+        holder,
+        turn,
+        with_help=text.role == "picked" and text.class_id is None,
+        asks=asks,
+    )

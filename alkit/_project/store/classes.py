@@ -6,6 +6,7 @@ from alkit._contracts.capabilities import Label
 from alkit._project.store.file import Db
 
 NO_CLASS = 0  # The class id of the answer that no class fits.
+NOT_A_CLASS = -1  # For a file's label that the project does not know. It is never stored.
 
 
 def rows(db: Db) -> list[tuple[int, Label | None, int | None]]:

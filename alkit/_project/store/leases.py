@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from alkit._learning.explanation import Span
 from alkit._project.store import settings
 from alkit._project.store.file import Db, one
 from alkit._project.store.items import WORDS
@@ -28,15 +27,37 @@ class Holder(NamedTuple):
         return time.time() + (BATCH_LEASE_SECONDS if self.batch else LEASE_SECONDS)
 
 
-def add(db: Db, text_id: int, holder: Holder, turn: int, *, with_help: bool) -> None:
+def add(
+    db: Db,
+    text_id: int,
+    holder: Holder,
+    turn: int,
+    *,
+    with_help: bool,
+    asks: list[int] | None = None,
+    second_look: bool = False,
+) -> None:
     """The help is the queue's suggestion, highlights and confidence."""
     sql = "SELECT suggestion, highlights, confidence FROM queue WHERE text_id = ? AND ?"
     shown = db.execute(sql, (text_id, with_help)).fetchone() or (None, None, None)
+    question = None if asks is None else json.dumps(asks), second_look
     db.execute(
-        "REPLACE INTO leases (text_id, annotator, seat, batch, turn, revision, expires,"
-        " suggestion, highlights, confidence) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (text_id, *holder, turn, settings.revision(db), holder.expires, *shown),
+        "REPLACE INTO leases (text_id, annotator, seat, batch, turn, revision, expires, suggestion,"
+        " highlights, confidence, asks, second_look) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (text_id, *holder, turn, settings.revision(db), holder.expires, *shown, *question),
     )
+
+
+def question(db: Db, text_id: int, holder: Holder | None = None) -> tuple[list[int] | None, bool]:
+    """The classes that the text went out to be asked about, and whether for a second look."""
+    sql = f"SELECT asks, second_look FROM leases WHERE text_id = ? AND {_HELD_BY if holder else 1}"
+    asks, second_look = db.execute(sql, (text_id, *(holder or ()))).fetchone() or (None, False)
+    return json.loads(asks or "null"), bool(second_look)
+
+
+def keep_only(db: Db, holder: Holder, *, second_look: bool) -> None:
+    sql = f"DELETE FROM leases WHERE {_HELD_BY} AND second_look != ?"
+    db.execute(sql, (*holder, second_look))
 
 
 def lapse_audit_texts(db: Db, annotator: str) -> None:
@@ -91,8 +112,7 @@ def held(db: Db, holder: Holder, limit: int) -> Iterator[tuple[int, str, Pick]]:
         f" WHERE {_HELD_BY} ORDER BY turn LIMIT ?",
         (*holder, limit),
     ):
-        highlights = [Span(*span) for span in json.loads(spans or "[]")]
-        pick = Pick(text_id, suggestion, highlights, confidence)
+        pick = Pick.from_row(text_id, suggestion, spans, confidence)
         # It may have become an audit text while it was out.
         yield item_id, text, pick if role == "picked" else Pick(text_id)
 

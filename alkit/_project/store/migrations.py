@@ -7,7 +7,12 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from alkit._project.store import migration_2, migration_3_ids, migration_3_screening
+from alkit._project.store import (
+    migration_2,
+    migration_3_ids,
+    migration_3_label_sets,
+    migration_3_screening,
+)
 
 _VERSION_1 = """
     CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -116,6 +121,7 @@ MIGRATIONS: list[Sequence[str | Callable[[sqlite3.Connection], None]]] = [
     [
         migration_3_ids.SCHEMA,
         migration_3_screening.SCHEMA,
+        migration_3_label_sets.SCHEMA,
     ],
 ]
 

@@ -1,7 +1,7 @@
 """The latest round's picks, best first."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from alkit._learning.explanation import Span
@@ -15,12 +15,21 @@ _WAITING = (
 
 
 class Pick(NamedTuple):
-    """The suggestion is a class's id."""
+    """The suggestion is an answer's id. With several classes, each id has its own highlights."""
 
     text_id: int
     suggestion: int | None = None
-    highlights: Sequence[Span] = ()
+    highlights: Sequence[Span] | Mapping[int, Sequence[Span]] = ()
     confidence: float | None = None
+
+    @classmethod
+    def from_row(
+        cls, text_id: int, suggestion: int | None, highlights: str | None, confidence: float | None
+    ) -> "Pick":
+        if isinstance(stored := json.loads(highlights or "[]"), dict):
+            by_class = {int(i): [Span(*span) for span in spans] for i, spans in stored.items()}
+            return cls(text_id, suggestion, by_class, confidence)
+        return cls(text_id, suggestion, [Span(*span) for span in stored], confidence)
 
 
 def replace(db: Db, picks: Iterable[Pick]) -> None:

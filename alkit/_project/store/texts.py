@@ -202,12 +202,13 @@ def disputed(db: Db, limit: int) -> list[Row]:
     return [Row(*row) for row in db.execute(f"{_ROWS} WHERE disputed LIMIT ?", (limit,))]
 
 
-def touched_by_merge(db: Db, gone: int) -> list[int]:
+def touched_by_merge(db: Db, gone: Sequence[int]) -> list[int]:
+    is_gone = "class_id IN (SELECT value FROM json_each(:gone))"
     rows = db.execute(
-        "SELECT text_id FROM answers WHERE class_id = :gone"
-        " UNION SELECT id FROM texts WHERE class_id = :gone"
+        f"SELECT text_id FROM answers WHERE {is_gone}"
+        f" UNION SELECT id FROM texts WHERE {is_gone} AND class_id IS NOT NULL"
         " UNION SELECT id FROM texts WHERE disputed",
-        {"gone": gone},
+        {"gone": json.dumps(gone)},
     )
     return [text_id for (text_id,) in rows]
 

@@ -1,7 +1,7 @@
 """Running the round engine on what a project holds. No transaction is open while it works."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from alkit._contracts.capabilities import Array, Explanations, Label, offers
+from alkit._contracts.capabilities import Array, Label
 from alkit._contracts.errors import AlkitError, InputError
-from alkit._contracts.task import SCREENING
+from alkit._contracts.task import SCREENING, Answer
 from alkit._learning.candidates import LARGEST_CAP, default_cap
-from alkit._learning.explanation import Span
 from alkit._plugins.former import restored
 from alkit._plugins.registry import complete
 from alkit._project.labels.classes import Classes, task_of
@@ -24,6 +23,7 @@ from alkit._project.store.queue import Pick
 from alkit._project.training import batches, pins
 from alkit._project.training.corpus import StoredCorpus
 from alkit._project.training.scores import audited
+from alkit._project.training.suggestions import Suggestion, suggest
 from alkit._workers import Workers, encoding
 
 if TYPE_CHECKING:
@@ -56,15 +56,24 @@ class _Round:
     withheld: Array
     last_event: int
     edition: int
+    answers: dict[int, Answer]  # For every id that a text has as its label.
 
-    def ids_of(self, labels: list[Label]) -> list[int]:
-        ids = {name: class_id for class_id, name in self.names.items()}
-        return [ids[label] for label in labels]
+    @property
+    def class_ids(self) -> dict[Label, int]:
+        return {name: class_id for class_id, name in self.names.items()}
+
+    def codes_of(self, db: Db, answers: list[Answer]) -> list[int]:
+        """Ids for the model's answers. Classes may have changed while it trained."""
+        classes, ids, codes = Classes(db), self.class_ids, {}
+        for answer in set(answers):
+            present = [classes.current(ids[name]) for name in classes.task.present_in(answer)]
+            codes[answer] = classes.codes.stored(classes.codes.encode(present, self.names))
+        return [codes[answer] for answer in answers]
 
     def accuracy(self, classifier: "Classifier") -> Accuracy:
         if self.engine.exploring:  # The names alone give no figure.
             return None
-        return audited(classifier, self.audit, self.names.__getitem__, list(self.names.values()))
+        return audited(classifier, self.audit, self.answers.__getitem__, list(self.names.values()))
 
 
 class Trainer:
@@ -93,17 +102,15 @@ class Trainer:
             if now.engine.task is SCREENING:
                 # No suggestion sways a screener, and the rule needs no record of the round.
                 self._candidates = len(now.engine.order)
-                self._enqueue(
-                    now, [Pick(at + 1) for at in now.engine.pick(size, now.busy).positions]
-                )
+                self._enqueue(now, now.engine.pick(size, now.busy).positions, [])
                 return
             count = len(now.engine.labels)
             ramp = FIRST_CANDIDATES + (0 if hurry else EARLY_CANDIDATES_PER_LABEL * count)
             self._candidates = max(CANDIDATES_PER_PICK * size, min(ramp, default_cap(count)))
             if rough := hurry and count < _FEW_LABELS:
                 _narrow(now, self._candidates)
-            picks = _with_suggestions(now, now.engine.pick(size, now.busy).positions)
-            self._enqueue(now, picks)
+            positions = now.engine.pick(size, now.busy).positions
+            self._enqueue(now, positions, _suggestions(now, positions))
             if now.engine.exploring or not rough:  # A rough model is not the project's.
                 self._record(now)
 
@@ -137,7 +144,7 @@ class Trainer:
         with self._round() as now:
             if not now.engine.can_predict_with(model or now.engine.model):
                 raise InputError(
-                    "training needs labels from at least two classes, outside the audit sample. "
+                    f"training needs {now.engine.task.to_train}, outside the audit sample. "
                     "Label more texts first."
                 )
             if model is None:
@@ -186,8 +193,9 @@ class Trainer:
             with self._store.read() as db:
                 classes = Classes(db)
                 engine, labels = self._engine_for(db, classes), texts.labels(db, "picked")
+                answers = {code: classes.name(code) for code in texts.count_by_class(db) if code}
                 engine.set_labels(
-                    {i - 1: classes.names[label] for i, label in labels.items()},
+                    {i - 1: answers[label] for i, label in labels.items()},
                     {i - 1: batch for i, batch in batches.by_text(db).items()},
                 )
                 withheld = np.array(self._reserved + texts.set_aside(db), dtype=np.int64) - 1
@@ -202,6 +210,7 @@ class Trainer:
                     withheld,
                     events.last_id(db),
                     texts.edition(db),
+                    answers,
                 )
             yield now
 
@@ -233,10 +242,10 @@ class Trainer:
             self._reserved = texts.lowest(db, reserved)
         return self._engine
 
-    def _enqueue(self, now: _Round, picks: list[Pick]) -> None:
+    def _enqueue(self, now: _Round, positions: list[int], helps: list[Suggestion]) -> None:
         with self._store.write() as db:
             if now.revision >= settings.get(db, "queue_revision", 0):  # Or another was quicker.
-                queue.replace(db, picks)
+                queue.replace(db, _picks(db, now, positions, helps))
                 settings.put(db, "queue_revision", now.revision)
                 batches.close(db, now.last_event)
 
@@ -246,8 +255,10 @@ class Trainer:
     def _record(self, now: _Round) -> Accuracy:
         engine = now.engine
         accuracy = None if engine.exploring else now.accuracy(engine.classifier)
-        predictions = now.ids_of(engine.fixed_predictions())
-        inputs = repr((self._built_from, engine.labels)).encode()
+        predictions, task = engine.fixed_predictions(), engine.task
+        labels = {position: task.shown(answer) for position, answer in engine.labels.items()}
+        unknown = sum(len(task.unknown_in(answer)) for answer in engine.labels.values())
+        inputs = f"{(self._built_from, labels)!r}{unknown or ''}".encode()
         with self._store.write() as db:
             rounds.record(
                 db,
@@ -258,7 +269,7 @@ class Trainer:
                 untrained=now.answered - len(engine.labels),
                 audited=len(now.audit.counted),
                 accuracy=accuracy,
-                predictions=predictions,
+                predictions=now.codes_of(db, predictions),
             )
         return accuracy
 
@@ -270,20 +281,17 @@ def _narrow(now: _Round, count: int) -> None:
     now.engine.withhold(np.setdiff1d(order, free[:count]))
 
 
-def _with_suggestions(now: _Round, positions: list[int]) -> list[Pick]:
+def _suggestions(now: _Round, positions: list[int]) -> list[Suggestion]:
     if not (positions and now.engine.can_predict):
+        return []
+    return suggest(now.engine.classifier, now.engine.corpus.at(positions), now.class_ids)
+
+
+def _picks(db: Db, now: _Round, positions: list[int], helps: list[Suggestion]) -> list[Pick]:
+    if not helps:
         return [Pick(position + 1) for position in positions]
-    words, classifier = now.engine.corpus.at(positions), now.engine.classifier
-    model = classifier.model_
-    explains = offers(model, Explanations) and getattr(model, "explainer", None) is not None
-    sentences: Sequence[Sequence[Span]] = (
-        classifier.explain(words) if explains else [[] for _ in words]
-    )
-    task, probabilities = classifier.task_, classifier.predict_proba(words)
-    suggestions = now.ids_of(task.decide(probabilities, classifier.classes_.tolist()))
+    codes = now.codes_of(db, [each.answer for each in helps])
     return [
-        Pick(position + 1, class_id, [span for span in spans if span.salient], confidence)
-        for position, class_id, spans, confidence in zip(
-            positions, suggestions, sentences, task.confidence(probabilities).tolist(), strict=True
-        )
+        Pick(position + 1, code, each.highlights, each.confidence)
+        for position, code, each in zip(positions, codes, helps, strict=True)
     ]

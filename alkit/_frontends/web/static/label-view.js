@@ -67,6 +67,8 @@ function drawHistory() {
 }
 
 export function focusText() {
+  // In a notebook's frame, keys that are meant for a cell must not become answers.
+  if (window.parent !== window && !document.hasFocus()) return;
   if (views.current === "label") $("text").focus({ preventScroll: true });
 }
 
