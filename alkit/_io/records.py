@@ -24,7 +24,7 @@ class Record:
     """
 
     text: str
-    label: Any = None
+    label: Label | list[Label] | None = None
     fields: dict[str, Any] = field(default_factory=dict)
     item_id: int | None = None
     annotator: str | None = None
