@@ -20,6 +20,7 @@ from ._contracts.hardware import chosen_hardware as chosen_hardware
 from ._contracts.kinds import DataSource as DataSource
 from ._contracts.kinds import Encoder as Encoder
 from ._contracts.kinds import Explainer as Explainer
+from ._contracts.kinds import Labeler as Labeler
 from ._contracts.kinds import Metric as Metric
 from ._contracts.kinds import Model as Model
 from ._contracts.kinds import Oracle as Oracle

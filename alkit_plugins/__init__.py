@@ -61,6 +61,9 @@ _TARGETS = {
         "label_entropy": "metrics.batch:LabelEntropy",
         "rationales": "metrics.rationales:Rationales",
     },
+    "labeler": {
+        "chat": "labelers.chat:Chat",
+    },
     "oracle": {
         "exact": "oracles.exact:Exact",
         "noisy": "oracles.noisy:Noisy",

@@ -132,6 +132,24 @@ class Encoder(Protocol):
         """
 
 
+class Labeler(Protocol):
+    """Gives machine labels: a language model, keyword rules or another classifier.
+
+    If `label` has a keyword `task`, that gets the task's name. These attributes are optional:
+    `name`, under which its labels are kept; `batch_size`, the most texts for one call; `parallel`,
+    how many calls may run at once; and `tokens` and `no_label`, its running counts of the tokens
+    used and, by reason, of the texts that it gave no label.
+    """
+
+    def label(self, texts: list[str], classes: dict[Any, str | None], /) -> Iterable[Any]:
+        """Returns a class or None for each text. In a multi-label task, a list of classes or None.
+
+        Args:
+            texts: At least one text.
+            classes: Each class's name, with its description or None.
+        """
+
+
 class Estimator(Protocol):
     """A scikit-learn pipeline that takes raw text."""
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:  # Or listing plugins would wait for NumPy.
         DataSource,
         Encoder,
         Explainer,
+        Labeler,
         Metric,
         Model,
         MultiLabelModel,
@@ -37,6 +38,7 @@ _StoppingRule = TypeVar("_StoppingRule", bound="type[StoppingRule]")
 _DataSource = TypeVar("_DataSource", bound="type[DataSource]")
 _Metric = TypeVar("_Metric", bound="type[Metric]")
 _Encoder = TypeVar("_Encoder", bound="type[Encoder]")
+_Labeler = TypeVar("_Labeler", bound="type[Labeler]")
 _Oracle = TypeVar("_Oracle", bound="type[Oracle]")
 
 # Each kind of plugin, and the method that it must have.
@@ -49,6 +51,7 @@ KINDS = {
     "metric": "measure",
     "oracle": "answer",
     "encoder": "encode",
+    "labeler": "label",
 }
 
 FILE_MODULE_PREFIX = "alkit_file_"  # Names the module of a file given with --plugin.
@@ -178,6 +181,8 @@ def register(kind: Literal["oracle"], name: str) -> Callable[[_Oracle], _Oracle]
 @overload
 def register(kind: Literal["encoder"], name: str) -> Callable[[_Encoder], _Encoder]: ...
 @overload
+def register(kind: Literal["labeler"], name: str) -> Callable[[_Labeler], _Labeler]: ...
+@overload
 def register(kind: str, name: str) -> Callable[[Any], Any]: ...
 def register(kind: str, name: str) -> Callable[[Any], Any]:
     """Returns a class decorator that makes a plugin available by name.
@@ -192,8 +197,8 @@ def register(kind: str, name: str) -> Callable[[Any], Any]:
     ```
 
     Args:
-        kind: "strategy", "model", "explainer", "stopping", "dataset", "metric", "oracle" or
-            "encoder".
+        kind: "strategy", "model", "explainer", "stopping", "dataset", "metric", "oracle",
+            "encoder" or "labeler".
         name: Its name in specs. Using it again from the same module replaces the class.
 
     Raises:
@@ -239,6 +244,8 @@ def make(kind: Literal["metric"], spec: str, **options: Any) -> "Metric": ...
 def make(kind: Literal["oracle"], spec: str, **options: Any) -> "Oracle": ...
 @overload
 def make(kind: Literal["encoder"], spec: str, **options: Any) -> "Encoder": ...
+@overload
+def make(kind: Literal["labeler"], spec: str, **options: Any) -> "Labeler": ...
 @overload
 def make(kind: str, spec: str, **options: Any) -> Any: ...
 def make(kind: str, spec: str, **options: Any) -> Any:

@@ -13,6 +13,7 @@ from alkit._contracts.errors import InputError, suggest
 
 NAME = r"[A-Za-z_][\w.-]*"
 _SPEC = re.compile(rf"\s*({NAME})\s*(\(.*\))?\s*", re.DOTALL)
+_SECRET = re.compile(r"(?<=://)[^'\"\s]*(?=@)|(?<=key=)['\"]?[^'\"\s,)]+['\"]?")
 _EXAMPLE = "Write a name, or a name and options, such as egl(scope='head', squared=False)."
 
 
@@ -31,15 +32,15 @@ class Spec:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             call = None
         if not (match and isinstance(call, ast.Call) and isinstance(call.func, ast.Name)):
-            raise InputError(f"cannot read the spec {text!r}. {_EXAMPLE}")
+            raise InputError(f"cannot read the spec {_masked(text)}. {_EXAMPLE}")
         options = {}
         for keyword in call.keywords:
             if keyword.arg in options:
-                raise InputError(f"{text!r} gives {keyword.arg} twice. Keep one.")
+                raise InputError(f"{_masked(text)} gives {keyword.arg} twice. Keep one.")
             if keyword.arg is not None:
                 options[keyword.arg] = _literal(keyword.value, keyword.arg, text)
         if call.args or len(options) < len(call.keywords):
-            raise InputError(f"every option in {text!r} needs a name. {_EXAMPLE}")
+            raise InputError(f"every option in {_masked(text)} needs a name. {_EXAMPLE}")
         return cls(match[1], options)
 
     def __str__(self) -> str:
@@ -85,13 +86,19 @@ def _signature(factory: Callable[..., Any]) -> list[inspect.Parameter]:
     return list(inspect.signature(factory).parameters.values())
 
 
+def _masked(text: str) -> str:
+    """A spec that cannot be read, without any password or key that was typed into it."""
+    return repr(_SECRET.sub("...", text))
+
+
 def _literal(node: ast.expr, name: str, text: str) -> Any:
     try:
         value = ast.literal_eval(node)
         json.dumps(value, allow_nan=False)
     except (ValueError, TypeError, RecursionError):
         raise InputError(
-            f"{name} in {text!r} must be a number, a quoted string, a list, True, False or None."
+            f"{name} in {_masked(text)} must be a number, a quoted string, a list, "
+            "True, False or None."
         ) from None
     return value
 

@@ -10,6 +10,7 @@ from alkit.testing import (
     _encoders,
     _explainers,
     _generators,
+    _labelers,
     _metrics,
     _models,
     _stopping,
@@ -27,6 +28,7 @@ _CHECKS: Mapping[str, Sequence[Check]] = {
     "stopping": _stopping.CHECKS,
     "metric": _metrics.CHECKS,
     "encoder": _encoders.CHECKS,
+    "labeler": _labelers.CHECKS,
 }
 
 
@@ -45,7 +47,7 @@ def check(kind: str, plugin: Checkable, *, model: GivenModel | None = None) -> N
     plugin that gives or needs `Marginals` is checked in the task "multi_label" too, or only there.
 
     Args:
-        kind: "strategy", "model", "explainer", "stopping", "metric" or "encoder".
+        kind: "strategy", "model", "explainer", "stopping", "metric", "encoder" or "labeler".
         plugin: A spec or an instance.
         model: A real model in place of the stand-in. A plugin that needs a capability of its own
             meets by default a registered model that has it.

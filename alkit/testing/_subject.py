@@ -7,7 +7,15 @@ from typing import Any
 
 from alkit._contracts.capabilities import METHOD_OF, method_of, offers
 from alkit._contracts.errors import AlkitError, InputError, PluginError, naming
-from alkit._contracts.kinds import Encoder, Explainer, GivenModel, Metric, StoppingRule, Strategy
+from alkit._contracts.kinds import (
+    Encoder,
+    Explainer,
+    GivenModel,
+    Labeler,
+    Metric,
+    StoppingRule,
+    Strategy,
+)
 from alkit._learning.access import ModelAccess
 from alkit._learning.classifier import resolve_model
 from alkit._plugins.faults import blamed, files_of, located
@@ -19,7 +27,7 @@ from alkit.testing._given_model import RealModel, registered_with
 from alkit.testing._stand_in import StandIn
 from alkit.testing._tasks import tasks_of
 
-Checkable = Strategy | Explainer | GivenModel | StoppingRule | Metric | Encoder
+Checkable = Strategy | Explainer | GivenModel | StoppingRule | Metric | Encoder | Labeler
 
 ORDINARY_Y = (0, 1, 2) * 4
 
@@ -103,7 +111,7 @@ class Subject:
         return [need for need in listed if method_of(need) and need not in METHOD_OF]
 
     def _real_model(self, model: GivenModel | None) -> RealModel | None:
-        if self.kind in ("model", "stopping", "encoder"):
+        if self.kind in ("model", "stopping", "encoder", "labeler"):
             if model is not None:
                 raise InputError(f"{self.name} is checked on its own. Leave the other model out.")
             return None

@@ -1,0 +1,122 @@
+"""Which classes a language model's reply names. It may be a bare name, JSON or prose."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from alkit_plugins.options import IRRELEVANT, RELEVANT
+
+Label = str | int
+
+_THOUGHTS = re.compile(r"<think>.*?(</think>|$)", re.DOTALL)
+_FENCE = re.compile(r"^```\w*\s|```$")
+_KEYS = ("label", "labels", "class", "classes", "category", "categories", "answer")
+_WRAPPING = "\"'`*“”‘’«».。 \t\r\n"
+_NONE = ("none", "none of them", "none of these", "no class", "no classes")
+
+# The patterns below read a reply in which each name has become a mark: <3> for the fourth.
+_MARK = re.compile(r"\x02(\d+)\x03")
+_M = r"\x02\d+\x03"
+_QUOTATION = re.compile(r"\"[^\"\n]*\"|“[^”\n]*”")
+_CLAUSE_END = re.compile(
+    r"[.!?;]\"?\s+|[\n。]|\b(?:but|however|because|since|due to|as (?:it|they|the|this|there))\b"
+    r"|\b(?=rather than|instead of)|,\s*(?=not\b)"
+)
+_DENIAL = re.compile(
+    r"\b(?:not|cannot|neither|none|unable|rather than|instead of|(?:hard|difficult) to)\b|n['’]t\b"
+)
+_JOINERS = r"(?:[\W\d_]|\b(?:and|or|possibly|potentially)\b)"
+_ONLY_NAMES = re.compile(rf"{_JOINERS}*")
+_VERDICT = re.compile(
+    # A name may be a common word, such as "no", so it must stand where an answer would.
+    r"(?:^|[:=,(]|\b(?:to|about|regarding|under|as|is|are|be|of|in|into|say|also|it['’]s))"
+    rf"[\s*`'\"]*(?:(?:an?|the|clearly|mostly|probably) )?(?P<names>{_M}(?:{_JOINERS}*?{_M})*)"
+    r"(?=\s*(?:$|[^\w\s])|\s+(?:and|or|as|to|for|category|class|news|article|text|review)\b)"
+)
+_QUOTED = re.compile(rf"[\"“'*`]{_M}[.,]?[\"”'*`]")
+
+
+def named_in(reply: str, classes: Iterable[Label]) -> list[Label] | None:
+    """The classes that it gives. An empty list if it says "none", and None if it gives nothing."""
+    names = list(classes)
+    reply = _FENCE.sub("", _THOUGHTS.sub("", reply).strip()).strip()
+    if exact := _meant(reply, names):
+        return exact
+    listed = _listed(reply)
+    if listed == [] or _folded(reply) in _NONE:
+        return []
+    if listed is None:
+        found = _in_prose(reply, names)
+    else:
+        found = [name for item in listed for name in _meant(str(item), names)]
+    return list(dict.fromkeys(found)) or None
+
+
+def _folded(name: object) -> str:
+    return " ".join(re.sub(r"_|(?<=\w)-", " ", str(name).strip(_WRAPPING).casefold()).split())
+
+
+def _meant(words: str, names: list[Label]) -> list[Label]:
+    exact = [name for name in names if str(name) in (words, words.strip(_WRAPPING))]
+    return exact or [name for name in names if _folded(words) == _folded(name) != ""]
+
+
+def _listed(reply: str) -> list[Any] | None:
+    try:
+        given = json.loads(reply)
+    except (ValueError, RecursionError):
+        return None
+    if isinstance(given, dict):
+        return _as_list(next((given[key] for key in given if key.lower() in _KEYS), None))
+    return given if isinstance(given, list) else None
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _in_prose(reply: str, names: list[Label]) -> list[Label]:
+    """The first clause that gives a class decides. Later ones explain it, or plainly add one."""
+    marked, meanings = _marked(reply, names)
+    # A long quotation is the text itself.
+    marked = _QUOTATION.sub(lambda quoted: quoted[0] if _is_list(quoted[0]) else '""', marked)
+    marks: list[str] = []
+    for clause in _CLAUSE_END.split(marked):
+        if _is_list(clause):
+            marks += _MARK.findall(clause)
+        else:
+            affirmed = _DENIAL.split(clause)[0]
+            marks += _given_in(affirmed, quoted_only=bool(marks) and "also" not in affirmed)
+    return [name for mark in marks for name in meanings[int(mark)]]
+
+
+def _is_list(words: str) -> bool:
+    return bool(_ONLY_NAMES.fullmatch(_MARK.sub(" ", words)))
+
+
+def _given_in(clause: str, *, quoted_only: bool) -> Iterator[str]:
+    places = [match[0] for match in _QUOTED.finditer(clause)]
+    if not quoted_only:
+        places += [match["names"] for match in _VERDICT.finditer(clause)]
+    for place in places:
+        yield from _MARK.findall(place)
+
+
+def _marked(reply: str, names: list[Label]) -> tuple[str, list[list[Label]]]:
+    """Longer names go first, so that "card" is not found in "card arrival"."""
+    meanings: dict[str, list[Label]] = {}
+    for name in names:
+        if _folded(name):
+            meanings.setdefault(_folded(name), []).append(name)
+    if set(names) == {RELEVANT, IRRELEVANT}:
+        meanings[f"not {RELEVANT}"] = [IRRELEVANT]
+    spellings = sorted(meanings, key=len, reverse=True)
+    either = "|".join("(" + r"[ _-]+".join(map(re.escape, s.split())) + ")" for s in spellings)
+    plain = re.sub("[\x02\x03]", " ", reply.casefold())
+    marked = re.sub(
+        rf"(?<![\w-])(?:{either or '(?!)'})(?![\w-])",
+        lambda match: f"\x02{(match.lastindex or 0) - 1}\x03",
+        plain,
+    )
+    return marked, [meanings[spelling] for spelling in spellings]
