@@ -36,6 +36,7 @@ nav:
       - Use it from Python: start/python.md
   - Guides:
       - How good is it?: accuracy.md
+      - Screen records for a review: guides/screening.md
       - Long documents and highlights: guides/long-documents.md
       - Run a highlighting study: guides/study.md
       - Write a plugin: guides/plugins.md

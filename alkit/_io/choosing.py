@@ -8,6 +8,7 @@ from numbers import Integral
 from alkit._contracts.errors import InputError
 from alkit._io import columns
 from alkit._io.columns import ITEM_ID, NO_LABEL
+from alkit._io.formats.bibliographic import citation
 from alkit._io.records import Columns
 from alkit._io.table import Column, Table, Wanted, keys_of
 
@@ -79,9 +80,10 @@ def notes(table: Table, chosen: Columns, labels: bool) -> list[str]:
     elif labels:
         said.append("There is no label column.")
         taken = chosen.text + chosen.id
-        if not table.ours and (flags := columns.flag_columns(table, taken)):
+        worth_a_hint = not table.ours and table.text != citation.TEXT
+        if worth_a_hint and (flags := columns.flag_columns(table, taken)):
             said.append(f"If {_all(flags)} are classes, name each with --label (label= in Python).")
-        elif not table.ours and (likely := columns.class_columns(table, taken)):
+        elif worth_a_hint and (likely := columns.class_columns(table, taken)):
             said.append(f'If "{likely[0]}" holds labels, name it with --label (label= in Python).')
     return said
 

@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from gzip import BadGzipFile
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from alkit._io.choosing import Named
 from alkit._io.columns import ANNOTATOR, ITEM_ID, NO_LABEL
 from alkit._io.formats import open_table
 from alkit._io.formats.bibliographic import citation, tables
+from alkit._io.formats.bibliographic.decisions import decision
 from alkit._io.labels import Labels
 from alkit._io.limits import MAX_TEXT_CHARS, too_long
 from alkit._io.records import Columns, Label, Record, Records, Scan
@@ -51,7 +53,8 @@ def read(
         id: The column of your own ids.
         task: With "multi_label" every label is a list, and with "single_label" a row with several
             is refused. By default the labels are lists if some row plainly has several. With
-            "screening", the text of any table is its title and abstract.
+            "screening", the text of any table is its title and abstract, and a label such as 1
+            or "exclude" becomes "relevant" or "irrelevant".
         classes: Names that are one class each, whatever commas or other separators they hold.
 
     Returns:
@@ -119,7 +122,8 @@ def scan(
 
     def stream() -> Iterator[Record]:
         with explained(name):
-            yield from _records(table, chosen, answers, labels)
+            records = _records(table, chosen, answers, labels)
+            yield from map(_decided, records) if task == "screening" else records
 
     taken = chosen._replace(label=(NO_LABEL,)) if unwanted else chosen
     return Scan(stream, notes, taken, Path(name).name if name is path else "")
@@ -148,6 +152,10 @@ def _records(
         item_id = None if item_column is None else _item_id(take(item_column, None), place)
         annotator = cell_text(take(annotator_column, None)).strip() or None
         yield Record(text, label, row, item_id, annotator, place, own_id)
+
+
+def _decided(record: Record) -> Record:
+    return replace(record, label=decision(record.label, f"the label at {record.place}"))
 
 
 def _text(row: Values, names: tuple[str, ...], place: str) -> str:

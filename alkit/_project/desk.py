@@ -8,18 +8,19 @@ from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_texts
 from alkit._contracts.task import SCREENING, Task
+from alkit._io.formats.bibliographic.decisions import IRRELEVANT
 from alkit._project.labels import answers, changes, review
 from alkit._project.labels.answers import checked_seconds
 from alkit._project.labels.classes import MAX_NAME_CHARS, Classes, task_of
 from alkit._project.labels.people import Person, enrolled, known_as
 from alkit._project.labels.review import Row
 from alkit._project.screening import blinding
-from alkit._project.screening.decisions import IRRELEVANT, is_screening
 from alkit._project.screening.desk import ScreeningDesk
+from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit, queue
 from alkit._project.serving.item import Item
 from alkit._project.status import status
-from alkit._project.store import events, items, leases, second_looks, settings, texts
+from alkit._project.store import events, items, leases, readings, second_looks, settings, texts
 from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.events import Event
 from alkit._project.store.file import Store
@@ -106,6 +107,8 @@ class Desk:
             answers.record(db, classes, event)
             if seen:
                 changes.follow(db, classes, text_id)
+            if classes.task is SCREENING:
+                readings.note_passed_over(db)
             audit.catch_up(db)
             settings.advance(db)
 

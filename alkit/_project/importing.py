@@ -24,8 +24,8 @@ from alkit._project.labels.from_files import (
     cell_of,
 )
 from alkit._project.own_ids import IdColumn, OwnIds, Updates
-from alkit._project.screening.decisions import is_screening
 from alkit._project.screening.intake import Intake, returned_to
+from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit
 from alkit._project.store import imports, items, leases, settings, texts, versions
 from alkit._project.store.file import Db, bulk

@@ -9,7 +9,7 @@ from alkit._project.choices import chosen_model
 from alkit._project.labels import order, review
 from alkit._project.labels.classes import Classes
 from alkit._project.screening import progress
-from alkit._project.screening.decisions import is_screening
+from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit
 from alkit._project.store import (
     answers,

@@ -10,6 +10,7 @@ from typing import Any
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import AlkitError, AlkitWarning
 from alkit._io import Record, Scan
+from alkit._io.formats.bibliographic.decisions import RELEVANT
 from alkit._io.tools import BATCH_COLUMNS
 from alkit._plugins.registry import make
 from alkit._project import exporting, importing, sources
@@ -19,7 +20,7 @@ from alkit._project.first_look import FirstLook, first_look
 from alkit._project.labels.classes import Classes, task_of
 from alkit._project.labels.people import enrolled
 from alkit._project.screening import exporting as screened
-from alkit._project.screening.decisions import RELEVANT, is_screening
+from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit, queue
 from alkit._project.serving.item import Item
 from alkit._project.sources import Named

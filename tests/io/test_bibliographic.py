@@ -148,6 +148,15 @@ def test_asreview_s_notes_are_labels_however_late_the_first_comes(saved):
     assert records[-1].fields["notes"] == ["mine"]
 
 
+def test_for_screening_labels_become_decisions(saved):
+    cells = ["1", "0.0", "Include", "excluded", "Not relevant", "yes", "-1", "maybe", ""]
+    path = saved("a.csv", "title,included\n" + "".join(f"{TITLE},{cell}\n" for cell in cells))
+    labels = [(record.label or "-")[0] for record in read(path, task="screening")]
+    assert "".join(labels) == "ririir---"
+    with pytest.raises(InputError, match="the label at line 2, 'x', is no decision"):
+        read(saved("b.csv", f"title,label\n{TITLE},x\n"), task="screening")
+
+
 def test_a_file_that_was_cut_off_is_pointed_out(saved):
     records = read(saved("cut.ris", RIS.removesuffix("ER  - \n")))
     assert len(records) == 2

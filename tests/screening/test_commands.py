@@ -124,3 +124,17 @@ def test_screening_s_commands_and_options_name_the_task(run):
     ):
         assert "--task screening" in run(command[0], "a.alkit", *command[1:], fails=True)
     assert "--about TEXT" in run("init", "b.alkit", "a.txt", "--task", "screening")
+
+
+@pytest.mark.parametrize("settled", ["relevant", "irrelevant"])
+def test_a_conflict_is_settled_in_an_export_either_way(new_review, run, settled):
+    project = new_review(RECORDS)
+    project.label(1, "relevant", annotator="Ann")
+    project.label(1, "irrelevant", annotator="Bo")
+    run("export", project.path, "--out", "all.csv")
+    run("add", project.path, "all.csv")
+    assert project.status()["conflicts"] == 1
+    conflict, *others = table("all.csv")
+    write("all.csv", [conflict | {"label": settled}, *others])
+    run("add", project.path, "all.csv")
+    assert (project.status()["conflicts"], project.labels()) == (0, {1: settled})

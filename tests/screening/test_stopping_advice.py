@@ -103,6 +103,18 @@ def test_a_batch_counts_in_its_own_order_and_its_blanks_are_outstanding(new_revi
     assert (now.skipped, project.status()["items"]) == (1, 60)
 
 
+def test_a_record_that_was_passed_over_comes_again_and_keeps_its_place(new_review, snapshot):
+    project = new_review(review(60, 10))
+    hard, easy, _ = project.query(3)
+    project.label(easy.id, "irrelevant")
+    project.desk.release(None)
+    assert snapshot(project).skipped == 1
+    assert project.query(1) == [hard]
+    project.label(hard.id, "relevant")
+    now = snapshot(project)
+    assert (now.answers, now.picked, now.skipped) == (("relevant", "irrelevant"), (True, True), 0)
+
+
 def test_nothing_that_may_hide_a_relevant_record_allows_a_stop(new_review):
     records = review(400, 60)
     project = new_review([*records, records[0] | {"doi": ""}])

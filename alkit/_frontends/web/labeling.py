@@ -126,7 +126,7 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
     def search() -> _Reply:
         """The total is null while more rows follow, since counting them takes longer."""
         words, offset = field("words", str), _offset()
-        rows = desk.search(words, limit=_PAGE_ROWS + 1, offset=offset)
+        rows = desk.search(words, limit=_PAGE_ROWS + 1, offset=offset, annotator=annotator())
         more = len(rows) > _PAGE_ROWS
         total = None if more or (offset and not rows) else offset + len(rows)
         return _page([_brief(row, words) for row in rows[:_PAGE_ROWS]], more, total)

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from alkit._contracts.capabilities import Label
+from alkit._contracts.task import SCREENING
 from alkit._io import label_cells
 from alkit._io.labels import NO_CLASS_FITS
 from alkit._io.records import Record
@@ -193,7 +194,9 @@ class FileLabels:
         """A cell of an export."""
         then = standing(events.standing(self._db, text_id, written_at), self._classes.codes)
         taken = [e for e in events.since(self._db, text_id, written_at) if e.kind == "import"]
-        if self._classes.codes.alike(then.class_id, cell.class_id) or self._any_says(taken, cell):
+        was_blank = then.disputed and self._classes.task is SCREENING
+        same = self._classes.codes.alike(then.class_id, cell.class_id) and not was_blank
+        if same or self._any_says(taken, cell):
             return None
         # The name that the export gave is of whoever chose the old label.
         name = (UNNAMED if cell.annotator == then.annotator else cell.annotator) or self._annotator

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from alkit._contracts.stopping import Snapshot
 from alkit._project.labels.classes import Classes
-from alkit._project.store import citations, readings, settings, texts
+from alkit._project.store import answers, citations, readings, settings, texts
 from alkit._project.store.file import Db
 from alkit._project.store.readings import Reading
 
@@ -27,9 +27,14 @@ def as_read(db: Db) -> list[Reading]:
     return [reading if reading.turn is None else next(turns) for reading in found]
 
 
+def owed(db: Db) -> list[tuple[int, int]]:
+    """The text and the item of each unlabelled record that was passed over, or parted."""
+    return [*citations.parted_unread(db), *readings.passed_over(db)]
+
+
 def outstanding(db: Db) -> list[int]:
-    """The items that a person passed over, or that were parted from another and not yet read."""
-    return sorted({*readings.passed_over(db), *(item for _, item in citations.parted_unread(db))})
+    """The items that are owed a decision, or were skipped."""
+    return sorted({*answers.skipped_items(db), *(item_id for _, item_id in owed(db))})
 
 
 def with_order(db: Db, history: Sequence[Snapshot], read: list[Reading]) -> list[Snapshot]:

@@ -6,13 +6,13 @@ from typing import Any
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_texts
 from alkit._io.columns import fold
+from alkit._io.formats.bibliographic.decisions import RELEVANT
 from alkit._io.values import cell_text
 from alkit._project.labels.answers import text_id_of
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import enrolled, known_as
 from alkit._project.screening import duplicates
 from alkit._project.screening.blinding import is_hidden_from
-from alkit._project.screening.decisions import RELEVANT
 from alkit._project.screening.intake import paper_of
 from alkit._project.screening.progress import progress
 from alkit._project.screening.report import report

@@ -7,17 +7,10 @@ from typing import Any
 from alkit._io.columns import ANNOTATOR, ITEM_ID, fold
 from alkit._io.formats.bibliographic import ris
 from alkit._io.formats.bibliographic.citation import Citation
+from alkit._io.formats.bibliographic.decisions import IRRELEVANT, RELEVANT
 from alkit._project.labels.from_files import REVISION_COLUMN, revision, stamp
-from alkit._project.screening.decisions import (
-    CONFLICT,
-    DUPLICATE_OF,
-    FILE,
-    IRRELEVANT,
-    NOTE,
-    RANK,
-    RELEVANT,
-)
 from alkit._project.screening.sameness import citation_of
+from alkit._project.screening.task import CONFLICT, DUPLICATE_OF, FILE, NOTE, RANK
 from alkit._project.store import citations, notes, settings, texts
 from alkit._project.store.file import Db
 

@@ -4,16 +4,17 @@ import json
 from collections import Counter
 from dataclasses import replace
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import copy_key
 from alkit._io.formats.bibliographic.citation import cite
+from alkit._io.formats.bibliographic.decisions import decision
 from alkit._io.records import Record
 from alkit._io.tools import BATCH_COLUMNS
-from alkit._project.screening.decisions import ADDED_COLUMNS, decision
 from alkit._project.screening.sameness import Paper, matched_by
-from alkit._project.store import citations, events, items, leases, queue, settings, texts
+from alkit._project.screening.task import ADDED_COLUMNS
+from alkit._project.store import citations, events, items, leases, queue, readings, settings, texts
 from alkit._project.store.citations import Stored
 from alkit._project.store.file import Db
 
@@ -42,7 +43,7 @@ class Intake:
 
     def __init__(self, db: Db, name: str) -> None:
         self._db, self._name = db, name
-        self._sources: list[dict[str, object]] = settings.get(db, "sources", [])
+        self._sources: list[dict[str, Any]] = settings.get(db, "sources", [])
         self._old_items, self._old_texts = items.count(db), texts.last_id(db)
         self._rows = Counter[tuple[int, str | None]]()
         self._paper, self._fingerprint, self._seen = Paper("", {}), 0, 0
@@ -93,7 +94,11 @@ class Intake:
                 "with --text (text= in Python)."
             )
         if items.count(db) > self._old_items:
-            settings.put(db, "sources", [*self._sources, {"name": self._name, "blank": blanks}])
+            # A newer export under an old name has the blank records that were counted before.
+            counted = sum(s["blank"] for s in self._sources if s["name"] == self._name != "")
+            source = {"name": self._name, "blank": max(0, blanks - counted)}
+            settings.put(db, "sources", [*self._sources, source])
+        readings.note_passed_over(db)
         if texts.any_unlabeled_after(db, self._old_texts):
             # The ranking so far, and any that is under way, knows nothing of the new records.
             queue.replace(db, [])

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from alkit._contracts.task import SCREENING
+from alkit._io.formats.bibliographic.decisions import RELEVANT
 from alkit._plugins.spec import Spec
 from alkit._project import advice
 from alkit._project.labels import order
 from alkit._project.labels.classes import Classes
-from alkit._project.screening.decisions import RELEVANT
 from alkit._project.store import citations, items, settings, texts
 from alkit._project.store.file import Db
 from alkit._project.store.readings import Reading
@@ -46,6 +46,7 @@ def _counts(db: Db, read: list[Reading]) -> Figures:
     here = [reading.class_id == relevant for reading in read if not reading.imported]
     finds = [position for position, found in enumerate(here, 1) if found]
     found, conflicts = sum(r.class_id == relevant for r in read), texts.count_disputed(db)
+    for_two = settings.get(db, "overlap")
     blank = sum(source["blank"] for source in settings.get(db, "sources", []))
     return {
         "identified": items.count(db) + blank,
@@ -57,7 +58,7 @@ def _counts(db: Db, read: list[Reading]) -> Figures:
         "irrelevant": len(read) - found,
         "conflicts": conflicts,
         "unread": texts.count(db) - len(read) - conflicts,
-        "awaiting_second": len(texts.awaiting_second_opinion(db)),
+        "awaiting_second": len(texts.awaiting_second_opinion(db)) if for_two else 0,
         "imported": len(read) - len(here),
         "imported_relevant": found - len(finds),
         "read": len(here),
@@ -74,7 +75,7 @@ def _obstacles(db: Db, counts: Figures) -> list[str]:
     if ids := order.outstanding(db):
         named = ", ".join(map(str, ids[:_IDS_NAMED])) + (", ..." if ids[_IDS_NAMED:] else "")
         held.append(
-            f"Records that were skipped, left blank in a batch or parted from a duplicate, and "
+            f"Records that were skipped, passed over or parted from a duplicate, and "
             f"need a decision: {len(ids):,} (id {named})."
         )
     if counts["awaiting_second"]:

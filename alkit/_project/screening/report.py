@@ -3,10 +3,10 @@
 from typing import Any
 
 from alkit import __version__
+from alkit._io.formats.bibliographic.decisions import RELEVANT
 from alkit._project.choices import chosen_model
 from alkit._project.labels import review
 from alkit._project.labels.classes import Classes
-from alkit._project.screening.decisions import RELEVANT
 from alkit._project.screening.progress import progress
 from alkit._project.store import answers, citations, events, settings
 from alkit._project.store.file import Db

@@ -2,11 +2,12 @@
 
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import is_whole
+from alkit._project.labels import order
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import UNNAMED
 from alkit._project.serving import audit
 from alkit._project.serving.item import Item, picked
-from alkit._project.store import citations, leases, queue, second_looks, settings, texts
+from alkit._project.store import leases, queue, second_looks, settings, texts
 from alkit._project.store.file import Db
 from alkit._project.store.leases import Holder
 
@@ -84,9 +85,9 @@ def _first_showing(db: Db, annotator: str, spare: int | None) -> tuple[int | Non
 
 
 def _other_text(db: Db, annotator: str) -> int | None:
-    for parted, _ in citations.parted_unread(db):  # A review cannot stop until it is read.
-        if texts.is_open_to(db, parted, annotator):
-            return parted
+    for owed, _ in order.owed(db):  # A review cannot stop until it is read.
+        if texts.is_open_to(db, owed, annotator):
+            return owed
     if waiting := queue.first_waiting(db):
         return waiting
     # The audit draws from the start of the keys' random order, and this from the end.

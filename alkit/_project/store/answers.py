@@ -52,3 +52,10 @@ def labelers(db: Db, text_id: int) -> set[str]:
 def count_answered_twice(db: Db) -> int:
     twice = "SELECT 1 FROM answers GROUP BY text_id HAVING count(class_id) > 1"
     return int(one(db, f"SELECT count(*) FROM ({twice})"))
+
+
+def skipped_items(db: Db) -> list[int]:
+    """The items of the texts that `count_skipped` counts."""
+    skips = "SELECT text_id FROM answers WHERE class_id IS NULL"
+    rows = db.execute(f"SELECT item_id FROM texts WHERE +class_id IS NULL AND id IN ({skips})")
+    return [item_id for (item_id,) in rows]

@@ -1,14 +1,19 @@
 """Version 3: the order in which texts were read, and what screening keeps of its records."""
 
 SCHEMA = """
-    -- Texts that were first answered or skipped in their turn, and not looked up. The turn and
-    -- the revision are those of the lease.
+    -- Texts that were first answered, skipped or passed over in their turn, and not looked up.
+    -- The holder, the turn and the revision are those of the lease.
     CREATE TABLE readings (
         text_id INTEGER PRIMARY KEY,
         annotator TEXT NOT NULL,
+        seat TEXT NOT NULL,
+        batch INTEGER NOT NULL,
         turn INTEGER NOT NULL,
-        revision INTEGER NOT NULL
+        revision INTEGER NOT NULL,
+        passed INTEGER NOT NULL
     );
+    CREATE INDEX readings_by_holder ON readings (annotator, seat, batch, turn);
+    CREATE INDEX readings_passed ON readings (text_id) WHERE passed;
 
     -- One row for each item of a screening project. The doi and the title are normalised.
     CREATE TABLE citations (

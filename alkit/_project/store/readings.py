@@ -4,6 +4,11 @@ from typing import NamedTuple
 
 from alkit._project.store.file import Db
 
+_FROM_LEASES = (
+    "INSERT OR IGNORE INTO readings SELECT text_id, annotator, seat, batch, turn, revision, ?"
+    " FROM leases l WHERE NOT EXISTS (SELECT 1 FROM events WHERE text_id = l.text_id)"
+)
+
 
 class Reading(NamedTuple):
     """A text that has a label. It has a turn and a revision if it was handed out unasked for."""
@@ -17,10 +22,15 @@ class Reading(NamedTuple):
 
 def note(db: Db, text_id: int) -> None:
     """Before an answer is added. Only the first counts, so a skipped text keeps its place."""
+    db.execute(f"{_FROM_LEASES} AND text_id = ?", (False, text_id))
+
+
+def note_passed_over(db: Db) -> None:
+    """Leaving a text blank while answering later ones skips it, also once the lease has ended."""
     db.execute(
-        "INSERT OR IGNORE INTO readings SELECT text_id, annotator, turn, revision FROM leases"
-        " WHERE text_id = :id AND NOT EXISTS (SELECT 1 FROM events WHERE text_id = :id)",
-        {"id": text_id},
+        f"{_FROM_LEASES} AND turn < (SELECT max(turn) FROM readings r"
+        " WHERE (r.annotator, r.seat, r.batch) = (l.annotator, l.seat, l.batch))",
+        (True,),
     )
 
 
@@ -34,14 +44,10 @@ def in_order(db: Db) -> list[Reading]:
     return [Reading(*row) for row in rows]
 
 
-def passed_over(db: Db) -> list[int]:
-    """The items with no label that were skipped, or left blank while later ones were answered."""
-    rows = db.execute(
-        "SELECT item_id FROM texts WHERE +class_id IS NULL AND role != 'retired' AND id IN ("
-        " SELECT text_id FROM answers WHERE class_id IS NULL UNION"
-        " SELECT text_id FROM leases JOIN ("
-        "  SELECT annotator, max(turn) AS last FROM readings GROUP BY 1"
-        " ) USING (annotator) WHERE batch AND turn < last"
-        ") ORDER BY 1"
-    )
-    return [item_id for (item_id,) in rows]
+def passed_over(db: Db) -> list[tuple[int, int]]:
+    """The text and the item of each that was passed over and still has no label."""
+    return db.execute(
+        "SELECT t.id, item_id FROM readings INDEXED BY readings_passed"
+        " CROSS JOIN texts t ON t.id = text_id"
+        " WHERE passed AND class_id IS NULL AND role != 'retired'"
+    ).fetchall()

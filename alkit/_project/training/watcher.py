@@ -13,7 +13,7 @@ from typing import Any
 
 from alkit._plugins import files
 from alkit._plugins.faults import in_one_line
-from alkit._project.screening.decisions import is_screening
+from alkit._project.screening.task import is_screening
 from alkit._project.store import settings, texts
 from alkit._project.store.file import Store
 from alkit._project.training import cross_validation

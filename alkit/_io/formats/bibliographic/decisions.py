@@ -1,19 +1,11 @@
-"""The two decisions, the ways that files spell them, and the columns that an export adds."""
+"""A screener's two decisions, and the ways that files spell them."""
 
 from typing import Any
 
 from alkit._contracts.errors import InputError
-from alkit._contracts.task import SCREENING
 from alkit._io.columns import flag, fold
-from alkit._project.labels.classes import task_of
-from alkit._project.store.file import Db
 
 RELEVANT, IRRELEVANT = "relevant", "irrelevant"
-RANK, DUPLICATE_OF, CONFLICT = "alkit_rank", "alkit_duplicate_of", "alkit_conflict"
-NOTE, FILE = "alkit_note", "alkit_file"
-# They say how a project stood, and are no part of a record. A note is worth keeping.
-ADDED_COLUMNS = (RANK, DUPLICATE_OF, CONFLICT, FILE)
-
 _SPELLINGS = {
     RELEVANT: "relevant include included inclusion in accept accepted asreview_relevant",
     IRRELEVANT: "irrelevant not_relevant exclude excluded exclusion out reject rejected"
@@ -23,11 +15,7 @@ _SPELLINGS = {
 _MEANINGS = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
 
 
-def is_screening(db: Db) -> bool:
-    return task_of(db) is SCREENING
-
-
-def decision(label: Any) -> str | None:
+def decision(label: Any, what: str = "its label") -> str | None:
     """None for a record that is still to be read."""
     if isinstance(label, list) and len(label) < 2:
         label = next(iter(label), None)
@@ -37,7 +25,7 @@ def decision(label: Any) -> str | None:
         return _MEANINGS[fold(str(label))]
     if (ticked := flag(label)) is None or str(label).strip().casefold() == "x":  # It may mean no.
         raise InputError(
-            f"its label, {str(label)[:40]!r}, is no decision. Write relevant or irrelevant, or 1 "
+            f"{what}, {str(label)[:40]!r}, is no decision. Write relevant or irrelevant, or 1 "
             "or 0. If the column holds something else, give --label none (label= in Python)."
         )
     return RELEVANT if ticked else IRRELEVANT
