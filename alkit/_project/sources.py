@@ -47,7 +47,7 @@ def scanned(
     """Until a task is chosen, a cell that could be one class or several is refused."""
     classes, usual = Classes(db), _usual(db)
     no_id = isinstance(named.id, str) and named.id == NO_ID
-    return scan(
+    rows = scan(
         data,
         named.text,
         named.label,
@@ -57,6 +57,9 @@ def scanned(
         usual=usual._replace(id=()) if no_id else usual,
         labels=labels,
     )
+    if named.label is None and rows.columns.label == (NO_LABEL,):
+        rows.notes.append("No labels are read, as before. To read some, give --label COLUMN.")
+    return rows
 
 
 def from_table(db: Db, rows: Scan | Records, named: Named) -> Source:

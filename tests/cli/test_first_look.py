@@ -92,3 +92,12 @@ def test_a_batch_ranks_every_row_and_shows_no_opinion_of_audit_rows(run, tmp_pat
 def test_one_class_can_be_added_to_a_project_that_has_some(run):
     run(f"init p in.csv {NAMED}", HEADER + ROWS)
     assert "taxi: A ride" in run("set p --classes in.csv", "name,description\ntaxi,A ride\n")
+
+
+@pytest.mark.parametrize(("ids", "labels"), [("--id ticket", 0), ("", 1)])
+def test_no_labels_is_remembered_only_for_exports_with_ids(run, ids, labels):
+    content = "ticket,text,label\n1,Two pizzas,food\n"
+    run(f"init p in.csv --label none {ids} --model tfidf --strategy margin", content)
+    said = run("add p in.csv")
+    assert f"and {labels} label" in said
+    assert ("No labels are read, as before" in said) == (not labels)

@@ -45,7 +45,9 @@ class Classes:
 
     def name(self, code: int | None) -> Answer:
         """The task's answer for a stored id. None for a skip, and where no class fits."""
-        return self.task.renamed(self.codes.decode(code), self.names) if code else None
+        if code and code not in self._answers:  # The rounds' predictions repeat a few, very often.
+            self._answers[code] = self.task.renamed(self.codes.decode(code), self.names)
+        return self._answers[code] if code else None
 
     def shown(self, code: int | None) -> Any:
         """The same as users see it: a class, or a list of them."""
@@ -139,6 +141,7 @@ class Classes:
         name = self._claim(name)
         class_id = table.add(self._db, name)
         self.names[class_id], self._ids[str(name)] = name, class_id
+        self._answers.clear()
         return class_id
 
     def rename(self, old: Label, new: Label) -> None:
@@ -186,6 +189,7 @@ class Classes:
         self._ids = {str(name): class_id for class_id, name in self.names.items()}
         self._former_ids = {str(name): i for i, name, into in named if into}
         self._merged_into: dict[int, int] = {i: into for i, _, into in rows if into}
+        self._answers: dict[int, Answer] = {}
         self.codes: Codes = (
             SetIds(self._db, self.task, self.names)
             if self.task.several
