@@ -36,6 +36,8 @@ nav:
       - Use it from Python: start/python.md
   - Guides:
       - How good is it?: accuracy.md
+      - Route tickets: guides/tickets.md
+      - Export a model: guides/export.md
       - Screen records for a review: guides/screening.md
       - Long documents and highlights: guides/long-documents.md
       - Run a highlighting study: guides/study.md

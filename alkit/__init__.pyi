@@ -11,6 +11,7 @@ from ._contracts.capabilities import Features as Features
 from ._contracts.capabilities import GradientLengths as GradientLengths
 from ._contracts.capabilities import Logits as Logits
 from ._contracts.capabilities import Marginals as Marginals
+from ._contracts.capabilities import Pretrained as Pretrained
 from ._contracts.capabilities import Probabilities as Probabilities
 from ._contracts.capabilities import Saving as Saving
 from ._contracts.capabilities import TrainingData as TrainingData
@@ -20,6 +21,7 @@ from ._contracts.hardware import chosen_hardware as chosen_hardware
 from ._contracts.kinds import DataSource as DataSource
 from ._contracts.kinds import Encoder as Encoder
 from ._contracts.kinds import Explainer as Explainer
+from ._contracts.kinds import Exporter as Exporter
 from ._contracts.kinds import Labeler as Labeler
 from ._contracts.kinds import Metric as Metric
 from ._contracts.kinds import Model as Model

@@ -68,6 +68,10 @@ _TARGETS = {
         "exact": "oracles.exact:Exact",
         "noisy": "oracles.noisy:Noisy",
     },
+    "exporter": {
+        "transformers": "exporters.transformers:Transformers",
+        "onnx": "exporters.onnx:Onnx",
+    },
     "dataset": {
         "demo": "datasets.demo:Demo",
         "file": "datasets.files:File",

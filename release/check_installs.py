@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # Commands that need an extra, and what each must tell the user to install.
 NEED_EXTRAS = {
     "alkit export demo/orders.alkit --out x.parquet": "[parquet]",
+    "alkit export demo/orders.alkit --model x --format onnx": "[onnx]",
     "alkit encode demo/orders.alkit --scheduler tcp://127.0.0.1:1": "[dask]",
 }
 

@@ -86,10 +86,10 @@ def test_the_plugin_guides_plugins_pass_the_checks():
 
 
 @pytest.mark.parametrize(
-    "kind", ["strategy", "model", "explainer", "stopping", "metric", "encoder"]
+    "kind", ["strategy", "model", "explainer", "stopping", "metric", "encoder", "exporter"]
 )
 def test_the_plugin_guide_lists_every_check(kind):
     page = (ROOT / "docs/guides/plugins.md").read_text("utf-8").partition("## Check it")[2]
     rows = re.findall(r"^\| `(\w+)` \| (.*?) \|", page, re.MULTILINE)
-    listed = {name for name, kinds in rows if kinds == "all" or kind in kinds}
+    listed = {name for name, kinds in rows if kinds.startswith("all") != (kind in kinds)}
     assert listed == {check.__name__ for check in checks_for(kind)}

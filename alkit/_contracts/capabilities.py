@@ -179,6 +179,17 @@ class Saving(Protocol):
         """
 
 
+class Pretrained(Protocol):
+    """A model that is one network, and so can be exported."""
+
+    def save_pretrained(self, folder: Path) -> None:
+        """Write what the transformers library loads as a sequence classifier and its tokenizer.
+
+        Args:
+            folder: An empty folder.
+        """
+
+
 METHOD_OF: dict[Any, str] = {
     Probabilities: "probabilities",
     Marginals: "marginals",

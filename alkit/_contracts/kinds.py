@@ -1,6 +1,7 @@
 """What each kind of plugin must have. A plugin need not inherit from its protocol."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, SupportsFloat, SupportsIndex
 
 from numpy.typing import ArrayLike
@@ -129,6 +130,31 @@ class Encoder(Protocol):
 
         Args:
             texts: At least one text, whole and as it was given.
+        """
+
+
+class Exporter(Protocol):
+    """Writes a trained model in a form that runs without alkit. Its `needs` say of which models.
+
+    With `multi_label = True` it takes multi-label models too. An optional `requires` names the
+    packages that the folder's user must install.
+    """
+
+    def export(
+        self,
+        model: Any,
+        folder: Path,
+        classes: Sequence[Label],
+        thresholds: Sequence[float] | None,
+        /,
+    ) -> None:
+        """Write the model, and a predict.py with `probabilities(texts)` and `predict(texts)`.
+
+        Args:
+            model: The trained model, or its student.
+            folder: An empty folder. alkit adds README.md and card.json, and then moves it.
+            classes: In the order of the model's outputs.
+            thresholds: For a multi-label model, the probability above which each class is given.
         """
 
 

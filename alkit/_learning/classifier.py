@@ -3,6 +3,7 @@
 import inspect
 import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import compress
 from os import PathLike
 from pathlib import Path
@@ -21,13 +22,14 @@ from alkit._contracts.capabilities import (
     offers,
 )
 from alkit._contracts.errors import AlkitError, AlkitWarning, InputError
-from alkit._contracts.kinds import Explainer, GivenModel, Model
+from alkit._contracts.kinds import Explainer, Exporter, GivenModel, Model
 from alkit._contracts.task import ONE_OF, Answer, Task, task_named
-from alkit._learning import class_names, saved
+from alkit._learning import class_names, export, saved
 from alkit._learning.access import ModelAccess
 from alkit._learning.defaults import DEFAULT_MODEL, given_or
 from alkit._learning.explanation import Highlights, explain
 from alkit._learning.familiarity import Familiarity
+from alkit._learning.origin import Origin
 from alkit._learning.outputs import Outputs
 from alkit._learning.pipelines import PipelineModel
 from alkit._learning.seeds import checked_seed, derived_seed
@@ -89,6 +91,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     task_: Task
     as_matrix_: bool
     familiarity_: Familiarity
+    origin_: Origin
 
     def __init__(
         self,
@@ -143,8 +146,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         weights = inputs.as_weights(sample_weight, len(words))
         task = task_named(self.task)
         most = most_unlabeled(resolve_model(self.model, task))
-        sample = unlabeled_sample(inputs.as_texts(unlabeled), checked_seed(self.seed), most)
+        others = inputs.as_texts(unlabeled)
+        sample = unlabeled_sample(others, checked_seed(self.seed), most)
         fit(self, task, words, y, sample, weights)
+        self.origin_ = replace(self.origin_, unlabeled=lambda: others)
         classes = self.classes_.tolist()
         ordered = inputs.in_order(classes)
         if len(classes) == 2 and classes != ordered and self.thresholds_ is None:
@@ -268,8 +273,53 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             AlkitError: The model is untrained or cannot be saved, or the folder cannot be used.
         """
         access, seed = self._access(), checked_seed(self.seed)
-        parts = saved.Saved(self.model_, list(access.classes), seed, self.task_, self.as_matrix_)
+        classes, count = list(access.classes), self.origin_.label_count
+        parts = saved.Saved(self.model_, classes, seed, self.task_, self.as_matrix_, count)
         saved.write(Path(folder), parts, self.familiarity_.vectors(access))
+
+    def export(
+        self,
+        folder: str | PathLike[str],
+        format: str | Exporter = "transformers",
+        *,
+        unlabeled: Iterable[str] = (),
+        audit_texts: Iterable[str] = (),
+        audit_labels: Iterable[Any] = (),
+        student: str | None = None,
+    ) -> dict[str, Any]:
+        """Write a folder that runs without alkit, and check that it does.
+
+        The default model is first distilled into a small network, which takes minutes. A warning
+        says if that student may be much worse than its teacher.
+
+        Args:
+            folder: A new or empty folder, or an earlier export to replace.
+            format: "transformers", "onnx", or another exporter's spec or instance.
+            unlabeled: Texts for a student to learn from, beside those that `fit`, the learner or
+                the project had. A loaded classifier has none, and so needs these.
+            audit_texts: A uniform sample that was never trained on, for the card's figure. No
+                student learns from them. A project's classifier has the project's audit.
+            audit_labels: Their true labels.
+            student: The hub name or folder of a BERT or RoBERTa encoder to start the student
+                from. By default, a small one that suits the texts' language.
+
+        Returns:
+            The card: `classes`, the count of `labels`, `accuracy`, `student` and `warnings`.
+
+        Raises:
+            AlkitError: The model is untrained or cannot be exported, the folder cannot be used,
+                or the export differs from the classifier. The folder is then left as it was.
+        """
+        self._access()
+        return export.export(
+            self,
+            Path(folder),
+            format,
+            unlabeled=unlabeled,
+            audit_texts=audit_texts,
+            audit_labels=audit_labels,
+            student=student,
+        )
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
@@ -281,10 +331,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Raises:
             AlkitError: The folder holds no classifier, a damaged one, or one from a newer alkit.
         """
-        spec, (model, classes, seed, task, as_matrix) = saved.read(Path(folder))
+        spec, (model, classes, seed, task, as_matrix, label_count) = saved.read(Path(folder))
         classifier = cls(model=spec, seed=seed, task=task.name)
         classifier.model_, classifier.classes_ = model, inputs.class_array(classes)
         classifier.task_, classifier.as_matrix_ = task, as_matrix
+        classifier.origin_ = Origin(label_count)
         classifier.familiarity_ = Familiarity(vectors=saved.labeled_vectors(Path(folder)))
         return classifier
 
@@ -358,6 +409,7 @@ def fit(
     classifier.model_, classifier.classes_ = model, inputs.class_array(classes)
     classifier.as_matrix_ = columns is not None
     classifier.familiarity_ = Familiarity(texts)
+    classifier.origin_ = Origin(len(texts), texts)
 
 
 def _texts_or_x(texts: object, x: object) -> list[str]:

@@ -32,6 +32,10 @@ class Corpus(ABC):
     def at(self, positions: Iterable[int]) -> list[str]:
         """The texts, in the order asked for."""
 
+    def later_at(self, positions: Iterable[int]) -> list[str]:
+        """`at`, for a classifier that may outlive whatever the texts are read through."""
+        return self.at(positions)
+
     def fields_at(self, positions: Iterable[int]) -> list[Fields]:
         """The rows' other fields, likewise."""
         return [{} for _ in positions]

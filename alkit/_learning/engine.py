@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -25,6 +25,7 @@ from alkit._learning.classifier import Classifier, decided, fit, resolve_model
 from alkit._learning.corpus import Corpus
 from alkit._learning.defaults import given_or
 from alkit._learning.given_classifier import GivenClassifier
+from alkit._learning.origin import MOST_UNLABELED
 from alkit._learning.outputs import Labeled
 from alkit._learning.pipelines import PipelineModel
 from alkit._learning.pool import Pool, checked_picks
@@ -178,6 +179,8 @@ class Engine:
         classifier = Classifier(model=model, seed=self._seed, classes=classes, task=self.task.name)
         texts = self.corpus.at(self.labels)
         fit(classifier, self.task, texts, self.labels.values(), self._unlabeled(model))
+        others = partial(self.corpus.later_at, self._available()[:MOST_UNLABELED].copy())
+        classifier.origin_ = replace(classifier.origin_, unlabeled=others)
         return classifier
 
     def pick(self, n: int, exclude: Iterable[int] = (), also_needs: Sequence[type] = ()) -> Query:

@@ -32,11 +32,12 @@ class Saved(NamedTuple):
     seed: int
     task: Task
     as_matrix: bool
+    label_count: int | None
 
 
 def write(folder: Path, saved: Saved, labeled: Array) -> None:
     """A failure or a kill at any point leaves the earlier classifier or this one."""
-    model, classes, seed, task, as_matrix = saved
+    model, classes, seed, task, as_matrix, label_count = saved
     if not offers(model, Saving):
         raise InputError(
             f"{describe('model', model)} cannot be saved without pickle. "
@@ -50,6 +51,7 @@ def write(folder: Path, saved: Saved, labeled: Array) -> None:
         )
     folder = folder.resolve()
     manifest = {"format": 1, "model": str(spec), "classes": classes, "seed": seed}
+    manifest["labels"] = label_count
     if task.name != ONE_OF.name:
         manifest |= {"format": FORMAT, "task": task.name, "as_matrix": as_matrix}
     try:
@@ -125,7 +127,8 @@ def read(folder: Path) -> tuple[str, Saved]:
         task = task_named(manifest.get("task", ONE_OF.name))
         classes = (as_labels if task.several else as_classes)(manifest["classes"])
         task = task.fitted_to(model, len(classes), describe("model", model))
-        return spec, Saved(model, classes, manifest["seed"], task, manifest.get("as_matrix", False))
+        as_matrix, label_count = manifest.get("as_matrix", False), manifest.get("labels")
+        return spec, Saved(model, classes, manifest["seed"], task, as_matrix, label_count)
     except AlkitError:
         raise
     except Exception as error:  # Each model's files fail in their own way.

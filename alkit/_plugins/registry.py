@@ -22,6 +22,7 @@ if TYPE_CHECKING:  # Or listing plugins would wait for NumPy.
         DataSource,
         Encoder,
         Explainer,
+        Exporter,
         Labeler,
         Metric,
         Model,
@@ -38,6 +39,7 @@ _StoppingRule = TypeVar("_StoppingRule", bound="type[StoppingRule]")
 _DataSource = TypeVar("_DataSource", bound="type[DataSource]")
 _Metric = TypeVar("_Metric", bound="type[Metric]")
 _Encoder = TypeVar("_Encoder", bound="type[Encoder]")
+_Exporter = TypeVar("_Exporter", bound="type[Exporter]")
 _Labeler = TypeVar("_Labeler", bound="type[Labeler]")
 _Oracle = TypeVar("_Oracle", bound="type[Oracle]")
 
@@ -51,6 +53,7 @@ KINDS = {
     "metric": "measure",
     "oracle": "answer",
     "encoder": "encode",
+    "exporter": "export",
     "labeler": "label",
 }
 
@@ -181,6 +184,8 @@ def register(kind: Literal["oracle"], name: str) -> Callable[[_Oracle], _Oracle]
 @overload
 def register(kind: Literal["encoder"], name: str) -> Callable[[_Encoder], _Encoder]: ...
 @overload
+def register(kind: Literal["exporter"], name: str) -> Callable[[_Exporter], _Exporter]: ...
+@overload
 def register(kind: Literal["labeler"], name: str) -> Callable[[_Labeler], _Labeler]: ...
 @overload
 def register(kind: str, name: str) -> Callable[[Any], Any]: ...
@@ -198,7 +203,7 @@ def register(kind: str, name: str) -> Callable[[Any], Any]:
 
     Args:
         kind: "strategy", "model", "explainer", "stopping", "dataset", "metric", "oracle",
-            "encoder" or "labeler".
+            "encoder", "exporter" or "labeler".
         name: Its name in specs. Using it again from the same module replaces the class.
 
     Raises:
@@ -244,6 +249,8 @@ def make(kind: Literal["metric"], spec: str, **options: Any) -> "Metric": ...
 def make(kind: Literal["oracle"], spec: str, **options: Any) -> "Oracle": ...
 @overload
 def make(kind: Literal["encoder"], spec: str, **options: Any) -> "Encoder": ...
+@overload
+def make(kind: Literal["exporter"], spec: str, **options: Any) -> "Exporter": ...
 @overload
 def make(kind: Literal["labeler"], spec: str, **options: Any) -> "Labeler": ...
 @overload

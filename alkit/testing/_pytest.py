@@ -24,7 +24,8 @@ def parametrize_with_checks(
     ```
 
     Args:
-        kind: "strategy", "model", "explainer", "stopping", "metric", "encoder" or "labeler".
+        kind: "strategy", "model", "explainer", "stopping", "metric", "encoder", "exporter" or
+            "labeler".
         plugins: Specs or instances.
         model: A real model in place of the stand-in, as for `check`.
 

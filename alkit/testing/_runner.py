@@ -9,6 +9,7 @@ from alkit._contracts.kinds import GivenModel
 from alkit.testing import (
     _encoders,
     _explainers,
+    _exporters,
     _generators,
     _labelers,
     _metrics,
@@ -28,6 +29,7 @@ _CHECKS: Mapping[str, Sequence[Check]] = {
     "stopping": _stopping.CHECKS,
     "metric": _metrics.CHECKS,
     "encoder": _encoders.CHECKS,
+    "exporter": _exporters.CHECKS,
     "labeler": _labelers.CHECKS,
 }
 
@@ -47,7 +49,8 @@ def check(kind: str, plugin: Checkable, *, model: GivenModel | None = None) -> N
     plugin that gives or needs `Marginals` is checked in the task "multi_label" too, or only there.
 
     Args:
-        kind: "strategy", "model", "explainer", "stopping", "metric", "encoder" or "labeler".
+        kind: "strategy", "model", "explainer", "stopping", "metric", "encoder", "exporter" or
+            "labeler".
         plugin: A spec or an instance.
         model: A real model in place of the stand-in. A plugin that needs a capability of its own
             meets by default a registered model that has it.

@@ -10,6 +10,7 @@ from alkit._contracts.errors import AlkitError, InputError, PluginError, naming
 from alkit._contracts.kinds import (
     Encoder,
     Explainer,
+    Exporter,
     GivenModel,
     Labeler,
     Metric,
@@ -27,7 +28,7 @@ from alkit.testing._given_model import RealModel, registered_with
 from alkit.testing._stand_in import StandIn
 from alkit.testing._tasks import tasks_of
 
-Checkable = Strategy | Explainer | GivenModel | StoppingRule | Metric | Encoder | Labeler
+Checkable = Strategy | Explainer | GivenModel | StoppingRule | Metric | Encoder | Exporter | Labeler
 
 ORDINARY_Y = (0, 1, 2) * 4
 
@@ -44,7 +45,8 @@ class Subject:
         self.name = describe(kind, self.unused)
         self.tasks = tasks_of(kind, self.unused)
         self.task = self.tasks[0]
-        self._real = self._real_model(model)
+        self.given_model = model
+        self._real = None if kind == "exporter" else self._real_model(model)
         self.fields = MadeUpFields()
         self.logits_work: bool | None = None  # None until a model's have been tried.
 

@@ -148,10 +148,10 @@ def _sizes(config: Any) -> tuple[int, int]:
 def _load(loader: Any, checkpoint: str, **options: Any) -> Any:
     options["trust_remote_code"] = False
     if folder := sources.folder_of(checkpoint):
-        with sources.explained(checkpoint), _quiet():
+        with sources.explained(checkpoint), quiet():
             return loader.from_pretrained(folder, **options)
     name, options["revision"] = sources.on_hub(checkpoint)[0], revision(checkpoint)
-    with sources.explained(checkpoint), _quiet():
+    with sources.explained(checkpoint), quiet():
         try:
             loaded = loader.from_pretrained(name, local_files_only=True, **options)
         except (OSError, ValueError):
@@ -167,7 +167,7 @@ def _knows_no_words(loaded: Any) -> bool:
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """Hide the library's report on unused heads and its bar for a load that takes a moment."""
     from transformers.utils import logging as library_log
 

@@ -43,17 +43,27 @@ def in_other_script(text: str) -> bool:
     return other + extra > (len(letters) + extra) / 3
 
 
-@lru_cache(maxsize=16)  # A benchmark asks again in every round.
-def _choose(sample: tuple[str, ...]) -> str:
-    worded = [text for text in sample if any(map(str.isalpha, text))]
+def is_english(texts: Sequence[str]) -> bool:
+    """Whether an English encoder suits these texts."""
+    worded = _worded([text.strip()[:_CHARACTERS] for text in texts])
     latin = [text for text in worded if not in_other_script(text)]
     foreign, enough = len(worded) - len(latin), _FOREIGN_SHARE * len(worded)
     english = sum(not _ENGLISH_WORDS.isdisjoint(text.lower().split()) for text in latin)
     if foreign <= enough and english < (1 - _FOREIGN_SHARE) * len(worded):
         foreign += _count_other_languages(latin)
-    if foreign <= enough:
+    return foreign <= enough
+
+
+def _worded(texts: Sequence[str]) -> list[str]:
+    return [text for text in texts if any(map(str.isalpha, text))]
+
+
+@lru_cache(maxsize=16)  # A benchmark asks again in every round.
+def _choose(sample: tuple[str, ...]) -> str:
+    if is_english(sample):
         _log.info("Chose the English encoder %s.", ENGLISH_ENCODER)
         return ENGLISH_ENCODER
+    worded = _worded(sample)
     chinese = sum(bool(_HAN.search(text)) and not _KANA_OR_HANGUL.search(text) for text in worded)
     if chinese > len(worded) / 2:
         _log.warning("Chose the encoder %s (1.9 GB) for Chinese texts.", CHINESE_ENCODER)

@@ -84,7 +84,7 @@ def surface():
     yield from plugins()
     for name, field in Suite.model_fields.items():
         yield f"suite setting {name}" + ("" if field.is_required() else f" = {field.default!r}")
-    for kind in ("strategy", "model", "explainer", "stopping", "metric", "encoder"):
+    for kind in ("strategy", "model", "explainer", "stopping", "metric", "encoder", "exporter"):
         yield f"{kind} checks: {' '.join(check.__name__ for check in checks_for(kind))}"
 
 

@@ -13,7 +13,7 @@ from alkit._frontends.cli.console import plugin_option, say
 def check(kind: str, spec: str, model: str | None) -> None:
     """Test a plugin against its contract.
 
-    KIND is strategy, model, explainer, stopping, metric, encoder or labeler.
+    KIND is strategy, model, explainer, stopping, metric, encoder, exporter or labeler.
 
     \b
     alkit check strategy "dbal(passes=20)"

@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from alkit._contracts.errors import InputError
-from alkit._frontends.cli.console import note, plugin_option, say
+from alkit._frontends.cli.console import plugin_option, say
+from alkit._frontends.cli.export_model import export_model
 from alkit._frontends.cli.overwriting import check_apart, check_spent, keeping_work
 from alkit._frontends.cli.screening import screening_of
-from alkit._frontends.cli.status import accuracy_in_brief
-
-if TYPE_CHECKING:
-    from alkit._project import Workspace
 
 _PATH = click.Path(path_type=Path)
 
@@ -94,6 +91,8 @@ def next_(
 @plugin_option
 @click.option("--answers", is_flag=True, help="Write every answer to --out, with who and when.")
 @click.option("--relevant", is_flag=True, help="For screening: only relevant records, each once.")
+@click.option("--format", metavar="SPEC", help="onnx or transformers: a model that needs no alkit.")
+@click.option("--student", metavar="NAME", help="With --format, the encoder to distil into.")
 def export(
     project: Path,
     out: Path | None,
@@ -101,10 +100,18 @@ def export(
     train: str | None,
     answers: bool,
     relevant: bool,
+    format: str | None,
+    student: str | None,
 ) -> None:
     """Write PROJECT's texts and labels to a file, or its classifier to a folder."""
     if train is not None and folder is None:
         raise click.UsageError("--train needs a folder for the model. Add --model DIR.")
+    if format is not None and folder is None:
+        raise click.UsageError(
+            "--format is for a model, so add --model DIR. For --out, the extension sets the format."
+        )
+    if student is not None and format is None:
+        raise click.UsageError("--student needs a format. Add --format onnx or transformers.")
     if answers and out is None:
         raise click.UsageError("--answers needs a file. Add --out FILE.")
     if relevant and (out is None or answers):
@@ -114,7 +121,7 @@ def export(
     if out is not None:
         _export_items(project, out, answers, relevant)
     if folder is not None:
-        _export_model(project, folder, train)
+        export_model(project, folder, train, format, student)
 
 
 def _export_items(project: Path, out: Path, answers: bool, relevant: bool) -> None:
@@ -135,28 +142,3 @@ def _export_items(project: Path, out: Path, answers: bool, relevant: bool) -> No
             count = write(out, rows, columns=columns if needs_columns(out) else None)
     what = "answers" if answers else "records" if screening else "items"
     say(f"Wrote {count:,} {what} to {out}.")
-
-
-def note_if_from_names(workspace: "Workspace") -> None:
-    if not workspace.desk.can_train():
-        note(
-            "Fewer than two classes have training labels, so this model rests on the class names. "
-            "It has no audit figure yet."
-        )
-
-
-def _export_model(project: Path, folder: Path, train: str | None) -> None:
-    from alkit._plugins.registry import complete
-    from alkit._project import Workspace
-
-    other = None if train is None else str(complete("model", train))
-    with Workspace(project) as workspace:
-        trained = [workspace.trainer.classifier()]
-        if other is not None:
-            trained.append(workspace.trainer.classifier(other))
-        note_if_from_names(workspace)
-    trained[-1][0].save(folder)
-    for classifier, accuracy in trained:
-        figures = list(accuracy_in_brief(accuracy)) or ["Accuracy: unknown without audit answers."]
-        say("\n  ".join([str(classifier.model), *figures]))
-    say(f"Saved {'the second' if other else 'the classifier'} to {folder}.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from alkit._frontends.cli.console import note, plugin_option, say
-from alkit._frontends.cli.exporting import note_if_from_names
+from alkit._frontends.cli.export_model import note_if_from_names
 from alkit._frontends.cli.overwriting import check_apart, keeping_work
 from alkit._frontends.cli.workers import worker_options
 

@@ -22,6 +22,10 @@ class StoredCorpus(Corpus):
         with self._store.read() as db:
             return items.words(db, [int(position) + 1 for position in positions])
 
+    def later_at(self, positions: Iterable[int]) -> list[str]:
+        with Store(self._store.path) as store, store.read() as db:
+            return items.words(db, [int(position) + 1 for position in positions])
+
     def fields_at(self, positions: Iterable[int]) -> list[Fields]:
         with self._store.read() as db:
             return list(items.fields(db, [int(position) + 1 for position in positions]))

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 
@@ -147,10 +147,9 @@ class Trainer:
                     f"training needs {now.engine.task.to_train}, outside the audit sample. "
                     "Label more texts first."
                 )
-            if model is None:
-                return now.engine.classifier, self._record(now)
-            other = now.engine.train(model)
-            return other, now.accuracy(other)
+            trained = now.engine.classifier if model is None else now.engine.train(model)
+            trained.origin_ = replace(trained.origin_, audit=now.accuracy)
+            return trained, self._record(now) if model is None else now.accuracy(trained)
 
     def encode_ahead(self) -> bool:
         """Encode a few of the texts that later rounds will score. False once none is left."""

@@ -17,7 +17,6 @@ from alkit_plugins._text import ngrams
 from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences
 from alkit_plugins._torch import checkpoints
 from alkit_plugins._vectors import recent
-from alkit_plugins._vectors.any_encoder import AnyEncoder
 from alkit_plugins._vectors.choosing import (
     AUTO,
     ENGLISH_ENCODER,
@@ -27,6 +26,7 @@ from alkit_plugins._vectors.choosing import (
 from alkit_plugins._vectors.frozen import FrozenEncoder
 from alkit_plugins.models.activation import MultiLabel
 from alkit_plugins.models.class_names import class_texts
+from alkit_plugins.models.distilling import Distillable
 from alkit_plugins.models.linear.base import NEVER, Inputs, LinearModel, Weights, in_blocks
 from alkit_plugins.models.linear.multi_label import fit_linear
 from alkit_plugins.models.weighting import weighted
@@ -56,7 +56,7 @@ _FEWEST_FOR_PROTOTYPES = 50  # Unlabelled texts. Fewer say little about where th
 
 
 @dataclass
-class Fusion(AnyEncoder, LinearModel, MultiLabel):
+class Fusion(Distillable, LinearModel, MultiLabel):
     """The views' weights, the penalty and the calibration all come from the labels.
 
     Attributes:

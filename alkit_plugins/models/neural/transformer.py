@@ -14,7 +14,7 @@ from torch import nn
 from alkit import AlkitWarning, TrainingData
 from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._text.tokens import Tokens
-from alkit_plugins._torch import checkpoints, hardware, sources
+from alkit_plugins._torch import checkpoints, hardware, sources, stock
 from alkit_plugins._torch.encoder import Encoder
 from alkit_plugins._torch.network import Network, Pass, initialize
 from alkit_plugins._vectors.frozen import FrozenEncoder
@@ -126,6 +126,11 @@ class Transformer(NeuralModel[SequenceClassifier]):
         super().save(folder)
         self.network.encoder.model.config.save_pretrained(folder)
         self._tokenizer.save_pretrained(folder)
+
+    def save_pretrained(self, folder: Path) -> None:
+        network = self.network
+        stock.write_network(folder, network.encoder, network.neck[0], network.head)
+        stock.write_tokenizer(folder, self._tokenizer, self._limit, lowercase=self.lowercase)
 
     def load(self, folder: Path) -> None:
         self.load_network(folder, lambda n: SequenceClassifier(checkpoints.blank_model(folder), n))
