@@ -14,7 +14,7 @@ from alkit._io.table import Row, Table, Values
 # Offered beside the classes in a batch. Where a text can have several, it is the empty list.
 NO_CLASS_FITS = "no class fits"
 _MULTI = '--task multi_label (task="multi_label" in Python)'
-_FLOAT = re.compile(r"(-?\d+)(?:\.0+(?:[eE]\+00)?|,0)")
+_FLOAT = re.compile(r"(-?\d+)(?:\.0+|(?:\.0+)?[eE]\+00|,0)")
 _INTEGER = re.compile(r"-?\d+")
 _NUMERIC = re.compile(r"-?[\d.,]+(?:[eE][-+]\d+)?")
 # Ranges such as [0,10] and (10,20], of which the first looks like a list.
