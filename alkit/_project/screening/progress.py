@@ -94,7 +94,10 @@ def _advice(counts: Figures, verdicts: list[Figures], held: list[str]) -> str:
     if not counts["relevant"]:
         return " ".join(["Keep screening.", _NONE_FOUND, *held])
     if not (met := [verdict for verdict in verdicts if verdict["stop"]]):
-        return " ".join(["Keep screening.", *held, *(verdict["reason"] for verdict in verdicts)])
+        # While a record is undecided, the rule would only say so again.
+        undecided = len(held) > bool(counts["awaiting_second"])
+        reasons = [] if undecided else [verdict["reason"] for verdict in verdicts]
+        return " ".join(["Keep screening.", *held, *reasons])
     if held:
         return " ".join(["Do not stop yet, though the rule is met by the decisions so far.", *held])
     reasons = [verdict["reason"] for verdict in met]
