@@ -11,7 +11,7 @@ from alkit._contracts.errors import AlkitError, InputError, suggest
 from alkit._contracts.kinds import DataSource, Model
 from alkit._contracts.task import ONE_OF, Task, task_named
 from alkit._learning.classifier import resolve_model
-from alkit._plugins.needs import require
+from alkit._plugins.needs import needs_in, require
 from alkit._plugins.registry import complete, make, registry, resolve, spec_of
 from alkit._plugins.spec import Spec, parameters
 from alkit.bench._suite import Suite
@@ -68,6 +68,7 @@ def plan(suite: Suite) -> Plan:
         task = _task_of(dataset, sources[dataset], suite)
         instance, metrics = resolve_model(model_spec, task), {}
         for column, spec in zip(columns, suite.metrics, strict=True):
+            _check_has_test_texts(spec, task)
             if obstacle := _obstacle("metric", spec, instance, task):
                 problems.append(f"{obstacle.splitlines()[0]} Its column stays empty.")
             else:
@@ -136,6 +137,16 @@ def _metric_columns(suite: Suite) -> list[str]:
     if taken := [name for name in names if name in reserved]:
         raise InputError(f'the results already have a column "{taken[0]}". Rename the metric.')
     return [n if names.count(n) == 1 else spec for n, spec in zip(names, specs, strict=True)]
+
+
+def _check_has_test_texts(spec: str, task: Task) -> None:
+    metric = resolve("metric", spec)
+    reads_test = needs_in(task, "metric", metric) and not getattr(metric, "of_batch", False)
+    if reads_test and not task.has_audit:
+        raise InputError(
+            f'the metric "{spec}" needs test texts, and the task "{task.name}" has none. '
+            'Set metrics = ["found", "loss", "wss", "recall_at"].'
+        )
 
 
 def _compiled(code: Any) -> Any:

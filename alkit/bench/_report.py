@@ -111,7 +111,8 @@ def _blocks(results: Folder) -> Iterator[Block]:
         yield from _setting_tables.sections(results, list(settings))
     for comparison in results.comparisons:
         yield Heading(2, comparison.title, comparison.key)
-        yield "{classes} classes; a pool of {pool:,}; {test:,} to test.".format(**comparison.sizes)
+        test = "; {test:,} to test" * bool(comparison.sizes["test"])
+        yield ("{classes} classes; a pool of {pool:,}" + test + ".").format(**comparison.sizes)
         if "f1_micro" in comparison.columns("scores"):
             yield (
                 "A text may have several classes. f1 is macro-F1, f1_micro is micro-F1, and "

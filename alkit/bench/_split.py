@@ -61,7 +61,10 @@ def split(data: Dataset, suite: Suite, seed: int, task: Task = ONE_OF) -> Split:
     # Copies are dropped before splitting, so that no text is both trained and tested on.
     train = _usable(data.train, task, distinct=True)
     order = [int(row) for row in stream(seed, "split").permutation(list(train))]
-    if suite.pool_size:
+    test: list[Row]
+    if not task.has_audit:  # It is judged by what is found in the pool, and not by a model.
+        pool, test = order[: suite.pool_size], []
+    elif suite.pool_size:
         pool, test = order[: suite.pool_size], [train[row] for row in order[suite.pool_size :]]
     elif data.test is None:
         held = suite.test_size or round(_TEST_SHARE * len(order))
@@ -70,7 +73,7 @@ def split(data: Dataset, suite: Suite, seed: int, task: Task = ONE_OF) -> Split:
         pool, test = order, list(_usable(data.test, task, distinct=False).values())
         test = [test[row] for row in stream(seed, "test").permutation(len(test))]
     test = test[: suite.test_size]
-    if not test or len(pool) < max(2, suite.initial_size):
+    if (task.has_audit and not test) or len(pool) < max(2, suite.initial_size):
         raise InputError(
             f"the data gives a pool of {len(pool)} and {len(test)} test texts, too few for this "
             "suite. Lower initial_size, pool_size or test_size, or add labelled texts."

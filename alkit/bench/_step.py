@@ -201,6 +201,7 @@ class _Run:
             batch_y=batch_y,
             labeled_targets=labeled_targets,
             batch_targets=batch_targets,
+            pool_size=len(self.rows),
             _access=access,
         )
 

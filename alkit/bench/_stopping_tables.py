@@ -14,7 +14,7 @@ def sections(comparison: Comparison) -> Iterator[Block]:
     rules = dict.fromkeys(rule for arm in arms for rule in arm.stops)
     if not (rules and columns):
         return
-    column = "f1" if "f1" in columns else columns[0]
+    column = next((name for name in ("f1", "found") if name in columns), columns[0])
     rows = [
         [rule, arm.name, *_figures(arm, rule, column, comparison.direction(column))]
         for rule in rules
@@ -24,7 +24,8 @@ def sections(comparison: Comparison) -> Iterator[Block]:
     yield Heading(3, "Stopping rules", ("stopping rules", column))
     yield (
         f"Where each rule first fires, and the {column} given up against the run's last round: "
-        "mean ± SD over only the seeds in which it fired."
+        "mean ± SD over only the seeds in which it fired. "
+        f"The pool has {comparison.sizes['pool']:,} texts."
     )
     yield Table(["Rule", "", "Fired in", "Labels", column, "Given up"], rows, 2)
     for rule in rules:

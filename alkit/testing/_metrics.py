@@ -130,6 +130,7 @@ def _scores(
         batch_y=batch_y,
         labeled_targets=labeled_targets,
         batch_targets=batch_targets,
+        pool_size=10 * len(y),
         _access=access,
     )
     if _of_batch(subject):
