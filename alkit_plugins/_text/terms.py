@@ -16,8 +16,7 @@ from alkit_plugins._numeric.arrays import Array, unit_rows
 from alkit_plugins._text import ngrams
 
 _BITS = 21
-_WORDS, _STEMS, _TITLE = range(3)  # Each view has its own columns.
-_SHARES = np.array([0.3, 0.5, 0.1], np.float32)  # Of a record's squared length.
+_VIEWS = 2  # Words and stems, each with its own columns and an equal share of a record's length.
 _TOPIC_SHARE, _TOPICS, _TEXTS_FOR_TOPICS = 0.1, 30, 3000
 _STEM = 6  # Letters. Cutting words short needs no stemmer for each language.
 _LONGEST_TITLE, _USUAL_TITLE = 300, 100
@@ -74,29 +73,21 @@ def indexed(pool: frozenset[str]) -> Indexed:
 
 
 def counts(texts: Sequence[str]) -> sparse.csr_array:
-    """Of words and their pairs, of stems and their pairs, and of those in the title again."""
+    """Of words, of stems, and of the pairs of each. The title counts twice."""
     starts = range(0, len(texts), _TEXTS_PER_BLOCK)
     blocks = [_count(texts[start : start + _TEXTS_PER_BLOCK]) for start in starts]
     return sparse.vstack(blocks, format="csr")
 
 
 def _count(texts: Sequence[str]) -> sparse.csr_array:
-    titles = [_title(text) for text in texts]
-    row, words, stems = _hashed([f"{a} . {b}" for a, b in zip(titles, texts, strict=True)])
-    title_row, _, title_stems = _hashed(titles)
-    rows, columns = [], []
-    for view, at, hashes in [
-        (_WORDS, row, words),
-        (_STEMS, row, stems),
-        (_TITLE, title_row, title_stems),
-    ]:
-        paired = at[:-1] == at[1:]
-        hashes = np.r_[hashes, (hashes[:-1] * _MULTIPLIER + hashes[1:])[paired]]
+    row, *views = _hashed([f"{_title(text)} . {text}" for text in texts])
+    paired, columns = row[:-1] == row[1:], []
+    for view, singles in enumerate(views):
+        hashes = np.r_[singles, (singles[:-1] * _MULTIPLIER + singles[1:])[paired]]
         mixed = ((hashes ^ (hashes >> np.uint64(29))) * _MULTIPLIER) >> np.uint64(64 - _BITS)
-        rows.append(np.r_[at, at[1:][paired]])
         columns.append(mixed.astype(np.int32) + (view << _BITS))
-    cells = np.concatenate(rows), np.concatenate(columns)
-    shape = len(texts), len(_SHARES) << _BITS
+    cells = np.tile(np.r_[row, row[1:][paired]], _VIEWS), np.concatenate(columns)
+    shape = len(texts), _VIEWS << _BITS
     return sparse.csr_array((np.ones(len(cells[0]), np.float32), cells), shape=shape)
 
 
@@ -130,7 +121,7 @@ def _weighted(counted: sparse.csr_array, columns: Array, idf: Array) -> sparse.c
     rows = np.repeat(np.arange(counted.shape[0], dtype=np.int32), np.diff(counted.indptr))[known]
     place, views = place[known].astype(np.int32), counted.indices[known] >> _BITS
     values = (1 + np.log(counted.data[known])) * idf[place]
-    part = len(_SHARES) * rows + views
-    values *= np.sqrt(_SHARES[views] / np.bincount(part, values * values)[part], dtype=np.float32)
+    part, share = _VIEWS * rows + views, (1 - _TOPIC_SHARE) / _VIEWS
+    values *= np.sqrt(share / np.bincount(part, values * values)[part], dtype=np.float32)
     pointers = np.searchsorted(rows, np.arange(counted.shape[0] + 1)).astype(np.int32)
     return sparse.csr_array((values, place, pointers), shape=(counted.shape[0], len(columns)))

@@ -34,11 +34,11 @@ def test_it_is_ridge_regression_against_the_turned_down_and_the_unread(records):
     assert model.logits(texts)[:, 0] / 4 == pytest.approx(ridge.predict(inputs), abs=2e-3)
 
 
-def test_terms_are_words_stems_their_pairs_and_the_titles_again():
+def test_terms_are_words_stems_and_their_pairs_with_the_title_twice():
     # Read as "running runnings . running runnings ran". Both long words have one stem.
     counted = terms.counts(["Running runnings\n\nran!", "?"])
-    words, stems, title = [2, 2, 1] + [2, 1, 1], [4, 1] + [3, 1], [2] + [1]  # noqa: RUF005
-    assert sorted(counted[[0]].data) == sorted(words + stems + title)
+    words, stems = [2, 2, 1] + [2, 1, 1], [4, 1] + [3, 1]  # noqa: RUF005
+    assert sorted(counted[[0]].data) == sorted(words + stems)
     assert counted[[1]].nnz == 0
 
 
