@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 import torch
@@ -27,12 +28,15 @@ class DAL:
         sub_batches: How many times within one batch the network trains on, with the picks so far
             counted as labelled.
         epochs: The most that one training may take, if it stays below 98% accuracy.
+        contrast: How many unlabelled texts an epoch draws for each labelled one, out of up to ten.
     """
 
     sub_batches: Count = 5
     epochs: Count = 30
+    contrast: Count = 2
 
     version = 2
+    former_options: ClassVar = {"contrast": _UNLABELED_PER_LABELED}
     needs = (Embeddings,)
 
     def query(self, pool: Pool, n: int) -> list[int]:
@@ -49,7 +53,7 @@ class DAL:
                 labeled = np.flatnonzero(known)
                 sample = pool.rng.permutation(np.flatnonzero(~known))
                 rows = np.r_[labeled, sample[: _UNLABELED_PER_LABELED * len(labeled)]]
-                discriminator.fit(points[rows], len(labeled), self.epochs)
+                discriminator.fit(points[rows], len(labeled), self.epochs, self.contrast)
                 unlabeled_odds = TokenBudget().run(partial(discriminator.odds, points[: len(pool)]))
                 unlabeled_odds[picks] = -np.inf
                 picks += pool.top(unlabeled_odds, len(part))
@@ -71,14 +75,21 @@ class _Discriminator:
         self.optimizer = torch.optim.Adam(parameters, fused=True)
 
     @torch.enable_grad()
-    def fit(self, points: Tensor, labeled: int, epochs: int) -> None:
-        """The first `labeled` rows have labels. The two sides weigh the same."""
+    def fit(self, points: Tensor, labeled: int, epochs: int, contrast: int) -> None:
+        """The first `labeled` rows have labels. The two sides weigh the same.
+
+        The few labelled rows are what takes long to learn, so an epoch may skip many of the others.
+        """
+        others = len(points) - labeled
+        drawn = min(others, contrast * labeled)
         target = (torch.arange(len(points), device=self.device) >= labeled).float()
-        weight = torch.where(target > 0, 0.5 / (len(points) - labeled), 0.5 / labeled)
+        weight = torch.where(target > 0, 0.5 / drawn, 0.5 / labeled)
         for _ in range(epochs):
-            order, seen = torch.randperm(len(points)), []
+            order, seen = torch.randperm(labeled + drawn), []
+            if drawn < others:
+                order[order >= labeled] = labeled + torch.randperm(others)[:drawn]
             targets, weights = target[order], weight[order]
-            parts = (each.split(_BATCH_SIZE) for each in (order, targets, weights * len(points)))
+            parts = (each.split(_BATCH_SIZE) for each in (order, targets, weights * len(order)))
             for rows, wanted, scale in zip(*parts, strict=True):
                 odds = self._log_odds(points.index_select(0, rows))
                 self.optimizer.zero_grad()

@@ -33,7 +33,7 @@ TITLES = {
     "dbal": "DBAL",
     "egl": "Exact EGL",
     "coreset": "Core-set",
-    "dal": "DAL",
+    "dal": "DAL in CPU time",
     "encoding": "Encoding",
 }
 HEADER = ["Work", "alkit", "Against", "Its time", "Ratio", "Peak GB, alkit / it", "FLOP/s share"]
@@ -79,6 +79,12 @@ def precisions(run):
 
 def measure(options):
     if not options.only_avx2:
+        work.question_vectors()  # Cached now, so that no run's memory includes the encoder.
+    if options.only_dal:
+        for name, result in compared(work.dal).items():
+            CLAIM.record_part(name, **result)
+        return
+    if not options.only_avx2:
         measure_against_peers()
     with held_to_avx2():
         sides = {precision: apart(work.encoding, precision) for precision in ("fp32", "int8")}
@@ -86,20 +92,23 @@ def measure(options):
     CLAIM.record_part("encoding on AVX2", **sides)
 
 
+def compared(run):
+    """The figures of each side of one run."""
+    others = {name: apart(other, "fp32") for name, other in RUNS[run].items()}
+    sides, figures = dict(others), {}
+    for precision in precisions(run):
+        ours = sides[f"alkit in {precision}"] = apart(run, precision)
+    for side, result in sides.items():
+        figures[f"{run.__name__}: {side}"] = {k: v for k, v in result.items() if k not in TITLES}
+    for theirs in others.values():
+        figures |= agreement(ours, theirs)
+    return figures
+
+
 def measure_against_peers():
-    work.question_vectors()  # Cached now, so that no run's memory includes the encoder.
     figures = {}
-    for run, other_runs in RUNS.items():
-        others = {name: apart(other, "fp32") for name, other in other_runs.items()}
-        sides = dict(others)
-        for precision in precisions(run):
-            ours = sides[f"alkit in {precision}"] = apart(run, precision)
-        for side, result in sides.items():
-            figures[f"{run.__name__}: {side}"] = {
-                k: v for k, v in result.items() if k not in TITLES
-            }
-        for theirs in others.values():
-            figures |= agreement(ours, theirs)
+    for run in RUNS:
+        figures |= compared(run)
     versions = {name: version(name) for name in ("small-text", "scikit-activeml")}
     CLAIM.record(peers=versions, **figures)
 
@@ -122,4 +131,5 @@ if __name__ == "__main__":
     parser.add_argument(
         "--only-avx2", action="store_true", help="time only encoding on AVX2, which needs no peer"
     )
+    parser.add_argument("--only-dal", action="store_true", help="time only DAL")
     CLAIM.main(parser, measure, tables)

@@ -1,4 +1,4 @@
-"""SetFit, trained as in its paper (Tunstall et al., 2022). It needs `pip install setfit`."""
+"""SetFit, trained as in its paper (Tunstall et al., 2022)."""
 
 from tempfile import TemporaryDirectory
 

@@ -1,7 +1,7 @@
 """What does `tuned` add to `fusion`, and how does it compare with SetFit and DistilBERT?
 
 Every model of a comparison trains on the same picks of the defaults, and the same texts test it.
-The part `setfit` needs `pip install setfit`. The results hold only the runs that are in raw/.
+The results hold only the runs that are in raw/.
 """
 
 import json

@@ -60,6 +60,16 @@ def test_dal_picks_from_the_region_that_has_no_labels(n):
     assert min(picks[:6]) >= 120  # After that, the region has labels.
 
 
+def test_dals_short_epochs_rank_the_pool_as_full_ones_do():
+    """Labels thin out along the first axis, so the true odds of having none rise along it."""
+    points = np.random.default_rng(0).normal(size=(1650, 2))
+    points[:150, 0] -= 2
+    for contrast in (2, 10):
+        spec = f"dal(sub_batches=1, epochs=10, contrast={contrast})"
+        picks = picks_from(spec, 50, labeled=150, embeddings=points)
+        assert points[picks, 0].mean() > np.quantile(points[150:, 0], 0.9)
+
+
 def test_random_is_uniform_over_seeds():
     import alkit
 
