@@ -33,6 +33,7 @@ class AnyOf:
     classes = None
     has_audit = True
     scores_all = False
+    sought = None
     several = True
     headline = "micro_f1"
     output = Marginals
@@ -98,6 +99,12 @@ class AnyOf:
 
     def indicators(self, answers: Iterable[ClassSet], classes: Sequence[Label]) -> Array:
         return self.targets(answers, classes)
+
+    def by_question(self, by_class: Array) -> Array:
+        return np.stack([1 - by_class, by_class], axis=2)
+
+    def by_class(self, by_question: Array) -> Array:
+        return by_question[:, :, 1]
 
     def checked_targets(self, given: Any, class_count: int) -> Array:
         if np.ndim(given) != 2:

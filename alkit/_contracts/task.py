@@ -41,6 +41,10 @@ class Task(Protocol):
         """Whether a round scores every unlabelled text, unless the user sets a cap."""
 
     @property
+    def sought(self) -> Label | None:
+        """The class whose texts are to be found, where that is the aim and a model is not."""
+
+    @property
     def several(self) -> bool:
         """Whether an answer is a list. For files and the page, which must spell one."""
 
@@ -109,6 +113,12 @@ class Task(Protocol):
     def indicators(self, answers: Iterable[Answer], classes: Sequence[Label]) -> Array:
         """Shape (answers, classes): 1, 0, or NaN for unknown. For anything counted by class."""
 
+    def by_question(self, by_class: Array) -> Array:
+        """Probabilities or indicators as (texts, questions, outcomes). Outcomes sum to one."""
+
+    def by_class(self, by_question: Array) -> Array:
+        """The inverse of `by_question`."""
+
     def checked_targets(self, given: Any, class_count: int) -> Array:
         """A plugin's own targets."""
 
@@ -154,6 +164,7 @@ class OneOf:
     classes: tuple[Label, ...] | None = None
     has_audit: bool = True
     scores_all: bool = False
+    sought: Label | None = None
 
     several = False
     headline = "accuracy"
@@ -220,6 +231,12 @@ class OneOf:
         y = self.targets(answers, classes)
         return np.asarray(y[:, None] == np.arange(len(classes)), np.float32)
 
+    def by_question(self, by_class: Array) -> Array:
+        return by_class[:, None, :]
+
+    def by_class(self, by_question: Array) -> Array:
+        return by_question[:, 0]
+
     def checked_targets(self, given: Any, class_count: int) -> Array:
         y = np.asarray(given)
         if not (y.ndim == 1 and y.dtype.kind in "iuf" and np.isin(y, range(class_count)).all()):
@@ -271,6 +288,7 @@ SCREENING: Task = OneOf(
     classes=("relevant", "irrelevant"),
     has_audit=False,
     scores_all=True,
+    sought="relevant",
 )
 TASKS = {task.name: task for task in (ONE_OF, ANY_OF, SCREENING)}
 

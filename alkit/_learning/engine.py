@@ -1,8 +1,10 @@
 """The round engine under `Learner`, projects and benchmarks. It trusts its input, and is silent."""
 
 import time
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -25,13 +27,14 @@ from alkit._learning.classifier import Classifier, decided, fit, resolve_model
 from alkit._learning.corpus import Corpus
 from alkit._learning.defaults import given_or
 from alkit._learning.given_classifier import GivenClassifier
-from alkit._learning.origin import MOST_UNLABELED
+from alkit._learning.machine_labels import Corrected, MachineLabels, Row, corrected, with_checks
+from alkit._learning.origin import MOST_UNLABELED, Origin
 from alkit._learning.outputs import Labeled
 from alkit._learning.pipelines import PipelineModel
 from alkit._learning.pool import Pool, checked_picks
 from alkit._learning.seeds import derived_seed, stream
 from alkit._learning.stopping import FIXED_SAMPLE
-from alkit._learning.training import most_unlabeled, trained
+from alkit._learning.training import UnweightedWarning, most_unlabeled, trained
 from alkit._plugins.needs import cold_needs_of, needs_in, require
 from alkit._plugins.open_options import suited
 from alkit._plugins.registry import describe, resolve, spec_of
@@ -46,6 +49,7 @@ class Query:
     pool: Pool | None = None
     seconds: float = 0.0
     at_random: bool = False  # The strategy needed a model, and none could be trained yet.
+    checks: list[int] = field(default_factory=list)  # Positions picked for their machine labels.
 
 
 class Engine:
@@ -91,6 +95,9 @@ class Engine:
         require("strategy", built := resolve("strategy", strategy), self.model, task)
         self._needs_features = Features in needs_in(task, "strategy", built)
         self._classifier: Classifier | None = None
+        self._machine = MachineLabels()
+        self._corrected: Corrected | None = None
+        self._helped: Classifier | None = None
         self._fit_seconds = 0.0
         self._withheld: Array = np.empty(0, np.int64)
         distinct = np.flatnonzero(corpus.first_copy == np.arange(len(corpus)))
@@ -113,12 +120,33 @@ class Engine:
         return not self.task.can_train(self.labels.values())
 
     @property
+    def has_learnt(self) -> bool:
+        """From people's labels or a machine's, so that there is a model to measure."""
+        return not self.exploring or self.task.can_train(row.answer for row in self.helpers.rows)
+
+    @property
+    def helpers(self) -> Corrected:
+        """The machine labels, corrected in the light of people's."""
+        if not (self._machine.said and self._declared):
+            return Corrected()
+        if self._corrected is None:
+            predict = self._own_probabilities if self._people_can_teach(self.model) else None
+            available = self._available().tolist()
+            self._corrected = corrected(
+                self._machine, self.labels, available, predict, self.task, self.classes
+            )
+        return self._corrected
+
+    @property
     def can_predict(self) -> bool:
         """From the labels, from class names that say something, or as it was trained when given."""
         return self.can_predict_with(self.model) or self.stand_in is not None
 
     def can_predict_with(self, model: GivenModel) -> bool:
         """Whether `train` would have anything to teach this model."""
+        return self._people_can_teach(model) or self.has_learnt
+
+    def _people_can_teach(self, model: GivenModel) -> bool:
         if not self.exploring:
             return True
         worded = class_names.have_words(self._declared or (), self._descriptions)
@@ -133,6 +161,10 @@ class Engine:
     @property
     def classifier(self) -> Classifier:
         """Trained on first use, and kept until the labels change."""
+        if self.helpers.rows and self.has_learnt:
+            if self._helped is None:
+                self._helped = self.train(self._model_as_given)
+            return self._helped
         return self._own_classifier() if self.stand_in is None else self.stand_in
 
     @property
@@ -149,11 +181,19 @@ class Engine:
         return self._stated
 
     def _own_classifier(self) -> Classifier:
+        """It knows no machine label, so the strategy's picks can show where a labeler errs."""
         if self._classifier is None:
             started = time.perf_counter()
-            self._classifier = self.train(self._model_as_given)
+            self._classifier = self._trained(self._model_as_given, [])
             self._fit_seconds += time.perf_counter() - started
         return self._classifier
+
+    def _own_probabilities(self, positions: list[int]) -> Array:
+        return self._own_classifier().predict_proba(self.corpus.at(positions))
+
+    def set_machine_labels(self, machine: MachineLabels) -> None:
+        if machine != self._machine:
+            self._machine, self._corrected, self._helped = machine, None, None
 
     def set_labels(
         self, labels: Mapping[int, Answer], batches: Mapping[int, int] | None = None
@@ -164,28 +204,40 @@ class Engine:
         self.batches = {position: known.get(position, newest) for position in labels}
         if labels != self.labels:
             self.labels, self._classifier = dict(sorted(labels.items())), None
+            self._corrected = self._helped = None
 
     def withhold(self, positions: Array) -> None:
         """Keep these texts from the strategy, and from the unlabelled ones that the model sees."""
         withheld = np.unique(positions)
         if not np.array_equal(withheld, self._withheld):
             self._withheld, self._classifier = withheld, None
+            self._corrected = self._helped = None
 
     def train(self, model: GivenModel) -> Classifier:
         """Any model, trained on what the engine's own is trained on."""
+        rows = self.helpers.rows if self.has_learnt else []
+        with warnings.catch_warnings() if rows else nullcontext():
+            if rows:  # Such a model counts each row once, and the user gave no weights to drop.
+                warnings.simplefilter("ignore", UnweightedWarning)
+            return self._trained(model, rows)
+
+    def _trained(self, model: GivenModel, rows: Sequence[Row]) -> Classifier:
         classes: GivenClasses | None = self._declared
         if classes and self._descriptions:
             classes = {name: self._descriptions.get(name) for name in classes}
         classifier = Classifier(model=model, seed=self._seed, classes=classes, task=self.task.name)
-        texts = self.corpus.at(self.labels)
-        fit(classifier, self.task, texts, self.labels.values(), self._unlabeled(model))
-        others = partial(self.corpus.later_at, self._available()[:MOST_UNLABELED].copy())
-        classifier.origin_ = replace(classifier.origin_, unlabeled=others)
+        helped = [row.position for row in rows]
+        texts = self.corpus.at([*self.labels, *helped])
+        answers = [*self.labels.values(), *(row.answer for row in rows)]
+        weights = np.r_[np.ones(len(self.labels)), [row.weight for row in rows]] if rows else None
+        fit(classifier, self.task, texts, answers, self._unlabeled(model, helped), weights)
+        others = partial(self.corpus.later_at, self._available(helped)[:MOST_UNLABELED].copy())
+        classifier.origin_ = Origin(len(self.labels), list(dict.fromkeys(texts)), others)
         return classifier
 
     def pick(self, n: int, exclude: Iterable[int] = (), also_needs: Sequence[type] = ()) -> Query:
         """At most `n` texts. `also_needs` is what the caller will ask of the query's pool."""
-        available = self._available(exclude)
+        available = self._available(exclude := list(exclude))
         if not (n := min(n, len(available))):
             return Query([], [])
         sampling = stream(self._seed, "candidates", len(self.labels))
@@ -196,7 +248,7 @@ class Engine:
         # Other strategies may take a model's outputs to mean that two classes have labels.
         needs = [*needs_in(self.task, "strategy", strategy), *also_needs]
         early = not getattr(strategy, "needs_labels", True) and (
-            self.can_predict_with(self.model) or self._ranker(needs) is not None
+            self._people_can_teach(self.model) or self._ranker(needs) is not None
         )
         pool = self._pool(candidates, needs, name, with_model=early or not self.exploring)
 
@@ -209,21 +261,29 @@ class Engine:
             with naming(name):
                 indices = checked_picks(strategy.query(pool, n), n, len(pool), name)
         seconds = time.perf_counter() - started - (self._fit_seconds - fit_before)
-        return Query(candidates[indices].tolist(), indices, pool, seconds, at_random)
+        positions = candidates[indices].tolist()
+        if not (interest := self.helpers.interest):
+            return Query(positions, indices, pool, seconds, at_random)
+        count = len(self.labels)
+        rng = stream(self._seed, "checks", count)
+        positions, checks = with_checks(positions, interest, exclude, self.task, count, rng)
+        return Query(positions, [], seconds=seconds, checks=checks)
 
     def fixed_predictions(self) -> list[Answer]:
         """The model's answers for the sample on which stopping rules compare rounds."""
         if self.exploring:
             return []
-        return decided(self.classifier, self.corpus.at(self.order[:FIXED_SAMPLE]))
+        # Machine labels would steady the predictions long before people's had done their work.
+        return decided(self._own_classifier(), self.corpus.at(self.order[:FIXED_SAMPLE]))
 
     def _available(self, exclude: Iterable[int] = ()) -> Array:
         """One position for each text that could be picked, in the seeded order."""
         taken = np.append(self.corpus.first_copy[[*self.labels, *exclude]], self._withheld)
         return np.asarray(self.order[~np.isin(self.order, taken)])
 
-    def _unlabeled(self, model: GivenModel) -> list[str]:
-        return self.corpus.at(self._available()[: most_unlabeled(resolve_model(model, self.task))])
+    def _unlabeled(self, model: GivenModel, exclude: Iterable[int] = ()) -> list[str]:
+        most = most_unlabeled(resolve_model(model, self.task))
+        return self.corpus.at(self._available(exclude)[:most])
 
     def _retrain(
         self, texts: list[str], y: Array, seed: int | None, weights: Array | None
