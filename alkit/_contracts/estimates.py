@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from statistics import NormalDist
+from typing import Any
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -20,6 +21,22 @@ def wilson(correct: float, size: float) -> tuple[float, float]:
 def wilson_with_unknown(correct: float, size: float, unknown: float) -> tuple[float, float]:
     """The lower end counts the unknown as wrong, and the upper end as right."""
     return wilson(correct, size + unknown)[0], wilson(correct + unknown, size + unknown)[1]
+
+
+def share(correct: int, size: int, unknown: int) -> dict[str, Any]:
+    """With no answer at all, the estimate is only the middle of an interval from 0 to 1."""
+    low, high = wilson_with_unknown(correct, size, unknown)
+    estimate = correct / size if size else 0.5
+    # People leave the hard texts unanswered, so an estimate from the others would flatter.
+    counts = {"correct": correct, "size": size, "answered_enough": unknown <= size / 10}
+    return {"estimate": estimate, "low": low, "high": high} | counts
+
+
+def sign_test(wins: int, losses: int) -> float:
+    """The chance of a split at least this uneven, either way, if both sides are equally likely."""
+    size = wins + losses
+    tail = sum(math.comb(size, count) for count in range(min(wins, losses) + 1))
+    return min(1.0, 2 * tail / (1 << size))
 
 
 def worth(size: int, population: int) -> float:

@@ -4,7 +4,7 @@ What nobody answered counts as wrong for a lower end, and as right for an upper.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +35,15 @@ def outcome(task: Task, truth: Answer, guess: Answer) -> Outcome:
         unknown,
         tuple(name for name in said if name in unknown),
     )
+
+
+def mistakes(outcome: Outcome) -> Iterator[tuple[Label | None, Label | None]]:
+    """One class taken for another, or else each that was missed and each that was given wrongly."""
+    if len(outcome.missed) == len(outcome.extra) == 1:
+        yield outcome.missed[0], outcome.extra[0]
+    else:
+        yield from ((name, None) for name in outcome.missed)
+        yield from ((None, name) for name in outcome.extra)
 
 
 def outcomes(task: Task, pairs: Iterable[tuple[Answer, Answer]]) -> Counter[Outcome]:

@@ -72,10 +72,12 @@ def corrected(
         if len(result.interest) == most:
             break
         model = task.by_question(predict(sample).astype(np.float64)) if predict else None
-        judged = labeler.evidence, labeler.outcomes_of(sample), model, labeler.outcomes
-        if confusions.is_useful(*judged):
+        evidence, said, outcomes = labeler.evidence, labeler.outcomes_of(sample), labeler.outcomes
+        # A model that seeks a rare class is no judge before it has found some.
+        if confusions.is_useful(evidence, said, None if task.sought else model, outcomes):
+            chances = confusions.posterior(evidence, said, model, outcomes)
             result.labelers.append(labeler.name)
-            _add(result, labeler, sample, confusions.posterior(*judged), model, most)
+            _add(result, labeler, sample, chances, model, most)
     return result
 
 

@@ -16,6 +16,7 @@ from alkit._project.labels.from_files import (
     stamp,
 )
 from alkit._project.labels.standing import is_carried
+from alkit._project.machine.stored import ExportColumns
 from alkit._project.store import events, items, second_looks, settings, texts
 from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.file import Db
@@ -31,7 +32,7 @@ def columns(db: Db) -> list[str]:
 def rows(db: Db) -> Iterator[dict[str, Any]]:
     """Every item, in import order, with its other columns."""
     classes, own = Classes(db), _own_columns(db)
-    written_at = export_revision(db, classes)
+    written_at, machine = export_revision(db, classes), ExportColumns(db)
     renamed = dict(zip(_field_names(db), columns(db)[len(own) : -1], strict=True))
     for item_id, text, class_id, annotator, role, carried, fields in items.stream(db):
         values = {
@@ -45,6 +46,8 @@ def rows(db: Db) -> Iterator[dict[str, Any]]:
         }
         if UNKNOWN_COLUMN in own:
             values[UNKNOWN_COLUMN] = [classes.names[i] for i in classes.unknown(class_id)] or None
+        if machine.names:
+            values |= machine.cells(item_id)
         row = {name: values[name] for name in own}
         if fields:
             for name, value in json.loads(fields).items():
@@ -91,4 +94,5 @@ def _own_columns(db: Db) -> list[str]:
         CHANGED_COLUMN: texts.count_carried(db),
         UNKNOWN_COLUMN: second_looks.count(db, Classes(db).names),
     }
-    return [ITEM_ID, "text", "label", *(name for name, used in optional.items() if used)]
+    marks = (name for name, used in optional.items() if used)
+    return [ITEM_ID, "text", "label", *ExportColumns(db).names, *marks]

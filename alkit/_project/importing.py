@@ -23,6 +23,8 @@ from alkit._project.labels.from_files import (
     Outcome,
     cell_of,
 )
+from alkit._project.machine.intake import MachineIntake
+from alkit._project.machine.stored import COLUMN_PREFIX
 from alkit._project.own_ids import IdColumn, OwnIds, Updates
 from alkit._project.screening.intake import Intake, returned_to
 from alkit._project.screening.task import is_screening
@@ -46,6 +48,8 @@ class Added:
         classes: The classes that came with the labels.
         outcome: What came of the labels.
         updates: What came of the user's own ids.
+        machine_labels: How many texts got a machine's label.
+        strays: A machine's labels that name no class.
     """
 
     items: int = 0
@@ -55,6 +59,8 @@ class Added:
     classes: list[Label] = field(default_factory=list)
     outcome: Outcome = field(default_factory=Outcome)
     updates: Updates = field(default_factory=Updates)
+    machine_labels: int = 0
+    strays: Counter[str] = field(default_factory=Counter)
 
 
 class Comparison(NamedTuple):
@@ -72,10 +78,18 @@ class Comparison(NamedTuple):
 
 
 def add(
-    db: Db, rows: Iterable[Record | str], annotator: str | None, ids: IdColumn | None, name: str
+    db: Db,
+    rows: Iterable[Record | str],
+    annotator: str | None,
+    ids: IdColumn | None,
+    name: str,
+    machine: MachineIntake | None = None,
 ) -> Added:
-    """Stream one file's rows in. `annotator` stands for rows that name none."""
-    importer = _Importer(db, annotator, ids, name)
+    """Stream one file's rows in. `annotator` stands for rows that name none.
+
+    With `machine`, the labels are a machine's, and a text that the project has is left as it is.
+    """
+    importer = _Importer(db, annotator, ids, name, machine)
     with bulk(db):
         for number, row in enumerate(rows, 1):
             place = row.place if isinstance(row, Record) and row.place else f"row {number}"
@@ -105,8 +119,16 @@ def compare(db: Db, records: Iterable[Record], columns: Collection[str]) -> Comp
 
 
 class _Importer:
-    def __init__(self, db: Db, annotator: str | None, ids: IdColumn | None, name: str) -> None:
+    def __init__(
+        self,
+        db: Db,
+        annotator: str | None,
+        ids: IdColumn | None,
+        name: str,
+        machine: MachineIntake | None,
+    ) -> None:
         self.db, self.added, self.classes = db, Added(), Classes(db)
+        self.machine = machine
         self.annotator = people.enrolled(db, annotator).name
         self.labels, self.ids = FileLabels(db, self.classes, self.annotator), OwnIds(db, ids)
         self.class_count, self.salt = len(self.classes.names), _salt(db)
@@ -133,13 +155,20 @@ class _Importer:
         if not record.text.strip():
             self.added.blanks += 1
             return
+        is_old = text_id is not None and text_id <= self.old_texts and text_id not in self.retired
+        as_given = record
+        if self.machine:
+            if text_id and is_old:
+                self.added.known += 1
+                self.machine.add(self.classes, text_id, record)
+                return
+            record = self.machine.without_label(record)
         named = people.enrolled(self.db, record.annotator).name if record.annotator else ""
         annotator = named or self.annotator
         fields = dict(record.fields)
-        for mark in MARKS.intersection(fields):
+        for mark in [name for name in fields if name in MARKS or name.startswith(COLUMN_PREFIX)]:
             del fields[mark]
         cell = cell_of(record, self.classes, named, own=returning, admit=True)
-        is_old = text_id is not None and text_id <= self.old_texts and text_id not in self.retired
         only_a_label, vote = False, None
         if text_id and returning:
             self.added.known += 1
@@ -152,6 +181,8 @@ class _Importer:
             text_id, vote = self._add_by_content(
                 record.text, key, text_id, fields, annotator, known
             )
+        if self.machine:
+            self.machine.add(self.classes, text_id, as_given)
         if record.fields.get(AUDIT_COLUMN):
             self.marked_audit.add(text_id)
         holder = leases.batch_holder(self.db, text_id) if returning or only_a_label else None
@@ -168,6 +199,8 @@ class _Importer:
 
     def finish(self) -> Added:
         db, digest, added = self.db, self.digest.digest(), self.added
+        if self.machine:
+            added.machine_labels, added.strays = self.machine.finish(), self.machine.strays
         edits = self.ids.finish(self.classes) + self.revived
         if edits:
             settings.put(db, "pool_edits", settings.get(db, "pool_edits", 0) + edits)

@@ -33,12 +33,14 @@ class Source(NamedTuple):
         ids: None if the rows are to have no ids.
         to_keep: The columns by which to read later files, if these rows are news.
         name: That of their file.
+        label_columns: Where their labels were read.
     """
 
     rows: Iterable[Record | str]
     ids: IdColumn | None
     to_keep: Columns
     name: str = ""
+    label_columns: tuple[str, ...] = ()
 
 
 def scanned(
@@ -72,7 +74,7 @@ def from_table(db: Db, rows: Scan | Records, named: Named) -> Source:
     to_keep = Columns(
         taken.text if keeps_text else (), taken.label if keeps_label else (), taken.id
     )
-    return Source(rows, None if named.id == NO_ID else ids, to_keep, rows.source)
+    return Source(rows, None if named.id == NO_ID else ids, to_keep, rows.source, taken.label)
 
 
 def from_python(db: Db, data: Any, named: Named) -> Source:

@@ -8,6 +8,7 @@ from alkit._project import advice, findings
 from alkit._project.choices import chosen_model
 from alkit._project.labels import order, review
 from alkit._project.labels.classes import Classes
+from alkit._project.machine import comparison, wording
 from alkit._project.screening import progress
 from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit
@@ -71,6 +72,10 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "changed": texts.count_carried(db),
         "second_looks": second_looks.count(db, classes.names),
         "likely_errors": suspects.count(db),
+        "labelers": [
+            labeler | {"in_words": wording.in_words(labeler, task)}
+            for labeler in comparison.labelers(db, classes, model_measured=accuracy is not None)
+        ],
     }
     if is_screening(db):
         said = {"accuracy_in_words": progress.NO_AUDIT, "current": True}

@@ -9,6 +9,7 @@ from typing import Any
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import AlkitError, AlkitWarning
+from alkit._contracts.kinds import Labeler
 from alkit._io import Record, Scan
 from alkit._io.formats.bibliographic.decisions import RELEVANT
 from alkit._io.tools import BATCH_COLUMNS
@@ -19,6 +20,9 @@ from alkit._project.desk import Desk
 from alkit._project.first_look import FirstLook, first_look
 from alkit._project.labels.classes import Classes, task_of
 from alkit._project.labels.people import enrolled
+from alkit._project.machine.intake import MachineIntake, check_peoples
+from alkit._project.machine.prelabeling import Prelabeling
+from alkit._project.machine.stored import forget
 from alkit._project.screening import exporting as screened
 from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit, queue
@@ -47,8 +51,10 @@ class Additions:
     def scan(self, file: str, named: Named) -> Scan:
         return sources.scanned(self._db, file, named, task_chosen=self._task_chosen)
 
-    def add_file(self, rows: Scan, named: Named, annotator: str | None) -> importing.Added:
-        return self._add(sources.from_table(self._db, rows, named), annotator)
+    def add_file(
+        self, rows: Scan, named: Named, annotator: str | None, machine: str | None = None
+    ) -> importing.Added:
+        return self._add(sources.from_table(self._db, rows, named), annotator, machine)
 
     def add_relevant(self, rows: Scan, annotator: str | None) -> importing.Added:
         """Records that are known to be relevant, whatever their file says."""
@@ -62,12 +68,23 @@ class Additions:
         Classes(self._db).describe(RELEVANT, about)
 
     def add(
-        self, data: Any, annotator: str | None = None, named: Named = _UNNAMED
+        self,
+        data: Any,
+        annotator: str | None = None,
+        named: Named = _UNNAMED,
+        machine: str | None = None,
     ) -> importing.Added:
         """Strings, records, or a table in memory."""
-        return self._add(sources.from_python(self._db, data, named), annotator)
+        return self._add(sources.from_python(self._db, data, named), annotator, machine)
 
-    def _add(self, source: sources.Source, annotator: str | None) -> importing.Added:
+    def _add(
+        self, source: sources.Source, annotator: str | None, machine: str | None
+    ) -> importing.Added:
+        if machine is not None:
+            # Its columns are not kept, or a later file's would pass for people's.
+            intake = MachineIntake(self._db, machine, source.label_columns)
+            return importing.add(self._db, source.rows, None, source.ids, source.name, intake)
+        check_peoples(source.label_columns)
         added = importing.add(self._db, source.rows, annotator, source.ids, source.name)
         if added.items or source.to_keep.id:
             sources.keep(self._db, source.to_keep)
@@ -152,6 +169,13 @@ class Workspace(AbstractContextManager["Workspace"]):
             self.trainer.refill(wanted)
         with self.store.write() as db:
             return queue.take(db, holder, n, audit_only=audit_only)
+
+    def prelabeling(self, labeler: str | Labeler, n: int | None, name: str | None) -> Prelabeling:
+        return Prelabeling(self.store, labeler, n, name)
+
+    def forget_labeler(self, name: str) -> None:
+        with self.store.write() as db:
+            forget(db, name)
 
     def status(self, stopping: Sequence[str] = ()) -> dict[str, Any]:
         """With the accuracy of a model that knows every label so far, if its plugin is at hand."""

@@ -103,6 +103,7 @@ def init(
 @_file_options
 @click.option("--classes", metavar="A,B|FILE", help="Classes to add or describe first.")
 @click.option("--annotator", metavar="NAME", help="Who gave the labels, where a file does not say.")
+@click.option("--machine", metavar="NAME", help="The model that made the labels, if not people.")
 @click.option("--relevant", is_flag=True, help="For screening: these records are all relevant.")
 @plugin_option
 def add(
@@ -113,15 +114,18 @@ def add(
     id: str | None,
     classes: str | None,
     annotator: str | None,
+    machine: str | None,
     relevant: bool,
 ) -> None:
     """Add new texts to PROJECT, or labels that come back from a batch."""
     from alkit._project import Workspace
 
+    if machine is not None and (annotator or relevant):
+        raise click.UsageError("--annotator and --relevant are for people's labels, not --machine.")
     with Workspace(project) as workspace, workspace.adding() as additions:
         if (declared := classes_from(classes)) is not None:
             additions.declare(declared)
-        report, _ = _add_files(additions, files, (text, label, id), annotator, relevant)
+        report, _ = _add_files(additions, files, (text, label, id), annotator, relevant, machine)
         waiting = additions.count_second_looks()
     say(report)
     note_second_looks(waiting)
@@ -133,6 +137,7 @@ def _add_files(
     given: tuple[tuple[str, ...], tuple[str, ...], str | None],
     annotator: str | None,
     relevant: bool = False,
+    machine: str | None = None,
 ) -> tuple[str, int]:
     """What to tell the user, and how many items are new."""
     from alkit._project.labels.classes import slips
@@ -148,7 +153,7 @@ def _add_files(
         if relevant:
             added = additions.add_relevant(records, annotator)
         else:
-            added = additions.add_file(records, named, annotator)
+            added = additions.add_file(records, named, annotator, machine)
         if late := records.notes[noted:]:
             note(f"{file}: {' '.join(late)}")
         count += added.items
@@ -200,7 +205,12 @@ def _report(added: "Added", screening: bool) -> str:
         "Labels that were only emptied, and so stay": added.outcome.cleared,
     }
     noun = "record" if screening else "text"
-    lines = [f"added {_counted(added.items, noun)} and {_counted(added.outcome.labels, 'label')}."]
+    labels = _counted(added.outcome.labels, "label")
+    if added.machine_labels:
+        labels = _counted(added.machine_labels, "machine label")
+    for stray, _ in added.strays.most_common(1):
+        counts[f'Not one class, such as "{_line(stray, 40)}"'] = added.strays.total()
+    lines = [f"added {_counted(added.items, noun)} and {labels}."]
     lines += [f"  {what}: {count:,}" for what, count in counts.items() if count]
     if added.classes:
         lines.append(f"  New classes: {_listed(added.classes)}")

@@ -12,6 +12,7 @@ from alkit._frontends.cli.importing import add, init
 from alkit._frontends.cli.label import label
 from alkit._frontends.cli.plugins import plugins
 from alkit._frontends.cli.predict import predict
+from alkit._frontends.cli.prelabel import prelabel
 from alkit._frontends.cli.screening import duplicates, report
 from alkit._frontends.cli.serve import serve
 from alkit._frontends.cli.settings import set_
@@ -32,6 +33,7 @@ for command in (
     add,
     set_,
     encode,
+    prelabel,
     serve,
     label,
     next_,

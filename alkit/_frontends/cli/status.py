@@ -29,7 +29,7 @@ def status(project: Path, as_json: bool, stopping: tuple[str, ...]) -> None:
     if as_json:
         say(json.dumps(figures, indent=2))
         return
-    parts = (_progress, _classes, _confusions)
+    parts = (_progress, _classes, _confusions, _labelers)
     for lines in (*(part(figures) for part in parts), _people(figures, conflicts)):
         if block := "\n".join(lines):
             say(f"{block}\n")
@@ -73,12 +73,23 @@ def _confusions(figures: _Figures) -> Iterator[str]:
     if confusions := (figures["accuracy"] or {}).get("confusions", []):
         yield "The commonest mistakes in the audit:"
     for row in confusions:
-        mistake = f"{one_line(row['label'])} taken for {one_line(row['prediction'])}"
-        if row["label"] is None:
-            mistake = f"{one_line(row['prediction'])} given wrongly"
-        elif row["prediction"] is None:
-            mistake = f"{one_line(row['label'])} missed"
-        yield f"{row['count']:>7,}  {mistake}, as in: {start_of(row['text'], 80)}"
+        yield f"{row['count']:>7,}  {_mistake(row)}, as in: {start_of(row['text'], 80)}"
+
+
+def _labelers(figures: _Figures) -> Iterator[str]:
+    for labeler in figures["labelers"]:
+        yield labeler["in_words"]
+        if confusions := (labeler["accuracy"] or {}).get("confusions", []):
+            yield "Its commonest mistakes in the audit:"
+        yield from (f"{row['count']:>7,}  {_mistake(row)}" for row in confusions)
+
+
+def _mistake(row: _Figures) -> str:
+    if row["label"] is None:
+        return f"{one_line(row['prediction'])} given wrongly"
+    if row["prediction"] is None:
+        return f"{one_line(row['label'])} missed"
+    return f"{one_line(row['label'])} taken for {one_line(row['prediction'])}"
 
 
 def _classes(figures: _Figures) -> Iterator[str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from alkit._contracts.capabilities import GivenClasses, Label
 from alkit._contracts.errors import InputError
+from alkit._contracts.kinds import Labeler
 from alkit._frontends.python.display import Found, Items, Status, rendered
 from alkit._frontends.python.page import Page
 from alkit._project import Item, NoLabel, Workspace
@@ -119,6 +120,7 @@ class Project(AbstractContextManager["Project"]):
         text: str | int | Sequence[str | int] | None = None,
         label: str | int | Sequence[str | int] | None = None,
         id: str | int | None = None,
+        machine: str | None = None,
     ) -> int:
         """Add texts and their labels, all or nothing. Blank and known rows are left out.
 
@@ -131,6 +133,7 @@ class Project(AbstractContextManager["Project"]):
             label: Its label column, or "none".
             id: Its column of your own ids, or "none". A row with a known id updates its item. If
                 the text has changed, the label stays and is listed for review.
+            machine: The name of the model that made the labels, if people did not.
 
         Returns:
             How many items are new.
@@ -139,7 +142,30 @@ class Project(AbstractContextManager["Project"]):
             AlkitError: Names the row that cannot be added.
         """
         with self._workspace.adding() as additions:
-            return additions.add(records, named=Named(text, label, id)).items
+            return additions.add(records, named=Named(text, label, id), machine=machine).items
+
+    def prelabel(
+        self, labeler: str | Labeler, n: int | None = None, *, name: str | None = None
+    ) -> dict[str, Any]:
+        """Have a labeler label the texts that it has not been asked about, audit texts first.
+
+        Its answers are saved as they come. They help the model, and never count as people's.
+
+        Args:
+            labeler: A spec, such as "chat(model='...', url='...')", or an instance.
+            n: The most texts to ask about.
+            name: What to keep its labels under. By default, its own name.
+
+        Returns:
+            The `labeler`'s name, how many texts were `asked` about, `labeled` and are `left`, the
+            `tokens` used, and in `no_label` how many texts got none for each reason.
+
+        Raises:
+            AlkitError: If the labeler fails, or there are not two classes to choose from.
+        """
+        work = self._workspace.prelabeling(labeler, n, name)
+        work.run()
+        return work.report()
 
     def query(
         self, n: int, *, annotator: str | None = None, second_look: bool = False

@@ -11,6 +11,7 @@ from alkit._project.store import (
     migration_2,
     migration_3_ids,
     migration_3_label_sets,
+    migration_3_machine,
     migration_3_screening,
 )
 
@@ -122,6 +123,7 @@ MIGRATIONS: list[Sequence[str | Callable[[sqlite3.Connection], None]]] = [
         migration_3_ids.SCHEMA,
         migration_3_screening.SCHEMA,
         migration_3_label_sets.SCHEMA,
+        migration_3_machine.SCHEMA,
     ],
 ]
 

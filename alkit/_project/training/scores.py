@@ -4,13 +4,13 @@ An audit text with no answer might be either. A lower end counts it as wrong, an
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from alkit._contracts.capabilities import Label
-from alkit._contracts.estimates import wilson_with_unknown
+from alkit._contracts.estimates import share
 from alkit._contracts.task import Answer, Task
 from alkit._learning import f1
 from alkit._project.serving.audit import Sample
@@ -88,15 +88,6 @@ def scores(
     }
 
 
-def share(correct: int, size: int, unknown: int) -> Figures:
-    """With no answer at all, the estimate is only the middle of an interval from 0 to 1."""
-    low, high = wilson_with_unknown(correct, size, unknown)
-    estimate = correct / size if size else 0.5
-    # People leave the hard texts unanswered, so an estimate from the others would flatter.
-    counts = {"correct": correct, "size": size, "answered_enough": unknown <= size / 10}
-    return {"estimate": estimate, "low": low, "high": high} | counts
-
-
 def _by_class(outcomes: Counter[f1.Outcome], unanswered: int) -> list[Figures]:
     def count(*parts: str) -> Counter[Label]:
         return Counter(c for o in outcomes.elements() for part in parts for c in getattr(o, part))
@@ -116,19 +107,10 @@ def _by_class(outcomes: Counter[f1.Outcome], unanswered: int) -> list[Figures]:
 
 
 def _confusions(judged: Sequence[tuple[Row, f1.Outcome]]) -> list[Figures]:
-    made = [(pair, row) for row, outcome in judged for pair in _mistakes(outcome)]
+    made = [(pair, row) for row, outcome in judged for pair in f1.mistakes(outcome)]
     example = dict(made)
     return [
         {"label": pair[0], "prediction": pair[1], "count": count}
         | {"id": example[pair].item_id, "text": example[pair].text[:_EXAMPLE_CHARS]}
         for pair, count in Counter(pair for pair, _ in made).most_common(_CONFUSIONS)
     ]
-
-
-def _mistakes(outcome: f1.Outcome) -> Iterator[tuple[Label | None, Label | None]]:
-    """One class taken for another, or else each that was missed and each that was given wrongly."""
-    if len(outcome.missed) == len(outcome.extra) == 1:
-        yield outcome.missed[0], outcome.extra[0]
-    else:
-        yield from ((name, None) for name in outcome.missed)
-        yield from ((None, name) for name in outcome.extra)

@@ -16,19 +16,21 @@ from alkit._learning.candidates import LARGEST_CAP, default_cap
 from alkit._plugins.former import restored
 from alkit._plugins.registry import complete
 from alkit._project.labels.classes import Classes, task_of
+from alkit._project.machine import comparison
 from alkit._project.serving import audit
-from alkit._project.store import events, queue, rounds, settings, texts
+from alkit._project.store import events, machine_labels, queue, rounds, settings, texts
 from alkit._project.store.file import Db, Store
 from alkit._project.store.queue import Pick
 from alkit._project.training import batches, pins
 from alkit._project.training.corpus import StoredCorpus
+from alkit._project.training.machine_labels import MachineReader, model_hits
 from alkit._project.training.scores import audited
 from alkit._project.training.suggestions import Suggestion, suggest
 from alkit._workers import Workers, encoding
 
 if TYPE_CHECKING:
     from alkit._learning.classifier import Classifier
-    from alkit._learning.engine import Engine
+    from alkit._learning.engine import Engine, Query
 
 # Someone is waiting for the first rounds, and a cold encoder takes 20 s for 1,000 texts.
 FIRST_CANDIDATES, EARLY_CANDIDATES_PER_LABEL = 200, 50
@@ -71,7 +73,7 @@ class _Round:
         return [codes[answer] for answer in answers]
 
     def accuracy(self, classifier: "Classifier") -> Accuracy:
-        if self.engine.exploring:  # The names alone give no figure.
+        if not self.engine.has_learnt:  # The names alone give no figure.
             return None
         return audited(classifier, self.audit, self.answers.__getitem__, list(self.names.values()))
 
@@ -88,6 +90,7 @@ class Trainer:
         self._candidates = FIRST_CANDIDATES
         self._encoded = 0
         self._reserved: list[int] = []
+        self._machine = MachineReader()
 
     def is_due(self, wanted: int, changes: int = 1) -> bool:
         """Whether fewer than `wanted` picks wait, or they are that many changes old."""
@@ -102,16 +105,16 @@ class Trainer:
             if now.engine.task is SCREENING:
                 # No suggestion sways a screener, and the rule needs no record of the round.
                 self._candidates = len(now.engine.order)
-                self._enqueue(now, now.engine.pick(size, now.busy).positions, [])
+                self._enqueue(now, now.engine.pick(size, now.busy), [])
                 return
             count = len(now.engine.labels)
             ramp = FIRST_CANDIDATES + (0 if hurry else EARLY_CANDIDATES_PER_LABEL * count)
             self._candidates = max(CANDIDATES_PER_PICK * size, min(ramp, default_cap(count)))
             if rough := hurry and count < _FEW_LABELS:
                 _narrow(now, self._candidates)
-            positions = now.engine.pick(size, now.busy).positions
-            self._enqueue(now, positions, _suggestions(now, positions))
-            if now.engine.exploring or not rough:  # A rough model is not the project's.
+            query = now.engine.pick(size, now.busy)
+            self._enqueue(now, query, _suggestions(now, query.positions))
+            if not (rough and now.engine.has_learnt):  # A rough model is not the project's.
                 self._record(now)
 
     def ranking(self) -> list[int]:
@@ -199,6 +202,7 @@ class Trainer:
                 )
                 withheld = np.array(self._reserved + texts.set_aside(db), dtype=np.int64) - 1
                 engine.withhold(withheld)
+                self._machine.teach(db, classes, engine)
                 now = _Round(
                     engine,
                     settings.revision(db),
@@ -241,10 +245,11 @@ class Trainer:
             self._reserved = texts.lowest(db, reserved)
         return self._engine
 
-    def _enqueue(self, now: _Round, positions: list[int], helps: list[Suggestion]) -> None:
+    def _enqueue(self, now: _Round, query: "Query", helps: list[Suggestion]) -> None:
         with self._store.write() as db:
             if now.revision >= settings.get(db, "queue_revision", 0):  # Or another was quicker.
-                queue.replace(db, _picks(db, now, positions, helps))
+                queue.replace(db, _picks(db, now, query.positions, helps))
+                machine_labels.replace_checks(db, (at + 1 for at in query.checks))
                 settings.put(db, "queue_revision", now.revision)
                 batches.close(db, now.last_event)
 
@@ -253,12 +258,15 @@ class Trainer:
 
     def _record(self, now: _Round) -> Accuracy:
         engine = now.engine
-        accuracy = None if engine.exploring else now.accuracy(engine.classifier)
+        accuracy = now.accuracy(engine.classifier) if engine.has_learnt else None
+        hits = model_hits(engine, now.audit, now.answers) if self._machine.said else None
         predictions, task = engine.fixed_predictions(), engine.task
         labels = {position: task.shown(answer) for position, answer in engine.labels.items()}
         unknown = sum(len(task.unknown_in(answer)) for answer in engine.labels.values())
         inputs = f"{(self._built_from, labels)!r}{unknown or ''}".encode()
         with self._store.write() as db:
+            if hits is not None:
+                comparison.note_round(db, hits, engine.helpers.labelers, self._machine.edition)
             rounds.record(
                 db,
                 revision=now.revision,

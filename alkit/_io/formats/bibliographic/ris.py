@@ -19,7 +19,7 @@ DECISIONS = {
     "irrelevant": "ASReview_irrelevant",
     None: "ASReview_not_seen",
 }
-_OWN_NOTE = re.compile(r"(alkit_[a-z_]+): (.*)")
+_OWN_NOTE = re.compile(r"(alkit_machine_.+|alkit_[a-z_]+): (.*)")
 _OLD_NAMES = {"primary_title": "title", "notes_abstract": "abstract", "first_authors": "authors"}
 
 _LISTS = ("A1", "A2", "A3", "A4", "AU", "KW", "N1", "UR")

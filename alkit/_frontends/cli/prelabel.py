@@ -1,0 +1,58 @@
+"""`alkit prelabel`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from alkit._frontends.cli.console import note, plugin_option, say
+
+
+@click.command()
+@click.argument("project", type=click.Path(path_type=Path))
+@click.option("--labeler", metavar="SPEC", help="Such as \"chat(model='...', url='...')\".")
+@click.option("-n", type=click.IntRange(min=1), help="Ask about at most this many more texts.")
+@click.option("--name", metavar="NAME", help="Keep its labels under this name.")
+@click.option("--forget", metavar="NAME", help="First delete the labels of this labeler.")
+@plugin_option
+def prelabel(
+    project: Path, labeler: str | None, n: int | None, name: str | None, forget: str | None
+) -> None:
+    """Have a labeler, such as a language model, label PROJECT's texts.
+
+    Its labels help the model, and never count as people's. Audit texts go first, so that it can be
+    measured. Stop at any time, and run the same command to go on.
+    """
+    from alkit._plugins.registry import resolve
+    from alkit._project import Workspace
+
+    if labeler is None and forget is None:
+        raise click.UsageError("Give --labeler SPEC, or --forget NAME.")
+    with Workspace(project) as workspace:
+        if forget is not None:
+            if labeler is not None:  # A slip in the spec must not cost the old labels.
+                resolve("labeler", labeler)
+            workspace.forget_labeler(forget)
+            say(f'Deleted the labels of "{forget}".')
+        if labeler is None:
+            return
+        work = workspace.prelabeling(labeler, n, name)
+        try:
+            work.run()
+        except BaseException:
+            if work.report()["asked"]:
+                note("\n".join(_lines(work.report())))
+            raise
+    say("\n".join(_lines(work.report())))
+
+
+def _lines(report: dict[str, Any]) -> Iterator[str]:
+    yield 'Asked "{labeler}" about {asked:,} texts, and saved {labeled:,} labels.'.format(**report)
+    yield from (f"  No label ({why}): {count:,}" for why, count in report["no_label"].items())
+    if report["tokens"]:
+        yield f"Tokens used: {report['tokens']:,}"
+    if report["left"]:
+        yield f"Texts left: {report['left']:,}. Run the command again to go on."
+    else:
+        yield "It has been asked about every text. To see how good it is, run alkit status."

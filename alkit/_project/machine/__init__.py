@@ -1,0 +1,1 @@
+"""Machine labels: getting them, handing them to training, and measuring their labelers."""

@@ -1,0 +1,82 @@
+"""Labels that a model made elsewhere, from a file or a table."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from alkit._contracts.errors import InputError
+from alkit._io.columns import fold
+from alkit._io.records import Record
+from alkit._project.labels.classes import Classes
+from alkit._project.labels.from_files import NO_CLASS_COLUMN, REVISION_COLUMN, stamp
+from alkit._project.machine.stored import COLUMN_PREFIX, checked_name
+from alkit._project.store import machine_labels as table
+from alkit._project.store.file import Db
+
+
+def check_peoples(label_columns: Iterable[str]) -> None:
+    for column in label_columns:
+        if fold(column).startswith(COLUMN_PREFIX):
+            raise InputError(
+                f"the column \"{column}\" holds a machine's labels, which are not people's. "
+                "Add it with --machine NAME (machine= in Python)."
+            )
+
+
+class MachineIntake:
+    """One file's labels. A blank cell says nothing, not even that the labeler was asked.
+
+    Attributes:
+        strays: Cells that name no class, which count as no label.
+    """
+
+    def __init__(self, db: Db, name: str, label_columns: Iterable[str] = ()) -> None:
+        self._db, self._name = db, checked_name(name)
+        self._said: dict[int, list[int] | None] = {}
+        self._is_export_column = any(fold(c).startswith(COLUMN_PREFIX) for c in label_columns)
+        # A model's stray replies must not become classes, unless there are none yet.
+        self._admits = not Classes(db).names
+        self.strays = Counter[str]()
+
+    def without_label(self, record: Record) -> Record:
+        fields = {name: value for name, value in record.fields.items() if name != NO_CLASS_COLUMN}
+        return replace(record, label=None, annotator=None, fields=fields)
+
+    def add(self, classes: Classes, text_id: int, record: Record) -> None:
+        if record.label is None or self._is_as_exported(record):
+            return
+        names = record.label if isinstance(record.label, list) else [record.label]
+        ids = {self._id_of(classes, name) for name in names}
+        if None in ids or not (classes.task.several or len(ids) == 1):
+            self.strays[str(record.label)] += 1
+            self._said.setdefault(text_id, None)
+        else:
+            self._said[text_id] = [class_id for class_id in ids if class_id]
+
+    def finish(self) -> int:
+        """Returns how many texts got a label."""
+        if not (labeled := sum(ids is not None for ids in self._said.values())):
+            found = f", such as {next(iter(self.strays))!r:.60}" if self.strays else ""
+            cause = f"no label is one of the classes{found}" if found else "no row has a new label"
+            raise InputError(
+                f"nothing was added, because {cause}. "
+                "Name the column of the machine's labels with --label (label= in Python)."
+            )
+        table.put(self._db, self._name, self._said.items())
+        return labeled
+
+    def _is_as_exported(self, record: Record) -> bool:
+        """An export's own label is a person's, and would flatter the labeler in the audit."""
+        stamped = record.fields.get(REVISION_COLUMN)
+        if stamped is None or self._is_export_column or "label" in record.fields:
+            return False
+        return bool(stamped == stamp(str(stamped).partition("y")[0], record.label))
+
+    def _id_of(self, classes: Classes, name: Any) -> int | None:
+        if self._admits:
+            return classes.admit(name)
+        if class_id := classes.find(name):
+            return class_id
+        alike = [i for i, other in classes.names.items() if fold(other) == fold(name).rstrip(".")]
+        return alike[0] if len(alike) == 1 else None

@@ -1,0 +1,135 @@
+"""Asking a labeler about the texts that it has not been asked about."""
+
+import threading
+from collections import Counter
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import blake2b
+from typing import Any
+
+from alkit._contracts.errors import InputError
+from alkit._contracts.inputs import is_whole
+from alkit._contracts.kinds import Labeler
+from alkit._contracts.progress import progress
+from alkit._learning import labelers
+from alkit._plugins.registry import resolve, spec_of
+from alkit._plugins.spec import Spec
+from alkit._project.labels.classes import Classes
+from alkit._project.machine.stored import checked_name
+from alkit._project.serving import audit
+from alkit._project.store import items
+from alkit._project.store import machine_labels as table
+from alkit._project.store.file import Db, Store
+
+FIRST = 200  # Texts of the audit's reserve, and again of those that people have labelled.
+
+
+class Prelabeling:
+    """One run. Each call's answers are on disk before that thread makes its next."""
+
+    def __init__(self, store: Store, given: str | Labeler, n: int | None, name: str | None) -> None:
+        if not (n is None or (is_whole(n) and n >= 1)):
+            raise InputError(f"n must be a whole number from 1, not {n!r}.")
+        self._store, self._labeler = store, resolve("labeler", given)
+        self._name = checked_name(_name_of(self._labeler, given) if name is None else name)
+        self._size = labelers.count_option(self._labeler, "batch_size", labelers.BATCH_SIZE)
+        self._parallel = labelers.count_option(self._labeler, "parallel", 1)
+        with store.read() as db:
+            classes, waiting = Classes(db), _waiting(db, self._name)
+            described = classes.descriptions()
+        if len(classes.names) < 2:
+            raise InputError(
+                "a labeler needs two classes or more to choose from. "
+                "Give them with alkit set PROJECT --classes (classes= in Python)."
+            )
+        self._task, self._ids = classes.task, {name: i for i, name in classes.names.items()}
+        self._classes = {name: described.get(name) for name in self._ids}
+        self._waiting, self._wanted = len(waiting), waiting[:n]
+        self._lock, self._stop, self._next = threading.Lock(), threading.Event(), 0
+        self._asked, self._labeled, self._tokens = 0, 0, 0
+        self._strays: list[Any] = []
+        self._tokens_before, self._reasons_before = self._running_counts()
+
+    def run(self) -> None:
+        with progress("Prelabelling", len(self._wanted)) as bar:
+            if self._parallel == 1:
+                return self._work(bar)
+            with ThreadPoolExecutor(self._parallel) as pool:
+                try:
+                    for worker in [pool.submit(self._work, bar) for _ in range(self._parallel)]:
+                        worker.result()
+                finally:  # Calls that are under way are paid for, so they end and are saved.
+                    self._stop.set()
+
+    def report(self) -> dict[str, Any]:
+        """Of what was saved, also after an error."""
+        reasons = self._running_counts()[1] - self._reasons_before
+        if self._strays:
+            reasons[f"not a class, such as {self._strays[0]!r:.60}"] = len(self._strays)
+        reasons["no reason given"] = self._asked - self._labeled - reasons.total()
+        return {
+            "labeler": self._name,
+            "asked": self._asked,
+            "labeled": self._labeled,
+            "no_label": dict((+reasons).most_common()),
+            "tokens": self._tokens,
+            "left": self._waiting - self._asked,
+        }
+
+    def _work(self, bar: Any) -> None:
+        try:
+            while not self._stop.is_set() and (batch := self._take()):
+                with self._store.read() as db:
+                    words = items.words(db, batch)
+                self._save(batch, labelers.ask(self._labeler, words, self._classes, self._task))
+                bar.set_postfix_str(f"{self._tokens:,} tokens" * bool(self._tokens), refresh=False)
+                bar.update(len(batch))
+        finally:
+            self._stop.set()
+
+    def _take(self) -> list[int]:
+        with self._lock:
+            self._next += self._size
+            return self._wanted[self._next - self._size : self._next]
+
+    def _save(self, batch: list[int], said: labelers.Said) -> None:
+        class_ids = [
+            None if answer is None else [self._ids[name] for name in self._task.present_in(answer)]
+            for answer in said.answers
+        ]
+        with self._lock:
+            tokens = self._running_counts()[0] - self._tokens_before
+            with self._store.write() as db:
+                table.put(db, self._name, zip(batch, class_ids, strict=True), tokens - self._tokens)
+            self._asked, self._tokens = self._asked + len(batch), tokens
+            self._labeled += len(batch) - class_ids.count(None)
+            self._strays += said.strays
+
+    def _running_counts(self) -> tuple[int, Counter[str]]:
+        tokens, reasons = (getattr(self._labeler, name, None) for name in ("tokens", "no_label"))
+        counted = Counter(dict(reasons) if isinstance(reasons, Mapping) else {})
+        return int(tokens) if is_whole(tokens) else 0, counted
+
+
+def _name_of(labeler: object, given: object) -> str:
+    """Other options make another labeler. Their values are not stored, as one may be a key."""
+    if isinstance(name := getattr(labeler, "name", None), str):
+        return name
+    if (spec := spec_of(labeler)) is None:
+        return type(labeler).__name__
+    options = Spec.parse(given).options if isinstance(given, str) else spec.options
+    digest = blake2b(str(spec).encode(), digest_size=3).hexdigest()
+    return f"{spec.name}-{digest}" if options else spec.name
+
+
+def _waiting(db: Db, name: str) -> list[int]:
+    """First what measures the labeler, then what shows its errors, then what it can teach."""
+    pool, reserved = table.pool_by_key(db), audit.reserve_size(db)
+    counted = [i for i, role, _ in pool if role in audit.HELD_OUT]
+    next_in_audit = [i for i, _, _ in pool[: min(reserved, FIRST)]]
+    taught = [i for i, role, label in pool if role == "picked" and label][:FIRST]
+    unlabeled = [i for i, _, label in pool[reserved:] if label is None]
+    ordered = dict.fromkeys([*counted, *next_in_audit, *taught, *unlabeled, *(t[0] for t in pool)])
+    ids = (labeler.id for labeler in table.labelers(db) if labeler.name == name)
+    asked = {text_id for labeler in ids for text_id, _ in table.said(db, labeler)}
+    return [text_id for text_id in ordered if text_id not in asked]

@@ -1,0 +1,58 @@
+"""Stored machine labels as the task's answers, under the classes' present names."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from alkit._contracts.errors import InputError, suggest
+from alkit._contracts.inputs import encodable
+from alkit._contracts.task import Answer
+from alkit._project.labels.classes import Classes
+from alkit._project.store import machine_labels as table
+from alkit._project.store.file import Db
+
+COLUMN_PREFIX = "alkit_machine_"
+_MAX_NAME_CHARS = 200
+
+
+def decoder(classes: Classes) -> Callable[[str | None], Answer | None]:
+    @cache
+    def decoded(stored: str | None) -> Answer | None:
+        if stored is None:
+            return None
+        ids = sorted(set(map(classes.current, json.loads(stored))))
+        return classes.task.answer(classes.names[i] for i in ids)
+
+    return decoded
+
+
+def checked_name(name: object) -> str:
+    plain = " ".join(encodable(name).split()) if isinstance(name, str) else ""
+    if not 0 < len(plain) <= _MAX_NAME_CHARS:
+        raise InputError(
+            f"a labeler's name needs 1 to {_MAX_NAME_CHARS} characters. Give one such as gpt-4."
+        )
+    return plain
+
+
+def forget(db: Db, name: str) -> None:
+    known = {labeler.name: labeler.id for labeler in table.labelers(db)}
+    if name not in known:
+        raise InputError(f'the project has no labeler "{name}". {suggest(name, known)}')
+    table.forget(db, known[name])
+
+
+class ExportColumns:
+    """A column for each labeler."""
+
+    def __init__(self, db: Db) -> None:
+        self._db, classes = db, Classes(db)
+        self._shown, self._decoded = classes.task.shown, decoder(classes)
+        self.names = {COLUMN_PREFIX + each.name: each.id for each in table.labelers(db)}
+
+    def cells(self, item_id: int) -> dict[str, Any]:
+        stored = (
+            (name, table.said_of_item(self._db, i, item_id)) for name, i in self.names.items()
+        )
+        return {name: said and self._shown(self._decoded(said)) for name, said in stored}

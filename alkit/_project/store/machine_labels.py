@@ -1,0 +1,103 @@
+"""Labelers, what they said, and which texts were picked for that."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from alkit._project.store import settings
+from alkit._project.store.file import Db, one
+
+_OF_POOL = (
+    "FROM machine_labels m CROSS JOIN texts t ON t.id = m.text_id"
+    " WHERE labeler = ? AND role != 'retired'"
+)
+
+
+class Labeler(NamedTuple):
+    id: int
+    name: str
+    tokens: int
+
+
+def labelers(db: Db) -> list[Labeler]:
+    return [
+        Labeler(*row) for row in db.execute("SELECT id, name, tokens FROM labelers ORDER BY id")
+    ]
+
+
+def put(
+    db: Db, name: str, said: Iterable[tuple[int, Sequence[int] | None]], tokens: int = 0
+) -> None:
+    """Each text's id, with its class ids or None."""
+    db.execute(
+        "INSERT INTO labelers (name, tokens) VALUES (?, ?)"
+        " ON CONFLICT (name) DO UPDATE SET tokens = tokens + excluded.tokens",
+        (name, tokens),
+    )
+    labeler = one(db, "SELECT id FROM labelers WHERE name = ?", name)
+    db.executemany(
+        "INSERT OR REPLACE INTO machine_labels VALUES (?, ?, ?)",
+        ((labeler, i, None if ids is None else json.dumps(sorted(ids))) for i, ids in said),
+    )
+    _note_change(db)
+
+
+def forget(db: Db, labeler: int) -> None:
+    db.execute("DELETE FROM machine_labels WHERE labeler = ?", (labeler,))
+    db.execute("DELETE FROM labelers WHERE id = ?", (labeler,))
+    _note_change(db)
+
+
+def edition(db: Db) -> int:
+    """A number that rises with every change."""
+    return int(settings.get(db, "machine_edition", 0))
+
+
+def _note_change(db: Db) -> None:
+    settings.put(db, "machine_edition", edition(db) + 1)
+    settings.advance(db)
+
+
+def said(db: Db, labeler: int) -> Iterator[tuple[int, str | None]]:
+    """Each text's id, and its classes as they are stored."""
+    return db.execute("SELECT text_id, classes FROM machine_labels WHERE labeler = ?", (labeler,))
+
+
+def said_of(db: Db, labeler: int, text_ids: Sequence[int]) -> Iterator[tuple[int, str | None]]:
+    sql = """SELECT text_id, classes FROM machine_labels
+        WHERE labeler = ? AND text_id IN (SELECT value FROM json_each(?))"""
+    return db.execute(sql, (labeler, json.dumps(text_ids)))
+
+
+def said_of_item(db: Db, labeler: int, item_id: int) -> str | None:
+    """Nothing while the audit waits for a person's answer, which this would sway."""
+    sql = f"""SELECT classes {_OF_POOL} AND m.text_id = (SELECT text_id FROM items WHERE id = ?)
+        AND NOT (role = 'audit' AND (class_id IS NULL OR carried))"""
+    classes: str | None = one(db, sql, labeler, item_id)
+    return classes
+
+
+def counts(db: Db, labeler: int) -> list[tuple[str | None, int, int]]:
+    """Each stored answer, how many texts of the pool have it, and how many of those no label."""
+    sql = f"SELECT classes, count(*), sum(class_id IS NULL) {_OF_POOL} GROUP BY classes"
+    return db.execute(sql, (labeler,)).fetchall()
+
+
+def pool_by_key(db: Db) -> list[tuple[int, str, int | None]]:
+    """Each text's id, role and label, in the audit's order."""
+    sql = "SELECT id, role, class_id FROM texts WHERE role != 'retired' ORDER BY key"
+    return db.execute(sql).fetchall()
+
+
+def replace_checks(db: Db, text_ids: Iterable[int]) -> None:
+    """One that nobody was shown is no check any more."""
+    db.execute(
+        "DELETE FROM machine_checks"
+        " WHERE (SELECT role FROM texts WHERE id = machine_checks.text_id) = 'free'"
+    )
+    db.executemany("INSERT OR IGNORE INTO machine_checks VALUES (?)", ((i,) for i in text_ids))
+
+
+def answered_checks(db: Db) -> list[int]:
+    sql = "SELECT id FROM machine_checks CROSS JOIN texts ON id = text_id WHERE class_id > 0"
+    return [text_id for (text_id,) in db.execute(sql)]

@@ -1,0 +1,47 @@
+"""A project's machine labels, as a round takes them and leaves them."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from alkit._contracts.task import Answer
+from alkit._project.labels.classes import Classes
+from alkit._project.machine.stored import decoder
+from alkit._project.serving.audit import Sample
+from alkit._project.store import machine_labels as table
+from alkit._project.store.file import Db
+
+if TYPE_CHECKING:
+    from alkit._learning.engine import Engine
+
+
+class MachineReader:
+    """There may be a label for each of a million texts, so they are read only when they change."""
+
+    def __init__(self) -> None:
+        self.edition = 0
+        self._names: object = None
+        self.said: dict[str, dict[int, Answer | None]] = {}
+
+    def teach(self, db: Db, classes: Classes, engine: "Engine") -> None:
+        from alkit._learning.machine_labels import MachineLabels  # It needs SciPy.
+
+        if (now := (table.edition(db), dict(classes.names))) != (self.edition, self._names):
+            (self.edition, self._names), decoded = now, decoder(classes)
+            self.said = {
+                labeler.name: {i - 1: decoded(stored) for i, stored in table.said(db, labeler.id)}
+                for labeler in table.labelers(db)
+            }
+        checked = frozenset(i - 1 for i in table.answered_checks(db))
+        engine.set_machine_labels(MachineLabels(self.said, checked))
+
+
+def model_hits(engine: "Engine", sample: Sample, answers: Mapping[int, Answer]) -> dict[int, bool]:
+    """By text id. `answers` reads a row's `class_id`."""
+    from alkit._learning.classifier import decided
+
+    truth = {row: answers[row.class_id] for row in sample.counted if row.class_id}
+    if not (truth and engine.has_learnt):
+        return {}
+    guesses = decided(engine.classifier, [row.text for row in truth])
+    hits = engine.task.hits(truth.values(), guesses)
+    return {row.id: hit for row, hit in zip(truth, hits, strict=True)}
