@@ -186,7 +186,7 @@ class Learner:
         """Returns this round, to append to the history that a stopping rule's `check` takes.
 
         A text counts as picked if `query` returned it. It counts as skipped while it has no label,
-        if a later pick of its batch was taught, or the latest `query` excluded it.
+        if a later pick of its batch was taught, or any `query` excluded it.
 
         Args:
             audit_texts: A uniform sample of the texts, which the learner was never taught.

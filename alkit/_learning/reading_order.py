@@ -23,10 +23,11 @@ class ReadingOrder:
         self._offered: set[int] = set()
         self._latest: list[int] = []
         self._passed_over: set[int] = set()
-        self._excluded: set[int] = set()
 
     def offer(self, picks: Sequence[int], excluded: Iterable[int]) -> None:
-        self._latest, self._excluded = list(picks), set(self._texts(excluded))
+        self._latest = list(picks)
+        # What was read meanwhile says nothing of them, even if a later query lets them in.
+        self._passed_over.update(self._texts(excluded))
         self._offered.update(picks)
         self._turn_of.update(zip(picks, self._turns, strict=False))
 
@@ -45,7 +46,7 @@ class ReadingOrder:
             "answers": tuple(answer_of[text] for text in read),
             "picked": tuple(text in self._offered for text in read),
             "unlabeled": int(distinct) - len(read),
-            "skipped": len((self._passed_over | self._excluded) - answer_of.keys()),
+            "skipped": len(self._passed_over - answer_of.keys()),
         }
 
     def _texts(self, positions: Iterable[int]) -> list[int]:

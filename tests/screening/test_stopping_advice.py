@@ -149,6 +149,47 @@ def test_nothing_that_may_hide_a_relevant_record_allows_a_stop(new_review):
     assert set(relevant_ids(project)) <= set(project.labels())
 
 
+@pytest.mark.parametrize("batch", [True, False])
+def test_the_likeliest_records_being_out_with_someone_else_allows_no_stop(new_review, batch):
+    project = new_review()
+    project.describe_class("relevant", "Studies of insomnia and sleep")
+    project.screen(35, "Bo")
+    out = project.workspace.query(25, "Ann", batch=batch)
+    project.screen(1, "Bo")
+    assert "it will if the next" in project.status()["advice"]
+    project.until_stop("Bo")
+    status = project.status()
+    assert status["screening"]["relevant"] == 35
+    assert status["advice"].startswith("Do not stop yet")
+    assert "in someone's page: 25 (id" in status["advice"]
+    assert not status["stopping"][0]["stop"]
+
+    project.desk.release("Ann")
+    assert not project.can_stop()
+    assert project.workspace.query(25, "Ann", batch=batch) == out
+    for item in out:
+        project.label(item.id, "relevant", annotator="Ann")
+    assert project.can_stop()
+
+
+def test_a_stop_names_a_strategy_that_may_leave_relevant_records_for_last(new_review):
+    project = new_review()
+    project.until_stop()
+    assert "holds only if" not in project.status()["advice"]
+    project.workspace.choose(strategy="margin")
+    assert 'holds only if the strategy "margin"' in project.status()["advice"]
+
+
+def test_a_learner_owes_what_any_query_excluded():
+    learner = alkit.Learner([row["title"] for row in review(30, 5)], task="screening")
+    out = learner.query(3)
+    learner.teach(learner.query(2, exclude=out), ["irrelevant"] * 2)
+    learner.query(1)
+    assert learner.snapshot().skipped == 3
+    learner.teach(out, ["relevant"] * 3)
+    assert learner.snapshot().skipped == 0
+
+
 def test_imported_and_searched_labels_make_no_run(new_review):
     records = review(400, 60)
     decided = [r | {"included": int("sleep" in r["title"])} for r in records[:350]]

@@ -9,7 +9,7 @@ from alkit._plugins.spec import Spec
 from alkit._project import advice
 from alkit._project.labels import order
 from alkit._project.labels.classes import Classes
-from alkit._project.store import citations, items, settings, texts
+from alkit._project.store import citations, items, readings, settings, texts
 from alkit._project.store.file import Db
 from alkit._project.store.readings import Reading
 
@@ -21,6 +21,8 @@ _NONE_FOUND = (
     "it, or add it with alkit add PROJECT FILE --relevant. Or describe the review in a sentence "
     "with alkit set PROJECT --about TEXT."
 )
+_STOP = "You can stop."
+_NO_WORSE_THAN_RANDOM = (SCREENING.strategy, "random")
 _IDS_NAMED = 5
 
 
@@ -32,9 +34,12 @@ def progress(db: Db, rules: Sequence[str], read: list[Reading] | None = None) ->
     """The `screening` figures, each rule's verdict under `stopping`, and the `advice`."""
     read = order.as_read(db) if read is None else read
     counts = _counts(db, read)
-    held = _obstacles(db, counts)
+    undecided = _undecided(db, counts)
+    held = undecided + _awaited(db, counts)
     verdicts = advice.verdicts(rules, order.with_order(db, (), read), [])
-    said = _advice(counts, verdicts, held)
+    said = _advice(counts, verdicts, held, undecided=bool(undecided))
+    if counts["unread"] and said.startswith(_STOP):
+        said = " ".join([said, *_caveats(db, verdicts)])
     for verdict in verdicts:
         if verdict["stop"] and held:
             verdict.update(stop=False, reason=" ".join(held))
@@ -67,40 +72,62 @@ def _counts(db: Db, read: list[Reading]) -> Figures:
     }
 
 
-def _obstacles(db: Db, counts: Figures) -> list[str]:
+def _undecided(db: Db, counts: Figures) -> list[str]:
     """Each of these may hide a relevant record, whatever a rule says."""
     held = []
     if counts["conflicts"]:
         held.append(f"Conflicts to settle in the page's Review view: {counts['conflicts']:,}.")
     if ids := order.outstanding(db):
-        named = ", ".join(map(str, ids[:_IDS_NAMED])) + (", ..." if ids[_IDS_NAMED:] else "")
         held.append(
-            f"Records that were skipped, passed over or parted from a duplicate, and "
-            f"need a decision: {len(ids):,} (id {named})."
+            "Records that were skipped, passed over or parted from a duplicate, and "
+            f"need a decision: {_counted(ids)}."
+        )
+    return held
+
+
+def _awaited(db: Db, counts: Figures) -> list[str]:
+    """So may these, which are usual while several people screen."""
+    held = []
+    if ids := readings.still_out(db):
+        held.append(
+            "Records that went out earlier, and await a decision in a batch or in someone's page: "
+            f"{_counted(ids)}."
         )
     if counts["awaiting_second"]:
         held.append(f"Records that await a second screener: {counts['awaiting_second']:,}.")
     return held
 
 
-def _advice(counts: Figures, verdicts: list[Figures], held: list[str]) -> str:
+def _counted(ids: list[int]) -> str:
+    named = ", ".join(map(str, ids[:_IDS_NAMED])) + (", ..." if ids[_IDS_NAMED:] else "")
+    return f"{len(ids):,} (id {named})"
+
+
+def _advice(counts: Figures, verdicts: list[Figures], held: list[str], *, undecided: bool) -> str:
     if not counts["records"]:
         return "Add the records of your searches with alkit add."
     if not counts["unread"]:
         if held:
             return " ".join(["Every record has been read once, but some are not settled.", *held])
         none = "" if counts["relevant"] else " None was relevant: check the searches."
-        return f"You can stop. Every record has been read.{none}"
+        return f"{_STOP} Every record has been read.{none}"
     if not counts["relevant"]:
         return " ".join(["Keep screening.", _NONE_FOUND, *held])
-    if not (met := [verdict for verdict in verdicts if verdict["stop"]]):
+    if not (met := [verdict["reason"] for verdict in verdicts if verdict["stop"]]):
         # While a record is undecided, the rule would only say so again.
-        undecided = len(held) > bool(counts["awaiting_second"])
         reasons = [] if undecided else [verdict["reason"] for verdict in verdicts]
         return " ".join(["Keep screening.", *held, *reasons])
     if held:
         return " ".join(["Do not stop yet, though the rule is met by the decisions so far.", *held])
-    reasons = [verdict["reason"] for verdict in met]
-    if not any(_tests_recall(verdict["rule"]) for verdict in met):
-        reasons.append("That says nothing of how many relevant records are still unread.")
-    return " ".join(["You can stop.", *reasons])
+    return " ".join([_STOP, *met])
+
+
+def _caveats(db: Db, verdicts: list[Figures]) -> list[str]:
+    if not any(verdict["stop"] and _tests_recall(verdict["rule"]) for verdict in verdicts):
+        return ["That says nothing of how many relevant records are still unread."]
+    if (strategy := Spec.parse(settings.get(db, "strategy")).name) in _NO_WORSE_THAN_RANDOM:
+        return []
+    return [
+        f'That holds only if the strategy "{strategy}" finds relevant records no later than a '
+        f'random order would, as "{SCREENING.strategy}" is made to.'
+    ]

@@ -3,7 +3,15 @@
 from typing import NamedTuple
 
 from alkit._project.store.file import Db
+from alkit._project.store.texts import UNLEASED
 
+# Why a text was left behind: its holder answered later ones, or only other people did.
+_BY_HOLDER, _BY_OTHERS = 1, 2
+_LEFT_BEHIND = (
+    "SELECT t.id, item_id FROM readings INDEXED BY readings_passed"
+    " CROSS JOIN texts t ON t.id = text_id WHERE passed AND class_id IS NULL AND role != 'retired'"
+)
+_STILL_OUT = f"passed = {_BY_OTHERS} AND NOT {UNLEASED}"
 _FROM_LEASES = (
     "INSERT OR IGNORE INTO readings SELECT text_id, annotator, seat, batch, turn, revision, ?"
     " FROM leases l WHERE NOT EXISTS (SELECT 1 FROM events WHERE text_id = l.text_id)"
@@ -26,12 +34,16 @@ def note(db: Db, text_id: int) -> None:
 
 
 def note_passed_over(db: Db) -> None:
-    """Leaving a text blank while answering later ones skips it, also once the lease has ended."""
+    """A text is left behind once later ones are answered, also after its lease has ended.
+
+    It was the likelier to be relevant, so a run of later ones says nothing about it.
+    """
     db.execute(
         f"{_FROM_LEASES} AND turn < (SELECT max(turn) FROM readings r"
         " WHERE (r.annotator, r.seat, r.batch) = (l.annotator, l.seat, l.batch))",
-        (True,),
+        (_BY_HOLDER,),
     )
+    db.execute(f"{_FROM_LEASES} AND turn < (SELECT max(turn) FROM readings)", (_BY_OTHERS,))
 
 
 def in_order(db: Db) -> list[Reading]:
@@ -45,9 +57,10 @@ def in_order(db: Db) -> list[Reading]:
 
 
 def passed_over(db: Db) -> list[tuple[int, int]]:
-    """The text and the item of each that was passed over and still has no label."""
-    return db.execute(
-        "SELECT t.id, item_id FROM readings INDEXED BY readings_passed"
-        " CROSS JOIN texts t ON t.id = text_id"
-        " WHERE passed AND class_id IS NULL AND role != 'retired'"
-    ).fetchall()
+    """The text and the item of each that was left behind and that nobody is about to answer."""
+    return db.execute(f"{_LEFT_BEHIND} AND NOT ({_STILL_OUT}) ORDER BY +turn").fetchall()
+
+
+def still_out(db: Db) -> list[int]:
+    """The items that someone holds, while others have gone on to later ones."""
+    return sorted(item_id for _, item_id in db.execute(f"{_LEFT_BEHIND} AND {_STILL_OUT}"))
