@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from operator import eq
 from statistics import median_high
 
 from alkit._contracts.errors import InputError
@@ -108,10 +109,11 @@ def to_table(
     names = unique(header)
     used = {i for _, cells in body for i, cell in enumerate(cells) if cell.strip()}
     unused = [name for i, name in enumerate(names) if not header[i] and i not in used]
+    again = list(map(_bare, first))
 
     def name_cells(source: Iterator[Cells]) -> Iterator[Row]:
         for number, cells in source:
-            if headed and not ours and len(names) > 1 and cells == first:
+            if headed and not ours and len(names) > 1 and _repeats(cells, again):
                 continue  # The header again, where two files were joined.
             values = dict.fromkeys(names, "")
             values.update(zip(names, cells if ours else map(str.strip, cells), strict=False))
@@ -141,6 +143,15 @@ def to_table(
         notes,
         ours=ours,
     )
+
+
+def _bare(cell: str) -> str:
+    """A file that was joined to another keeps its byte-order mark, which spoils the quoting."""
+    return cell.strip('\ufeff" ').casefold()
+
+
+def _repeats(cells: list[str], header: list[str]) -> bool:
+    return len(cells) == len(header) and all(map(eq, map(_bare, cells), header))
 
 
 def _locate(sample: list[Cells], wanted: Wanted) -> tuple[int, bool]:

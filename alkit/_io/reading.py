@@ -13,7 +13,7 @@ from zipfile import BadZipFile
 
 from alkit._contracts.errors import InputError
 from alkit._contracts.task import task_named
-from alkit._io import choosing, columns, exports, frames
+from alkit._io import choosing, columns, exports, frames, odd_rows
 from alkit._io.choosing import Named
 from alkit._io.columns import ANNOTATOR, ITEM_ID, NO_LABEL
 from alkit._io.formats import open_table
@@ -122,7 +122,7 @@ def scan(
 
     def stream() -> Iterator[Record]:
         with explained(name):
-            records = _records(table, chosen, answers, labels)
+            records = _records(table, chosen, answers, labels, notes)
             yield from map(_decided, records) if task == "screening" else records
 
     taken = chosen._replace(label=(NO_LABEL,)) if unwanted else chosen
@@ -136,13 +136,13 @@ def _open(data: Data, wanted: Wanted) -> Table:
 
 
 def _records(
-    table: Table, chosen: Columns, answers: Labels | None, labels: bool
+    table: Table, chosen: Columns, answers: Labels | None, labels: bool, notes: list[str]
 ) -> Iterator[Record]:
     item_column = columns.named(table.columns, ITEM_ID)
     annotator_column = columns.named(table.columns, ANNOTATOR) or ANNOTATOR
     # Joined columns stay, since the text cannot be taken apart again.
     spent = (*chosen.label, *(chosen.text if len(chosen.text) == 1 else ()))
-    for place, row in table.rows():
+    for place, row in odd_rows.noting(table, chosen.text, notes):
         text = _text(row, chosen.text, place)
         label = answers.of(row, place) if answers else None
         own_id = _own_id(row, chosen.id, place) if chosen.id else None

@@ -1,6 +1,7 @@
 """A project's classes. Labels refer to them by id, so that renaming and merging lose nothing."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -214,8 +215,9 @@ def slips(new: Iterable[Label], old: Iterable[Label]) -> Iterator[tuple[Label, L
 
 
 def _loosely(name: Label) -> str:
-    """Without case, or the zeros that a spreadsheet drops from 007."""
-    return _DIGITS.sub(lambda digits: digits[0].lstrip("0") or "0", str(name).casefold())
+    """Without case or width, or the zeros that a spreadsheet drops from 007."""
+    plain = unicodedata.normalize("NFKC", str(name)).casefold()
+    return _DIGITS.sub(lambda digits: digits[0].lstrip("0") or "0", plain)
 
 
 def _checked(name: Label) -> Label:
