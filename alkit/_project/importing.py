@@ -220,7 +220,7 @@ class _Importer:
             settings.advance(db)
             audit.catch_up(db)
         if self.papers:
-            self.papers.finish(added.blanks)
+            self.papers.finish(added.blanks, added.updates.texts)
         if edits or texts.any_unlabeled_after(db, self.old_texts):
             order.note_addition(db)
         return replace(added, classes=list(self.classes.names.values())[self.class_count :])

@@ -190,6 +190,40 @@ def test_a_learner_owes_what_any_query_excluded():
     assert learner.snapshot().skipped == 0
 
 
+def numbered(records):
+    return [record | {"number": at, "doi": ""} for at, record in enumerate(records)]
+
+
+def test_a_decision_on_other_words_allows_no_stop(new_review):
+    project, records = new_review([]), numbered(review(6, 2))
+    project.add(records, id="number")
+    project.screen(6)
+    project.add([records[0] | {"title": "Another paper on sleep", "abstract": "Quite new."}])
+    assert "changed since their decision" in project.status()["advice"]
+    assert not project.can_stop()
+    project.desk.answer(1, "relevant", None, settle=True)
+    assert project.can_stop()
+
+
+def test_another_database_with_the_same_ids_replaces_no_records(new_review):
+    project = new_review([])
+    project.add(numbered(review(4, 2)), id="number")
+    before = project.records()
+    with pytest.raises(alkit.AlkitError, match="4 records have the id of another paper"):
+        project.add(numbered(review(9, 2, seed=1)), id="number")
+    assert project.records() == before
+    assert project.add(numbered(review(9, 2, seed=1)), id="none") == 9
+
+
+def test_a_second_screeners_skip_is_no_second_reading(new_review):
+    project = new_review(review(1, 1), overlap=1)
+    project.label(1, "irrelevant", annotator="Ann")
+    project.skip(1, annotator="Bo")
+    assert "await a second screener: 1 (id 1)" in project.status()["advice"]
+    project.label(1, "irrelevant", annotator="Bo")
+    assert project.can_stop()
+
+
 def test_imported_and_searched_labels_make_no_run(new_review):
     records = review(400, 60)
     decided = [r | {"included": int("sleep" in r["title"])} for r in records[:350]]

@@ -19,7 +19,7 @@ def is_hidden_from(db: Db, text_id: int, annotator: str) -> bool:
 
 def blinded(db: Db, rows: list[dict[str, Any]], annotator: str) -> list[dict[str, Any]]:
     """Rows of a list, without the labels that the annotator is still to give their own for."""
-    waiting = set(texts.awaiting_second_opinion(db))
+    waiting = texts.awaiting_second_opinion(db)
 
     def hidden(text_id: int) -> bool:
         return text_id in waiting and is_hidden_from(db, text_id, annotator)

@@ -47,6 +47,7 @@ class Intake:
         self._old_items, self._old_texts = items.count(db), texts.last_id(db)
         self._rows = Counter[tuple[int, str | None]]()
         self._paper, self._fingerprint, self._seen = Paper("", {}), 0, 0
+        self._with_known_id = 0
 
     def prepared(self, record: Record) -> Record:
         """With its label as a decision. A table that was read as any other lacks the titles."""
@@ -85,8 +86,15 @@ class Intake:
         if unseen and not paper_of(citations.get(db, shown)).citation.abstract:
             texts.hold(db, text_id, item_id)
 
-    def finish(self, blanks: int) -> None:
+    def finish(self, blanks: int, replaced: int) -> None:
+        """`replaced` counts the known ids that now stand for another paper."""
         db = self._db
+        if replaced > max(1, self._with_known_id / 2):
+            raise InputError(
+                f"nothing was added, because {replaced:,} records have the id of another paper, "
+                "which they would replace. Each database numbers its records in its own way, so "
+                "give --id none (id= in Python)."
+            )
         if blanks and blanks == self._seen:
             raise InputError(
                 f"nothing was added, because no record{f' of {self._name}' * bool(self._name)} has "
@@ -109,6 +117,7 @@ class Intake:
     def _same_row(self, record: Record) -> int | None:
         """A row that comes again in another search's file is a duplicate, unless it is decided."""
         with_id = items.with_own_id(self._db, str(record.id)) if record.id is not None else None
+        self._with_known_id += with_id is not None
         if with_id and with_id.text == record.text:
             return with_id.text_id
         equal = [

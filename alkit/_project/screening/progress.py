@@ -77,6 +77,11 @@ def _undecided(db: Db, counts: Figures) -> list[str]:
     held = []
     if counts["conflicts"]:
         held.append(f"Conflicts to settle in the page's Review view: {counts['conflicts']:,}.")
+    if changed := texts.count_carried(db):
+        held.append(
+            "Records that changed since their decision, to check in the page's Review view: "
+            f"{changed:,}."
+        )
     if ids := order.outstanding(db):
         held.append(
             "Records that were skipped, passed over or parted from a duplicate, and "
@@ -94,7 +99,8 @@ def _awaited(db: Db, counts: Figures) -> list[str]:
             f"{_counted(ids)}."
         )
     if counts["awaiting_second"]:
-        held.append(f"Records that await a second screener: {counts['awaiting_second']:,}.")
+        ids = sorted(texts.awaiting_second_opinion(db).values())
+        held.append(f"Records that await a second screener: {_counted(ids)}.")
     return held
 
 
@@ -114,7 +120,7 @@ def _advice(counts: Figures, verdicts: list[Figures], held: list[str], *, undeci
     if not counts["relevant"]:
         return " ".join(["Keep screening.", _NONE_FOUND, *held])
     if not (met := [verdict["reason"] for verdict in verdicts if verdict["stop"]]):
-        # While a record is undecided, the rule would only say so again.
+        # While a record is undecided, the rule has little to add.
         reasons = [] if undecided else [verdict["reason"] for verdict in verdicts]
         return " ".join(["Keep screening.", *held, *reasons])
     if held:

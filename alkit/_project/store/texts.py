@@ -267,12 +267,13 @@ def for_second_opinion(db: Db, annotator: str) -> int | None:
     return text_id
 
 
-def awaiting_second_opinion(db: Db) -> list[int]:
+def awaiting_second_opinion(db: Db) -> dict[int, int]:
+    """Each such text's item. A skip is no opinion."""
     rows = db.execute(
-        "SELECT id FROM texts t INDEXED BY texts_overlapping"
-        f" WHERE overlap AND t.annotator != '' AND (SELECT count(*) {ANSWERS}) < 2"
+        "SELECT id, item_id FROM texts t INDEXED BY texts_overlapping"
+        f" WHERE overlap AND t.annotator != '' AND (SELECT count(a.class_id) {ANSWERS}) < 2"
     )
-    return [text_id for (text_id,) in rows]
+    return dict(rows)
 
 
 def any_unlabeled_after(db: Db, text_id: int) -> bool:
