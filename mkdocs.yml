@@ -53,6 +53,7 @@ nav:
   - Evidence:
       - Results: evidence/results.md
       - Labels needed: evidence/labels-needed.md
+      - Screening: evidence/screening.md
       - Strategies compared: evidence/strategies.md
       - Speed: evidence/speed.md
       - Large pools: evidence/scale.md
