@@ -46,6 +46,7 @@ nav:
       - Several machines: guides/cluster.md
       - Contributing: guides/contributing.md
   - Reference:
+      - Commands: reference/commands.md
       - Models and strategies: reference/methods.md
       - File formats and limits: reference/formats.md
       - API reference: reference/api.md

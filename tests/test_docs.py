@@ -12,6 +12,7 @@ from alkit._plugins import registry as _registry
 from alkit.bench._plan import plan
 from alkit.bench._suite import load_suite
 from alkit.testing._runner import checks_for
+from release import commands
 from tests.samples import corpus
 
 ROOT = Path(__file__).parents[1]
@@ -93,3 +94,7 @@ def test_the_plugin_guide_lists_every_check(kind):
     rows = re.findall(r"^\| `(\w+)` \| (.*?) \|", page, re.MULTILINE)
     listed = {name for name, kinds in rows if kinds.startswith("all") != (kind in kinds)}
     assert listed == {check.__name__ for check in checks_for(kind)}
+
+
+def test_the_command_reference_is_what_the_commands_say():
+    assert commands.PAGE.read_text("utf-8") == commands.page(), "Run python -m release.commands."
