@@ -39,6 +39,8 @@ nav:
       - Route tickets: guides/tickets.md
       - Export a model: guides/export.md
       - Screen records for a review: guides/screening.md
+      - Act on predictions: guides/automating.md
+      - Count the classes: guides/counting.md
       - Long documents and highlights: guides/long-documents.md
       - Run a highlighting study: guides/study.md
       - Write a plugin: guides/plugins.md
@@ -56,6 +58,7 @@ nav:
       - Labels needed: evidence/labels-needed.md
       - Screening: evidence/screening.md
       - Strategies compared: evidence/strategies.md
+      - The multi-label audit: evidence/multi-label-audit.md
       - Speed: evidence/speed.md
       - Large pools: evidence/scale.md
       - The active-learning paper: evidence/active-learning-paper.md

@@ -97,14 +97,14 @@ def macro(counted: Counter[Outcome], classes: Sequence[Label], unanswered: int) 
     half a hit for the upper, so one that does not occur spans 0 to 1.
     """
     rng, column = np.random.default_rng(0), {name: at for at, name in enumerate(classes)}
-    # Row 0 holds the counts themselves.
-    hits, errors, unknown, unchecked = tables = np.zeros((4, 1 + _DRAWS, len(classes)))
+    tables = np.zeros((4, len(classes), 1 + _DRAWS))  # Draw 0 holds the counts themselves.
     for each, count in counted.items():
         weights = np.append(count, rng.gamma(count, size=_DRAWS))
         parts = (each.found, each.missed + each.extra, each.unknown, each.unchecked)
         for table, names in zip(tables, parts, strict=True):
             for name in names:
-                table[:, column[name]] += weights
+                table[column[name]] += weights
+    hits, errors, unknown, unchecked = tables.swapaxes(1, 2)
     occurs, spread = hits[0] + errors[0] > 0, unanswered * _usual_count(counted) / len(classes)
 
     def mean_f1(hits: Any, errors: Any) -> Any:

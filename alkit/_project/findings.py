@@ -64,13 +64,12 @@ def automation_in_words(accuracy: Figures | None, unlabeled: int) -> str:
             "No confidence is high enough for the audit to show that predictions are 95% right. "
             "The model makes too many confident mistakes, so label more before you automate."
         )
-    said = (
-        "The audit is too small to show from what confidence predictions are 95% right. That takes "
-        f"about {more:,} more audit {'answer' if more == 1 else 'answers'}, if all goes well"
-    )
-    if more > unlabeled:
-        return f"{said}, and more than there are unlabelled texts."
-    return f"{said}, the unanswered ones first." if accuracy["unanswered"] else f"{said}."
+    said = "The audit is too small to show from what confidence predictions are 95% right."
+    answers = f"{more:,} more audit {'answer' if more == 1 else 'answers'}"
+    if accuracy["unanswered"]:  # People leave the hard ones, which the forecast cannot know.
+        return f"{said} Answer its open texts first. If they go well, it takes about {answers}."
+    beyond = ", which is more than there are unlabelled texts" if more > unlabeled else ""
+    return f"{said} If it goes on as it has, it takes about {answers}{beyond}."
 
 
 def shares_in_words(shares: Figures, task: Task) -> str:

@@ -100,7 +100,7 @@ def test_target_f1_stops_only_for_a_model_above_it(target, stops):
 @pytest.mark.parametrize("power", [0.5, 2])
 def test_most_likely_errors_by_class_are_slips(power):
     rng = np.random.default_rng(0)
-    logits = np.where(rng.random((2000, 12)) < 0.15, 4, -7) + rng.normal(0, 2, (2000, 12))
+    logits = np.where(rng.random((2000, 12)) < 0.15, 6, -10) + rng.normal(0, 2, (2000, 12))
     marks = (rng.random(logits.shape) < ANY_OF.activate(logits)).astype(float)
     slipped = {(row, int(rng.integers(12))) for row in range(0, 2000, 20)}
     for cell in slipped:

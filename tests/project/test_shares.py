@@ -34,12 +34,12 @@ def test_the_estimate_is_the_predictions_mean_plus_the_audits_mean_error():
 
 
 @pytest.mark.parametrize("found", [0, 1, 10])
-def test_with_no_model_the_interval_is_clopper_and_pearsons(found):
+def test_with_no_model_the_interval_is_about_the_binomial_one(found):
     truth = (np.arange(50_000) < found).astype(int)
     _, low, high = estimated(truth, np.zeros(50_000), 50)
-    exact = binomtest(found, 50).proportion_ci()
-    assert high == pytest.approx(exact.high, rel=0.08)
-    assert low <= exact.low + 0.005
+    one_sided, two_sided = (binomtest(found, 50).proportion_ci(level) for level in (0.9, 0.95))
+    assert 0.93 * one_sided.high < high < 1.03 * two_sided.high
+    assert low <= one_sided.low
 
 
 @pytest.mark.parametrize("case", ["rare", "copies", "one_giant", "skipped", "sampled"])

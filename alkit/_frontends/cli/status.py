@@ -65,6 +65,8 @@ def _progress(figures: _Figures) -> Iterator[str]:
     ).format(**figures)
     if changed := figures["changed"]:
         yield f"Changed since they were labelled: {changed:,}. See the page's Review view."
+    if looks := figures["second_looks"]:
+        yield f"Labelled before a class was added: {looks:,}. See alkit next --second-look."
     yield from accuracy_in_brief(figures["accuracy"])
     yield from filter(None, (figures["accuracy_in_words"], figures["automation_in_words"]))
 

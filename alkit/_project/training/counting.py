@@ -22,7 +22,7 @@ Figures = dict[str, Any]
 # With so many for each audit text, predicting the rest of a large pool would narrow little.
 _PREDICTED_PER_AUDIT_TEXT, _FEWEST_PREDICTED, _MOST_PREDICTED = 50, 2_000, 20_000
 _MOST_LEFT_OPEN = 0.02
-_MUCH_COPIED_SHOWN, _EXAMPLE_CHARS = 10, 200
+_MUCH_COPIED_SHOWN, _EXAMPLE_CHARS = 20, 200
 
 
 def class_shares(store: Store) -> Figures:

@@ -12,6 +12,8 @@ from alkit._contracts.capabilities import Array
 from alkit._project.training.bootstrap import DRAWS, resampled
 
 _USUAL_ERROR = 0.3  # The standard deviation of a prediction's error, for choosing the cap alone.
+# In texts. With this, an audit that meets no error allows for three, as the rule of three does.
+_UNMET = 0.7
 
 
 class Pool(NamedTuple):
@@ -78,8 +80,8 @@ def shares(pool: Pool, predicted: Array, audited: Array) -> tuple[Array, Array, 
     # An unknown label goes against the class for the lower end, and for it for the upper.
     errors = [weights * (np.where(np.isnan(audited), y, audited) - said) for y in (said, 0, 1)]
     count, *sums = resampled(rng, np.ones((len(audited), 1)), *errors[1:])
-    # Each end supposes one more text, as wrong as can be, for the errors that the audit missed.
-    extra, unaudited = rng.exponential(size=(DRAWS, 1)), np.sqrt(1 - len(audited) / size)
+    # Each end adds part of a text that is as wrong as can be, for errors that the audit missed.
+    extra, unaudited = rng.gamma(_UNMET, size=(DRAWS, 1)), np.sqrt(1 - len(audited) / size)
     found = [errors[0].mean(axis=0)]
     for sign, table, summed in zip((-1, 1), errors[1:], sums, strict=True):
         draws, center = (summed + sign * pool.cap * extra) / (count + extra), table.mean(axis=0)

@@ -14,6 +14,7 @@ _SLIPS = 0.05
 _POWERS = 2 ** np.linspace(-5, 3, 65)
 # The chance runs high, since a model's own confident mistakes look like slips.
 _LEAST_CHANCE = 0.85
+_LEAST_CHANCE_BY_CLASS = 0.99  # Each text has a chance of such a mistake in every class.
 _MOST_CELLS_FOR_SCALING = 100_000
 
 Doubt = tuple[int, int, float]
@@ -72,5 +73,5 @@ def _doubtful_cells(probabilities: Array, marks: Array) -> list[Doubt]:
         key=lambda scaling: np.log(slip_and_either(scaling, some)[1][known[some]]).sum(),
     )
     chance = np.divide(*slip_and_either(best, slice(None))) * known
-    flagged = np.flatnonzero(chance.max(axis=1) >= _LEAST_CHANCE)
+    flagged = np.flatnonzero(chance.max(axis=1) >= _LEAST_CHANCE_BY_CLASS)
     return [(int(at), int(chance[at].argmax()), float(chance[at].max())) for at in flagged]
