@@ -46,3 +46,14 @@ def ready(page, context="Item"):
         page.evaluate("new Promise(requestAnimationFrame)")
     read(page)
     return page
+
+
+def progress(page):
+    ready(page).keyboard.press("[")
+    expect(page.locator(".tiles")).to_be_visible()
+    cards = page.locator(".tiles .card").all()
+    return {c.locator("h2").text_content(): c.locator("strong").text_content() for c in cards}
+
+
+def between(share):
+    return f"{share['low']:.0%} to {share['high']:.0%}"

@@ -1,7 +1,7 @@
 """How texts and figures are drawn. Every answer here is scripted."""
 
 from alkit._project import NoLabel
-from tests.web.steps import expect, press, queue_up, ready
+from tests.web.steps import between, expect, press, progress, queue_up, ready
 
 
 def test_keywords_are_whole_words_and_split_no_letter(new_app, visit):
@@ -68,17 +68,6 @@ def audited(new_app, *, skip_every=0, classes=("food", "parcel")):
     return app, workspace.desk.status()
 
 
-def progress(page):
-    ready(page).keyboard.press("[")
-    expect(page.locator(".tiles")).to_be_visible()
-    cards = page.locator(".tiles .card").all()
-    return {c.locator("h2").text_content(): c.locator("strong").text_content() for c in cards}
-
-
-def between(share):
-    return f"{share['low']:.0%} to {share['high']:.0%}"
-
-
 def test_progress_shows_the_figures_in_words_with_macro_f1_and_confusions(new_app, visit):
     app, status = audited(new_app)
     accuracy, tiles = status["accuracy"], progress(page := visit(app))
@@ -86,6 +75,7 @@ def test_progress_shows_the_figures_in_words_with_macro_f1_and_confusions(new_ap
     assert tiles["Macro-F1"] == f"{accuracy['macro_f1']['estimate']:.0%}"
     confusion = accuracy["confusions"][0]
     said = [status["accuracy_in_words"], between(accuracy["macro_f1"]), confusion["text"]]
+    said.append(status["automation_in_words"])
     for words in [*said, "parcel taken for food", "No class fits 3 others."]:
         expect(page.locator("#progress-view")).to_contain_text(words)
     expect(page.locator(".chart polyline")).to_have_count(1)

@@ -3,6 +3,8 @@
 import threading
 import time
 from bisect import bisect_left
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 from flask import Flask
@@ -186,8 +188,17 @@ def _as_strings(label: Any) -> Any:
 
 def _brief(row: _Reply, words: str = "") -> _Reply:
     """A row of a list."""
-    labels = {key: _as_strings(row[key]) for key in ("label", "suggestion") if key in row}
-    return row | labels | {key: _excerpt(row[key], words) for key in ("text", "was") if key in row}
+    labels = {
+        key: _as_strings(row[key]) for key in ("label", "suggestion", "classes") if key in row
+    }
+    if "answers" in row:
+        labels["answers"] = [
+            each | {"label": _as_strings(each["label"])} for each in row["answers"]
+        ]
+    if "was" not in row:
+        return row | labels | {"text": _excerpt(row["text"], words)}
+    changed_at = sum(takewhile(bool, map(eq, row["text"], row["was"])))
+    return row | labels | {key: _around(row[key], changed_at) for key in ("text", "was")}
 
 
 def _excerpt(text: str, words: str) -> str:
@@ -198,6 +209,10 @@ def _excerpt(text: str, words: str) -> str:
         found = plain.find(folded(words).split()[0])
         if len(plain) != len(text):
             found = bisect_left(range(len(text)), found, key=lambda end: len(folded(text[:end])))
+    return _around(text, found)
+
+
+def _around(text: str, found: int) -> str:
     start = 0 if found < _EXCERPT_CHARS // 2 else min(found, len(text)) - _EXCERPT_CHARS // 4
     end = start + _EXCERPT_CHARS
     return f"{'…' if start else ''}{text[start:end]}{'…' if end < len(text) else ''}"

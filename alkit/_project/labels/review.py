@@ -23,8 +23,15 @@ Row = dict[str, Any]
 
 def history(db: Db, person: Person, limit: int) -> list[Row]:
     classes = Classes(db)
+
+    def whole(past: events.Past) -> int | None:
+        """A second look speaks of some classes only. Correcting it must not drop the others."""
+        if not (past.class_id and classes.unknown(past.class_id)):
+            return past.class_id
+        return classes.codes.filled(past.class_id, texts.label_of(db, past.text_id))
+
     return [
-        _row(classes, past.item_id, past.text, past.class_id) | {"at": past.at}
+        _row(classes, past.item_id, past.text, whole(past)) | {"at": past.at}
         for past in events.history(db, *person, limit)
     ]
 

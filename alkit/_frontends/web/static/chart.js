@@ -11,7 +11,7 @@ function shape(tag, attributes, ...children) {
   return made;
 }
 
-export function accuracyChart(history, width) {
+export function accuracyChart(history, width, measure) {
   // Undoing can lower the count. The latest round at each count stands.
   const rounds = [...new Map(history.map((round) => [round.labels, round])).values()];
   rounds.sort((a, b) => a.labels - b.labels);
@@ -26,7 +26,7 @@ export function accuracyChart(history, width) {
   ]);
   const figure = (round) =>
     round.answered_enough ? percent(round.estimate) : `between ${percent(round.low)} and ${percent(round.high)}`;
-  const summary = `Accuracy went from ${figure(first)} to ${figure(last)}.`;
+  const summary = `${measure} went from ${figure(first)} to ${figure(last)}.`;
   // The line breaks where an estimate would flatter.
   const stretches = [[]];
   points("estimate").forEach((point, at) => (rounds[at].answered_enough ? stretches.at(-1).push(point) : stretches.push([])));

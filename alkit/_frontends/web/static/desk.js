@@ -9,10 +9,12 @@ export const desk = {
   turn: null,
   annotator: recall("annotator") || null,
   busy: false,
+  /** Goes with every request for a turn. */
+  mode: {},
   onTurn: () => {},
 
   get who() {
-    return { annotator: this.annotator, browser: recall("browser") };
+    return { annotator: this.annotator, browser: recall("browser"), ...this.mode };
   },
 
   /** Whether it was done. Answers never wait here: `seen` refuses them while a request is out. */

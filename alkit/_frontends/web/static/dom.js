@@ -9,6 +9,7 @@ export function element(tag, properties = {}, ...children) {
 }
 
 export const number = (value) => value.toLocaleString("en");
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const percent = (share) => `${Math.round(100 * share)}%`;
 
 let messageTimer;

@@ -12,16 +12,23 @@ function inUnits(text, spans) {
   return spans.map((span) => span.map((point) => offsets[point] ?? text.length));
 }
 
-export function marked(text, sentences, keywords, find = keywordSpans) {
-  // Marking all of a text would point at nothing.
+/** The server's sentences, unless they are all of the text: marking that would point at nothing. */
+export function pointing(text, sentences) {
   const salient = inUnits(text, sentences);
   const letters = (part) => part.replace(/\s/g, "").length;
-  const all = letters(salient.map((span) => text.slice(...span)).join("")) >= letters(text);
-  const edges = Object.entries({ salient: all ? [] : salient, keyword: find(text, keywords) })
+  return letters(salient.map((span) => text.slice(...span)).join("")) >= letters(text) ? [] : salient;
+}
+
+export const marked = (text, sentences, keywords, find = keywordSpans) =>
+  layered(text, { salient: pointing(text, sentences), keyword: find(text, keywords) });
+
+/** `layers` has the spans of each kind of mark. They may overlap. */
+export function layered(text, layers) {
+  const edges = Object.entries(layers)
     .flatMap(([kind, spans]) => spans.flatMap(([start, end]) => [[start, kind, 1], [end, kind, -1]]))
     .sort((a, b) => a[0] - b[0]);
   const parts = document.createDocumentFragment();
-  const depth = { salient: 0, keyword: 0 };
+  const depth = Object.fromEntries(Object.keys(layers).map((kind) => [kind, 0]));
   let done = 0;
   for (const [at, kind, step] of edges) {
     const className = Object.keys(depth).filter((open) => depth[open] > 0).join(" ");
@@ -34,7 +41,10 @@ export function marked(text, sentences, keywords, find = keywordSpans) {
   return parts;
 }
 
-export function showText(box, text, sentences = [], keywords = []) {
+export function showParts(box, text, ...parts) {
   box.classList.toggle("long", text.length > LONG_TEXT);
-  orient(box, text).replaceChildren(marked(text, sentences, keywords));
+  orient(box, text).replaceChildren(...parts);
 }
+
+export const showText = (box, text, sentences = [], keywords = []) =>
+  showParts(box, text, marked(text, sentences, keywords));

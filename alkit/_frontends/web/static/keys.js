@@ -1,7 +1,7 @@
 // The keyboard. No command is a letter, so that any letter can start a class's name.
 import { $, tell } from "./dom.js";
 import * as label from "./label-view.js";
-import { seen } from "./seen.js";
+import { task } from "./task.js";
 import { views } from "./views.js";
 
 const EVERYWHERE = {
@@ -11,10 +11,7 @@ const EVERYWHERE = {
   "?": () => $("help").showModal(),
 };
 const LABELLING = {
-  Enter: label.takeSuggestion,
   ArrowRight: label.skip,
-  "-": label.noClassFits,
-  Delete: label.noClassFits,
   ArrowLeft: label.undo,
   ";": label.nextHighlight,
   ".": label.toggleHighlights,
@@ -28,20 +25,20 @@ function commandFor(event) {
   const labelling = views.current === "label";
   if (key === "Escape") {
     if (!labelling) return () => views.show("label");
-    return $("filter").value ? () => (label.picker.clear(), label.focusText()) : label.leave;
+    return $("filter").value ? () => (label.picker.clear(), label.focusText()) : task.onEscape;
   }
   if (target.matches("input") && (target.value || !(labelling || "[]".includes(key)))) return null;
   // In the class box these start a name, as in 2fa or -1.
   if (labelling && target.matches("input") && /^([\d-]|Delete)$/.test(key)) return null;
-  if (key === "-" && label.picker.hasNameStarting("-")) return null;
+  if (/^[-=]$/.test(key) && label.picker.hasNameStarting(key)) return null;
   // AltGr, which some layouts need for brackets, arrives as Ctrl and Alt together.
   if (event.metaKey || (event.ctrlKey && !event.altKey)) {
     return labelling && key === "z" ? label.undo : null;
   }
   if (event.altKey && key.length > 1) return null;
   if (!labelling || (key === "Enter" && target.matches("button"))) return EVERYWHERE[key];
-  if (label.picker.keys.has(key)) return () => label.answer(label.picker.keys.get(key));
-  return EVERYWHERE[key] ?? LABELLING[key];
+  if (label.picker.keys.has(key)) return () => task.choose(label.picker.keys.get(key));
+  return EVERYWHERE[key] ?? task.keys[key] ?? LABELLING[key];
 }
 
 export function onKey(event) {
@@ -54,6 +51,5 @@ export function onKey(event) {
   const types = /^(\S|Process|Dead)$/u.test(event.key) && !event.ctrlKey && !event.metaKey;
   if (!types || views.current !== "label" || event.target === $("filter")) return;
   // A name that was begun before the text appeared is not meant for it.
-  if (seen.allows()) $("filter").focus();
-  else if (afterDigit) tell("The digit chose a class, and ← takes that back. For a name such as 2fa, press + first.");
+  if (!task.onTyping() && afterDigit) tell("The digit chose a class, and ← takes that back. For a name such as 2fa, press + first.");
 }

@@ -7,6 +7,7 @@ import { Picker } from "./picker.js";
 import { ask } from "./question.js";
 import { answerOf, showRows } from "./rows.js";
 import { seen } from "./seen.js";
+import { task } from "./task.js";
 import { views } from "./views.js";
 import { opening } from "./word-marks.js";
 
@@ -15,37 +16,29 @@ const NONE_LEFT = "No text is left for you. Everything is saved.";
 let opened = null; // A row, with its `context`, whether it `settle`s, and how to go `back`.
 let shown = { id: null, at: 0 };
 
-const item = () => opened ?? desk.turn?.item;
+export const item = () => opened ?? desk.turn?.item;
 const highlighting = () => recall("highlights") !== "off";
 
 export const picker = new Picker({
-  choose: answer,
+  choose: (name) => task.choose(name),
   add: async (name) => {
     const { id } = shown;
-    if (seen.allows() && (await desk.send("classes", { name })) && id === shown.id) await save(name);
+    if (seen.allows() && (await desk.send("classes", { name })) && id === shown.id) await task.chooseNew(name);
   },
 });
 
 export function draw() {
   if (!desk.turn) return;
-  // An opened row's suggestion may have been renamed or merged since.
-  if (opened && !desk.turn.classes.includes(opened.suggestion)) opened.suggestion = null;
-  const { text, id = null, highlights = [], suggestion = null, label } = item() ?? {};
-  const marks = highlighting() && text ? [highlights, desk.turn.keywords] : [];
-  showText($("text"), text ?? NONE_LEFT, ...marks);
-  $("context").textContent = opened?.context ?? (text ? `Item ${id}` : "Finished");
-  $("suggested").textContent = suggestion;
-  $("suggestion").hidden = suggestion === null;
-  $("no-suggestion").textContent = text && !opened && suggestion === null ? "No suggestion" : "";
+  const { text, id = null } = item() ?? {};
+  if (text) task.showText(item(), highlighting());
+  else showText($("text"), NONE_LEFT);
+  $("context").textContent = opened?.context ?? (text ? `${task.noun} ${id}` : "Finished");
+  task.showChoices(item() ?? {}, Boolean(opened));
   $("back").hidden = !opened;
   $("undo").hidden = $("skip").hidden = Boolean(opened);
   $("undo").disabled = !desk.turn.history.length;
   $("skip").disabled = $("no-class").disabled = !text;
   $("toggle-highlights").ariaPressed = String(highlighting());
-  if (picker.update(desk.turn, { suggested: suggestion, current: label })) {
-    seen.startLook();
-    if (views.current === "label") tell("The classes have changed. Check their number keys.");
-  }
   drawHistory();
   if (id !== shown.id) {
     shown = { id, at: performance.now() };
@@ -55,6 +48,12 @@ export function draw() {
     picker.clear();
     if (!document.activeElement.matches("#classes :focus-visible")) focusText();
   }
+}
+
+export function showClasses(classes, marks, ticked) {
+  if (!picker.update({ ...desk.turn, classes }, marks, ticked)) return;
+  seen.startLook();
+  if (views.current === "label") tell("The classes have changed. Check their number keys.");
 }
 
 function drawHistory() {
@@ -74,7 +73,7 @@ export function focusText() {
 
 /** Lists hold only the start of each text. */
 export async function open(row, { context, settle = false, back = () => views.show("label") }) {
-  const whole = await seen.during(attempt("text", { id: row.id }));
+  const whole = await seen.during(attempt("text", { id: row.id, annotator: desk.annotator }));
   if (whole) views.show("label", { ...row, ...whole, context, settle, back });
 }
 
@@ -83,11 +82,12 @@ export async function answer(label, more) {
   if (item() && seen.allows()) await save(label, more);
 }
 
-async function save(label, more = {}) {
+/** For an answer that `seen` has allowed. */
+export async function save(label, more = {}) {
   if (!item()) return;
   const { id, settle, back } = item();
   const seconds = (performance.now() - shown.at) / 1000;
-  if (!(await desk.send("answer", { id, label, seconds, settle, ...more }))) return;
+  if (!(await task.beforeAnswer()) || !(await desk.send("answer", { id, label, seconds, settle, ...more }))) return;
   if (back && opened?.id === id) {
     tell(`Saved as ${answerOf({ label, ...more })}.`);
     leave();

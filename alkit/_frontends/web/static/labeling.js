@@ -8,6 +8,8 @@ import { watchOthers } from "./pulse.js";
 import { ask } from "./question.js";
 import { refreshReview, showReviewCount } from "./review-view.js";
 import { refreshSearch } from "./search-view.js";
+import { task } from "./task.js";
+import { adopt } from "./tasks.js";
 import { views } from "./views.js";
 
 const POLL_MILLISECONDS = 5000;
@@ -44,8 +46,10 @@ function drawHeader() {
 }
 
 desk.onTurn = () => {
+  adopt(desk.turn.task);
   drawHeader();
   draw();
+  task.onNews();
   // Once someone is at work, a dialog would catch their keys.
   if (!begun && !$("name-hint").hidden) askName();
   begun = true;
@@ -54,6 +58,7 @@ desk.onTurn = () => {
 for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => (begun = true), true);
 watchOthers((changed) => {
   drawHeader();
+  task.onNews(changed);
   if (changed.has("classes") || changed.has("descriptions")) refreshStatus();
   if (views.current === "search" && changed.has("classes")) refreshSearch();
   if (views.current === "review" && (changed.has("revision") || changed.has("to_review"))) refreshReview();
@@ -68,7 +73,7 @@ document.addEventListener("click", (event) => {
   if (event.detail && event.target.closest("button")) focusText();
 });
 // The second click of a double click would land on the next text.
-for (const id of ["classes", "suggestion", "skip", "no-class"]) {
+for (const id of ["classes", "suggestion", "skip", "no-class", "confirm", "none"]) {
   $(id).addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 }
 

@@ -9,6 +9,7 @@ export class Picker {
   #classes = [];
   #descriptions = [];
   #marks = {};
+  #ticked = null;
   #active = -1;
   keys = new Map();
 
@@ -18,10 +19,10 @@ export class Picker {
     $("filter").onkeydown = (event) => this.#onKey(event);
   }
 
-  /** `marks` names the `suggested` class and the `current` one. True if a number key changed its class. */
-  update({ classes, descriptions }, marks) {
+  /** `marks` lists the classes of each style. With `ticked`, buttons are toggles. True if a number key changed its class. */
+  update({ classes, descriptions }, marks, ticked) {
     const changed = JSON.stringify([classes, descriptions]) !== JSON.stringify([this.#classes, this.#descriptions]);
-    this.#descriptions = descriptions;
+    [this.#descriptions, this.#ticked] = [descriptions, ticked];
     const moved = [...this.keys].some(([key, name]) => numberKeys(classes).get(key) !== name);
     [this.#classes, this.#marks, this.keys] = [classes, marks, numberKeys(classes)];
     // Drawing the buttons again would drop the keyboard's focus.
@@ -66,9 +67,8 @@ export class Picker {
 
   #mark() {
     for (const button of $("classes").children) {
-      for (const mark of ["suggested", "current"]) {
-        button.classList.toggle(mark, button.value === this.#marks[mark]);
-      }
+      for (const [mark, names] of Object.entries(this.#marks)) button.classList.toggle(mark, names.includes(button.value));
+      if (this.#ticked && button.value) button.ariaPressed = String(this.#ticked.includes(button.value));
     }
   }
 

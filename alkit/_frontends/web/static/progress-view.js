@@ -4,7 +4,9 @@ import { auditTiles, confusionsCard, historyCard, meaningCard, withRange } from 
 import { card, hint, isolated, tile } from "./cards.js";
 import { desk } from "./desk.js";
 import { $, element, number, percent } from "./dom.js";
+import { labelerCards, labelerTiles } from "./labeler-cards.js";
 import { ask } from "./question.js";
+import { task } from "./task.js";
 import { views } from "./views.js";
 
 let drawn = "";
@@ -15,13 +17,16 @@ function table(header, rows) {
   return element("div", { className: "scrolls" }, element("table", {}, ...lines));
 }
 
-function tiles({ labeled, texts, skipped, no_class, training_labels, audit_labels, accuracy }) {
+function tiles(status) {
+  const { labeled, texts, skipped, no_class, changed, training_labels, audit_labels, accuracy } = status;
+  const reworded = changed ? ` Changed since they were labelled, and listed in Review: ${number(changed)}.` : "";
   const junk = no_class ? ` No class fits ${number(no_class)} others.` : "";
   return element(
     "div",
     { className: "tiles" },
-    tile("Labelled", number(labeled), `of ${number(texts)} texts, with ${number(skipped)} skipped.${junk}`),
+    tile("Labelled", number(labeled), `of ${number(texts)} texts, with ${number(skipped)} skipped.${junk}${reworded}`),
     ...auditTiles(accuracy),
+    ...labelerTiles(status, task.wholeAnswers),
     tile("Held out for the audit", number(audit_labels), `${number(training_labels)} train the model`),
   );
 }
@@ -44,16 +49,17 @@ function classesCard({ classes, accuracy }) {
   return card("Classes", table(["Class", "Labels", "", ...measures, ""], rows));
 }
 
-function annotatorsCard({ annotators, agreement }) {
+export function annotatorsCard({ annotators, agreement }) {
   if (!annotators.some(({ name }) => name)) return null;
   const rows = annotators.map(({ name, labels, mean_seconds }) => [
     isolated(name || "unnamed"),
     number(labels),
     mean_seconds?.toFixed(1) ?? "",
   ]);
-  const pairs = agreement.map(({ annotators, agreed, texts, kappa }) => {
+  const pairs = agreement.map((pair) => {
+    const { annotators, agreed, texts, kappa } = pair;
     const strength = kappa === null ? "" : ` (kappa ${kappa.toFixed(2)})`;
-    return hint(`${annotators.join(" and ")} agree on ${agreed} of ${texts} texts${strength}.`);
+    return hint(`${annotators.join(" and ")} agree on ${agreed} of ${texts} texts${strength}.${task.differences(pair)}`);
   });
   return card("Annotators", table(["Name", "Labels", "Seconds a text"], rows), ...pairs);
 }
@@ -78,19 +84,27 @@ async function rename(old) {
   if (await desk.send("classes", { old, name, merge })) await refreshStatus();
 }
 
+export const adviceCard = ({ advice }) => card("Can I stop?", element("p", {}, advice));
+
+export function classifierCards(status, width) {
+  const audit = [meaningCard(status), ...labelerCards(status), historyCard(status, width), confusionsCard(status)];
+  return [tiles(status), adviceCard(status), ...audit, classesCard(status), annotatorsCard(status)];
+}
+
+export function showAdvice(advice) {
+  $("can-stop").textContent = advice;
+  $("can-stop").hidden = !advice.startsWith("You can stop");
+}
+
 export async function refreshStatus() {
   // A failed poll loses nothing, and the next answer will say what is wrong.
   const status = await request("status").catch(() => null);
   if (!status) return;
-  $("can-stop").textContent = status.advice;
-  $("can-stop").hidden = !status.advice.startsWith("You can stop");
+  showAdvice(status.advice);
   const content = JSON.stringify([status, desk.turn?.descriptions]);
   if (views.current !== "progress" || content === drawn) return;
   drawn = content;
-  const advice = card("Can I stop?", element("p", {}, status.advice));
-  const history = historyCard(status, Math.max(240, $("progress-view").clientWidth - 50));
-  const audit = [meaningCard(status), history, confusionsCard(status)];
-  const cards = [tiles(status), advice, ...audit, classesCard(status), annotatorsCard(status)];
+  const cards = task.progressCards(status, Math.max(240, $("progress-view").clientWidth - 50));
   $("progress-view").replaceChildren(...cards.filter(Boolean));
 }
 

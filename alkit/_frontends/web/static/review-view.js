@@ -2,16 +2,13 @@
 import { attempt, request } from "./api.js";
 import { $ } from "./dom.js";
 import { open } from "./label-view.js";
-import { answerOf, focusedRow, focusRow, showRows } from "./rows.js";
+import { focusedRow, focusRow, showRows } from "./rows.js";
+import { task } from "./task.js";
 import { views } from "./views.js";
 
 let listed = [];
 
-function doubt(row) {
-  if ("was" in row) return `The text has changed. It was: ${row.was}`;
-  if (!row.answers) return `The model says ${row.suggestion}`;
-  return row.answers.map((given) => `${given.annotator || "unnamed"}: ${answerOf(given)}`).join(", ");
-}
+const doubt = (row) => ("was" in row ? `The text has changed. It was: ${row.was}` : task.doubt(row));
 
 export function showReviewCount(count) {
   Object.assign($("to-review-count"), { textContent: count, hidden: !count });
@@ -20,9 +17,7 @@ export function showReviewCount(count) {
 function list(reply) {
   listed = reply.rows;
   showReviewCount(reply.total);
-  $("review-summary").textContent = reply.rows.length
-    ? "Open a text and choose its class, even the one that it has. That settles it."
-    : "Nothing to review. The model looks for errors once it has 40 labels to train on.";
+  $("review-summary").textContent = reply.rows.length ? task.howToSettle : task.nothingToReview;
   showRows($("doubts"), reply.rows, {
     note: doubt,
     open: (row, at) =>
@@ -41,6 +36,7 @@ export async function refreshReview() {
 }
 
 views.onOpen.review = async (focusAt = 0) => {
+  task.onReview();
   const reply = await attempt("review");
   if (!reply) return;
   list(reply);

@@ -4,17 +4,23 @@ import { element } from "./dom.js";
 import { marked } from "./highlights.js";
 import { searchSpans } from "./word-marks.js";
 
+function namesOf({ no_class, label }) {
+  if (no_class) return ["No class fits"];
+  if (Array.isArray(label)) return label.length ? label : ["None of the classes"];
+  return label === null ? [] : [label];
+}
+
 /** Null for a skip, or a text with no answer. */
-export const answerOf = (row) => (row.no_class ? "No class fits" : row.label);
+export const answerOf = (row) => namesOf(row).join(" + ") || null;
 
 export function showRows(list, rows, { open, note = () => "", keywords = [] }) {
   const items = rows.map((row, at) => {
-    const label = answerOf(row) === null ? null : element("bdi", { className: "badge" }, answerOf(row));
+    const badges = namesOf(row).map((name) => element("bdi", { className: "badge" }, name));
     const button = element(
       "button",
       { onclick: () => open(row, at) },
       orient(element("span", { className: "excerpt" }, marked(row.text, [], keywords, searchSpans)), row.text),
-      element("span", {}, label, element("span", { className: "hint" }, note(row))),
+      element("span", {}, ...badges, element("span", { className: "hint" }, note(row))),
     );
     return element("li", {}, button);
   });

@@ -1,0 +1,11 @@
+"""How the terminal asks about a text, for each task. This is the one place that chooses."""
+
+from alkit._frontends.cli.asking.label_sets import LabelSets
+from alkit._frontends.cli.asking.one_label import OneLabel
+from alkit._project import Desk
+
+_BY_TASK = {"multi_label": LabelSets}
+
+
+def asker_for(desk: Desk, annotator: str | None) -> OneLabel:
+    return _BY_TASK.get(desk.task.name, OneLabel)(desk, annotator)

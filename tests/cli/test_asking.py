@@ -1,0 +1,45 @@
+"""`alkit label` for the tasks other than one class a text. Every answer here is scripted."""
+
+import pytest
+
+import alkit
+from alkit._learning.explanation import Span
+from alkit._project import Workspace
+from alkit._project.labels.classes import Classes
+from alkit._project.store import queue
+from tests.cli.test_project_commands import labels, run
+
+
+@pytest.fixture(autouse=True)
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def tagged_project(classes):
+    with alkit.Project("p.alkit", task="multi_label", classes=classes, model="tfidf") as project:
+        project.add(["Two pizzas. And a box. Thanks.", "two", "three", "four", "five"])
+    with Workspace("p.alkit") as workspace, workspace.store.write() as db:
+        known = Classes(db)
+        suggestion = known.codes.stored(known.code_for(classes[:1]))
+        first = queue.Pick(1, suggestion, {1: [Span(0, 11, 1, True)]})
+        queue.replace(db, [first, *map(queue.Pick, range(2, 6))])
+    run("set p.alkit --audit 0")
+
+
+def test_lines_tick_classes_and_an_empty_one_confirms():
+    tagged_project(["food", "big parcel", "keys, spare"])
+    typed = ["1 2", "keys, spare", "", "", "foo, xyz", "-", "/s", "big par,foo", "", "/q"]
+    result = run("label p.alkit", stdin="\n".join(typed))
+    assert labels() == {1: ["big parcel", "keys, spare"], 2: [], 4: ["food", "big parcel"]}
+    assert "Two pizzas. [food] And a box. Thanks.\n[food] > [big parcel] > " in result.stdout
+    assert "Nothing is ticked" in result.stderr
+    assert "No class matches" in result.stderr
+
+
+def test_none_in_a_second_look_keeps_the_label():
+    tagged_project(["food", "parcel"])
+    assert "--second-look" in run("label p.alkit", stdin="\n+fraud\n\n/q\n").stdout
+    output = run("label p.alkit --second-look", stdin="-\n").stdout
+    assert "Does it also belong to 3 fraud?\n[food] > " in output
+    assert "--second-look" not in output
+    assert labels() == {1: ["food"], 2: ["fraud"]}
