@@ -8,6 +8,7 @@ from alkit._project import Workspace
 from alkit._project.labels.classes import Classes
 from alkit._project.store import queue
 from tests.cli.test_project_commands import labels, run
+from tests.samples import review
 
 
 @pytest.fixture(autouse=True)
@@ -43,3 +44,21 @@ def test_none_in_a_second_look_keeps_the_label():
     assert "Does it also belong to 3 fraud?\n[food] > " in output
     assert "--second-look" not in output
     assert labels() == {1: ["food"], 2: ["fraud"]}
+
+
+def test_a_screener_sees_the_record_and_the_verdict_but_not_the_others_decision():
+    [record] = review(1, 1)
+    with alkit.Project("p.alkit", task="screening", overlap=1) as project:
+        project.add([record])
+    first = run("label p.alkit --annotator a", stdin="/note r is a \x1b[2Jnote\nmaybe\nR\n")
+    byline = f"{record['authors']} | 2000 | doi:{record['doi']}"
+    assert f"{record['title']}\n{byline}\n{record['abstract']}\n" in first.stdout
+    assert "No relevant record has been found yet" in first.stdout
+    assert "Type r for relevant" in first.stderr
+    before, after = run("label p.alkit --annotator b", stdin="r\n").stdout.split("r or i > ")
+    assert "1 relevant" not in before
+    assert "Note by" not in before
+    assert "You can stop. Every record has been read." in after
+    with Workspace("p.alkit") as workspace:
+        assert workspace.desk.screening.details(1, "a")["note"] == "r is a \x1b[2Jnote"
+        assert workspace.desk.labels() == {1: "relevant"}

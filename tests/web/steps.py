@@ -48,8 +48,8 @@ def ready(page, context="Item"):
     return page
 
 
-def progress(page):
-    ready(page).keyboard.press("[")
+def progress(page, context="Item"):
+    ready(page, context).keyboard.press("[")
     expect(page.locator(".tiles")).to_be_visible()
     cards = page.locator(".tiles .card").all()
     return {c.locator("h2").text_content(): c.locator("strong").text_content() for c in cards}

@@ -1,5 +1,6 @@
 """How texts and figures are drawn. Every answer here is scripted."""
 
+import alkit
 from alkit._project import NoLabel
 from tests.web.steps import between, expect, press, progress, queue_up, ready
 
@@ -108,3 +109,25 @@ def test_old_rounds_unseen_classes_and_a_rule_alone_mislead_nobody(new_app, visi
     status["advice"] = "You can stop. The budget is spent."
     page.locator("#to-progress").click()
     expect(page.locator("#can-stop")).to_be_visible()
+
+
+def test_a_labelers_accuracy_stands_beside_the_models(new_app, visit, tmp_path):
+    app, _ = audited(new_app)
+    with alkit.Project(tmp_path / "orders.alkit") as project:
+        rows = [{"text": row["text"], "label": "food"} for row in project.records()]
+        project.add(rows, machine="<b>rules</b>")
+        status = project.status()
+    [labeler], tiles = status["labelers"], progress(page := visit(app))
+    assert tiles["Accuracy: labeler <b>rules</b>"] == f"{labeler['accuracy']['estimate']:.0%}"
+    assert tiles["Accuracy"] == f"{status['accuracy']['estimate']:.0%}"
+    card = page.locator("#progress-view > .card", has_text=labeler["in_words"])
+    expect(card.locator("li")).to_contain_text("parcel taken for food")
+
+
+def test_review_shows_where_a_long_text_has_changed(new_app, tmp_path):
+    app, _ = new_app(["a box"])
+    with alkit.Project(tmp_path / "orders.alkit") as project:
+        project.add([{"id": 7, "text": "hay " * 200 + "pizza", "label": "food"}], id="id")
+        project.add([{"id": 7, "text": "hay " * 200 + "parcel", "label": "food"}], id="id")
+    [row] = app.test_client().get("/api/review").json["rows"]
+    assert (row["text"][-10:], row["was"][-9:]) == ("hay parcel", "hay pizza")

@@ -19,3 +19,15 @@ def field(name: str, *kinds: type, optional: bool = False) -> Any:
     if type(value) not in kinds or (type(value) is int and abs(value) >= 2**63):
         raise InputError(f"the request has no valid {name}. Reload the page.")
     return value
+
+
+def annotator() -> str | None:
+    given: str | None = field("annotator", str, optional=True)
+    return given
+
+
+def offset() -> int:
+    given: int = field("offset", int, optional=True) or 0
+    if given < 0:
+        raise InputError("the request has no valid offset. Reload the page.")
+    return given

@@ -10,8 +10,9 @@ from typing import Any
 from flask import Flask
 
 from alkit._contracts.errors import InputError
-from alkit._frontends.web.fields import field
+from alkit._frontends.web.fields import annotator, field, offset
 from alkit._frontends.web.guards import guarded_app
+from alkit._frontends.web.screening import add_routes
 from alkit._project import Background, Desk, Item, NoLabel, folded
 
 _Reply = dict[str, Any]
@@ -38,14 +39,13 @@ class _Browsers:
 
 def labeling_app(name: str, desk: Desk, background: Background, token: str | None) -> Flask:
     app, browsers = guarded_app("labeling.html", token), _Browsers()
-    task = desk.task
-
-    def annotator() -> str | None:
-        given: str | None = field("annotator", str, optional=True)
-        return given
+    task, screening = desk.task, desk.screening
 
     def seat() -> str:
         return field("browser", str, optional=True) or ""
+
+    def details(item_id: int) -> _Reply:
+        return {"record": screening.details(item_id, annotator())} if screening else {}
 
     @app.get("/api/pulse")
     def pulse() -> _Reply:
@@ -54,6 +54,7 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
             "classes": [str(label) for label in desk.classes()],
             "descriptions": [(str(name), said) for name, said in desk.descriptions().items()],
             "keywords": desk.keywords(),
+            "keywords_against": desk.keywords(against=True),
             "task": task.name,
             "several": task.several,
         }
@@ -67,7 +68,7 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
         history = desk.history(annotator(), limit=_HISTORY_ROWS, seat=seat())
         return overview | {
             "name": name,
-            "item": _shown(items[0]) if items else None,
+            "item": _shown(items[0]) | details(items[0].id) if items else None,
             "history": [_brief(row) for row in history],
             "training": background.training,
             "training_error": background.error,
@@ -117,20 +118,21 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
     def set_keywords() -> _Reply:
         words, before = field("keywords", str), field("before", str, optional=True)
         old = None if before is None else before.splitlines()
-        desk.set_keywords(words.splitlines(), before=old)
+        against = bool(field("against", bool, optional=True))
+        desk.set_keywords(words.splitlines(), before=old, against=against)
         return turn()
 
     @app.post("/api/text")
     def whole_text() -> _Reply:
-        return {"text": desk.text(field("id", int))}
+        return {"text": desk.text(item_id := field("id", int))} | details(item_id)
 
     @app.post("/api/search")
     def search() -> _Reply:
         """The total is null while more rows follow, since counting them takes longer."""
-        words, offset = field("words", str), _offset()
-        rows = desk.search(words, limit=_PAGE_ROWS + 1, offset=offset, annotator=annotator())
+        words, start = field("words", str), offset()
+        rows = desk.search(words, limit=_PAGE_ROWS + 1, offset=start, annotator=annotator())
         more = len(rows) > _PAGE_ROWS
-        total = None if more or (offset and not rows) else offset + len(rows)
+        total = None if more or (start and not rows) else start + len(rows)
         return _page([_brief(row, words) for row in rows[:_PAGE_ROWS]], more, total)
 
     @app.post("/api/matches")
@@ -139,8 +141,8 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
 
     @app.post("/api/skipped")
     def skipped() -> _Reply:
-        rows, total = desk.skipped(annotator(), limit=_PAGE_ROWS, offset=_offset())
-        return _page([_brief(row) for row in rows], _offset() + len(rows) < total, total)
+        rows, total = desk.skipped(annotator(), limit=_PAGE_ROWS, offset=offset())
+        return _page([_brief(row) for row in rows], offset() + len(rows) < total, total)
 
     @app.get("/api/review")
     def review() -> _Reply:
@@ -151,14 +153,9 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
     def status() -> _Reply:
         return desk.status()
 
+    if screening:
+        add_routes(app, screening, turn)
     return app
-
-
-def _offset() -> int:
-    offset: int = field("offset", int, optional=True) or 0
-    if offset < 0:
-        raise InputError("the request has no valid offset. Reload the page.")
-    return offset
 
 
 def _page(rows: list[_Reply], more: bool, total: int | None) -> _Reply:

@@ -12,11 +12,11 @@ from alkit._project.labels.answers import text_id_of
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import enrolled, known_as
 from alkit._project.screening import duplicates
-from alkit._project.screening.blinding import is_hidden_from
+from alkit._project.screening.blinding import is_for_two, is_hidden_from
 from alkit._project.screening.intake import paper_of
 from alkit._project.screening.progress import progress
 from alkit._project.screening.report import report
-from alkit._project.store import citations, notes, settings
+from alkit._project.store import answers, citations, notes, settings
 from alkit._project.store.file import Store
 
 MAX_NOTE_CHARS = 10_000
@@ -34,13 +34,17 @@ class ScreeningDesk:
         """The record's citation and `journal`, one's own `note`, and others' `notes`.
 
         A duplicate supplies the authors, the year or the DOI where the record lacks them.
+        `for_two` says that two are to read it, and `blind` that only the other has so far.
         """
         with self._store.read() as db:
             text_id, name = text_id_of(db, item_id), known_as(db, annotator).name
             members = sorted(citations.of_text(db, text_id), key=lambda m: m.item_id != item_id)
             written = notes.of_text(db, text_id)
             own = written.pop(name, "")
-            others = {} if is_hidden_from(db, text_id, name) else written
+            hidden = is_hidden_from(db, text_id, name)
+            others = {} if hidden else written
+            blind = hidden and bool(answers.labelers(db, text_id))
+            screeners = {"for_two": is_for_two(db, text_id), "blind": blind}
         cited = [paper_of(member).citation._asdict() for member in members]
         filled = {
             field: next((each[field] for each in cited if each[field]), cited[0][field])
@@ -50,6 +54,7 @@ class ScreeningDesk:
         return {
             **cited[0],
             **filled,
+            **screeners,
             "journal": cell_text(next(filter(None, map(fields.get, _JOURNALS.split())), "")),
             "note": own,
             "notes": [{"annotator": who, "note": note} for who, note in others.items()],

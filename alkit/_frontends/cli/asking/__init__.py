@@ -2,9 +2,10 @@
 
 from alkit._frontends.cli.asking.label_sets import LabelSets
 from alkit._frontends.cli.asking.one_label import OneLabel
+from alkit._frontends.cli.asking.screening import Screening
 from alkit._project import Desk
 
-_BY_TASK = {"multi_label": LabelSets}
+_BY_TASK = {"multi_label": LabelSets, "screening": Screening}
 
 
 def asker_for(desk: Desk, annotator: str | None) -> OneLabel:

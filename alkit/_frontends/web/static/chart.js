@@ -1,10 +1,10 @@
 // The accuracy estimate and its interval, by the number of labels.
 import { number, percent } from "./dom.js";
 
-const HEIGHT = 220;
-const MARGIN = { left: 42, right: 10, top: 10, bottom: 26 };
+export const HEIGHT = 220;
+export const MARGIN = { left: 42, right: 10, top: 10, bottom: 26 };
 
-function shape(tag, attributes, ...children) {
+export function shape(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   made.append(...children);

@@ -1,4 +1,4 @@
-// The keyboard. No command is a letter, so that any letter can start a class's name.
+// The keyboard. Where there are classes to find, no command is a letter, so that any letter can start a name.
 import { $, tell } from "./dom.js";
 import * as label from "./label-view.js";
 import { task } from "./task.js";
@@ -43,6 +43,7 @@ function commandFor(event) {
 
 export function onKey(event) {
   if (event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]")) return;
+  if (event.target.matches("textarea")) return;
   const command = commandFor(event);
   // A held key must not answer texts that nobody has read.
   if (command || (event.repeat && event.key === "Enter")) event.preventDefault();

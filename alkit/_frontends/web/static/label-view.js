@@ -46,7 +46,7 @@ export function draw() {
     $("text").scrollTop = 0;
     if ($("context").getBoundingClientRect().top < 0) scrollTo(0, 0);
     picker.clear();
-    if (!document.activeElement.matches("#classes :focus-visible")) focusText();
+    if (!document.activeElement.matches("#classes :focus-visible, #note")) focusText();
   }
 }
 
@@ -110,7 +110,7 @@ export async function undo() {
   if (desk.busy) return tell("Still saving, so nothing was taken back.");
   if (opened || !desk.turn?.history.length || !(await desk.send("undo"))) return;
   const { undone } = desk.turn;
-  tell(`Took back ${answerOf(undone) ?? "the skip"} for item ${undone.id}: “${opening(undone.text)}”`);
+  tell(`Took back ${answerOf(undone) ?? "the skip"} for ${task.noun.toLowerCase()} ${undone.id}: “${opening(undone.text)}”`);
 }
 
 /** Scrolls to the first highlight that is not yet in full view, or else back to the first. */
@@ -126,15 +126,15 @@ export function toggleHighlights() {
   draw();
 }
 
-export async function editKeywords() {
-  const before = desk.turn.keywords.join("\n");
+export async function editKeywords({ title = "Keywords", against = false } = {}) {
+  const before = desk.turn[against ? "keywords_against" : "keywords"].join("\n");
   const keywords = await ask({
-    title: "Keywords",
+    title,
     detail: "One on each line. Whole words are marked, for everyone in the project. Ctrl+Enter saves.",
     value: before,
     lines: 8,
   });
-  if (keywords !== null) await desk.send("keywords", { keywords, before });
+  if (keywords !== null) await desk.send("keywords", { keywords, before, against });
 }
 
 views.onOpen.label = (row = null) => {
@@ -151,4 +151,4 @@ $("no-class").onclick = noClassFits;
 $("undo").onclick = undo;
 $("back").onclick = leave;
 $("toggle-highlights").onclick = toggleHighlights;
-$("edit-keywords").onclick = editKeywords;
+$("edit-keywords").onclick = () => editKeywords();

@@ -73,7 +73,7 @@ document.addEventListener("click", (event) => {
   if (event.detail && event.target.closest("button")) focusText();
 });
 // The second click of a double click would land on the next text.
-for (const id of ["classes", "suggestion", "skip", "no-class", "confirm", "none"]) {
+for (const id of ["classes", "suggestion", "skip", "no-class", "confirm", "none", "decisions"]) {
   $(id).addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
 }
 

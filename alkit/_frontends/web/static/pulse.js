@@ -17,7 +17,7 @@ export function watchOthers(onChange) {
     const [stale, changed] = [differ(turn), differ(known ?? turn)];
     known = now;
     // Only a whole turn has the suggestion and the history under their new names.
-    if (["classes", "descriptions", "keywords"].some((key) => stale.includes(key))) await desk.refresh();
+    if (["classes", "descriptions", "keywords", "keywords_against"].some((key) => stale.includes(key))) await desk.refresh();
     else Object.assign(turn, now, { shared: turn.shared || now.shared });
     onChange(new Set([...stale, ...changed]));
   }

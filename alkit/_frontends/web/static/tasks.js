@@ -1,9 +1,10 @@
 // The one place that chooses by the project's task.
 import { labelSets } from "./label-sets.js";
 import { oneLabel } from "./one-label.js";
+import { screening } from "./screening.js";
 import { task } from "./task.js";
 
-const TASKS = { multi_label: labelSets };
+const TASKS = { multi_label: labelSets, screening };
 
 Object.assign(task, oneLabel);
 

@@ -1,0 +1,99 @@
+"""Asking whether a record is relevant, with its details and the rule's verdict."""
+
+import re
+from typing import Any
+
+import click
+
+from alkit._contracts.errors import InputError
+from alkit._frontends.cli.asking.one_label import OneLabel, Reply
+from alkit._frontends.cli.console import printable, say
+from alkit._frontends.cli.screening import progress_lines
+from alkit._io.formats.bibliographic.decisions import IRRELEVANT, RELEVANT
+from alkit._project import Desk, Item
+
+_KEYS = (
+    "Type r for relevant, or i for irrelevant. /note TEXT saves your note on the record.\n"
+    "/s skips, /u undoes, /q quits, and /? shows this again."
+)
+_DECISIONS = {
+    typed: decision
+    for number, decision in enumerate((RELEVANT, IRRELEVANT), 1)
+    for typed in (decision, decision[0], str(number))
+}
+_AUTHORS_NAMED = 6
+
+
+class Screening(OneLabel):
+    preparing = (
+        "\nThe model is still preparing its ranking. You can start now:\n"
+        "until it is ready, records come at random."
+    )
+
+    def __init__(self, desk: Desk, annotator: str | None) -> None:
+        super().__init__(desk, annotator)
+        assert desk.screening
+        self._screening, self._advice = desk.screening, ""
+
+    def keys(self) -> str:
+        about = self.desk.descriptions().get(RELEVANT)
+        return f"{_KEYS}\nThe review: {about}" if about else _KEYS
+
+    def show(self, item: Item) -> None:
+        record = self._screening.details(item.id, self.annotator)
+        # The counts would give away what the first screener has just decided.
+        if not record["blind"]:
+            say(f"\n{self._standing(repeat=False)}")
+        title = record["title"]
+        rest = item.text.removeprefix(title) if item.text.startswith(title) else record["abstract"]
+        click.echo(f"\nRecord {item.id}: {self._marked(title, bold=True) or '(no title)'}")
+        if byline := _byline(record):
+            say(byline)
+        click.echo(self._marked(rest.strip()) or "(no abstract)")
+        for other in record["notes"]:
+            say(f"Note by {other['annotator'] or 'unnamed'}: {other['note']}")
+        if record["note"]:
+            say(f"Your note: {record['note']}")
+        if record["for_two"] and not self.annotator:
+            say("This record is for two screeners. Without --annotator, no second one is asked.")
+
+    def prompt(self, item: Item) -> str:
+        return "r or i > "
+
+    def reply(self, item: Item, typed: str) -> Reply:
+        command, _, words = typed.partition(" ")
+        if command == "/note":
+            self._screening.set_note(item.id, words, self.annotator)
+            say("The note is saved." if words else "You have no note on this record now.")
+            return None
+        if typed.casefold() not in _DECISIONS:
+            raise InputError("Type r for relevant, i for irrelevant, or /note and your note.")
+        return _DECISIONS[typed.casefold()]
+
+    def closing(self) -> str:
+        return f"{self._standing(repeat=True)}\nAll is saved."
+
+    def _standing(self, *, repeat: bool) -> str:
+        progress = self._screening.progress()
+        counts, advice = " ".join(progress_lines(progress["screening"])), progress["advice"]
+        is_news = advice != self._advice or advice.startswith("You can stop")
+        self._advice = advice
+        return f"{counts}\n{advice}" if repeat or is_news else counts
+
+    def _marked(self, text: str, *, bold: bool = False) -> str:
+        colors = dict.fromkeys(self.desk.keywords(), "green")
+        colors |= dict.fromkeys(self.desk.keywords(against=True), "red")
+        folded = {word.casefold(): color for word, color in colors.items()}
+        words = "|".join(map(re.escape, sorted(colors, key=len, reverse=True))) or "(?!)"
+        parts = re.split(rf"(?<!\w)({words})(?!\w)", printable(text), flags=re.IGNORECASE)
+        return "".join(
+            click.style(part, fg=folded.get(part.casefold()), bold=bold or None)
+            for part in filter(None, parts)
+        )
+
+
+def _byline(record: dict[str, Any]) -> str:
+    named, others = record["authors"][:_AUTHORS_NAMED], len(record["authors"][_AUTHORS_NAMED:])
+    authors = "; ".join(named) + f" and {others:,} more" * bool(others)
+    doi = record["doi"] and f"doi:{record['doi']}"
+    return " | ".join(filter(None, (authors, record["journal"], record["year"], doi)))
