@@ -343,6 +343,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.classifier_tags.multi_label = task_named(self.task).several
+        tags.target_tags.single_output = not tags.classifier_tags.multi_label
         return tags
 
     def _access(self) -> ModelAccess:

@@ -43,10 +43,10 @@ class GivenClassifier:
         return not lacking(PipelineModel(self.classifier, self._task), [self._task.output, *needs])
 
     def to_train(self, needs: Sequence[type]) -> GivenModel:
-        """The model inside, where the estimator would hide its outputs or its use of the names."""
+        """The model inside, where the estimator would hide outputs, thresholds or use of names."""
         inner = self.classifier.model
         named = self._named and class_names.reads_names(resolve_model(inner, self._task))
-        return inner if named or not self.gives(needs) else self.classifier
+        return inner if named or self._task.several or not self.gives(needs) else self.classifier
 
     def _mismatch(self, declared: Sequence[Label] | None) -> str | None:
         if (own := self.classifier.task_.name) != self._task.name:

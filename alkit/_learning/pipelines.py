@@ -1,6 +1,7 @@
 """A user's scikit-learn pipeline as an alkit model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from sklearn.utils.validation import has_fit_parameter
 from alkit._contracts.capabilities import Array, Label, TrainingData
 from alkit._contracts.errors import AlkitError, InputError
 from alkit._contracts.task import Task
+from alkit._learning.pipelines_by_class import ByClass
 from alkit._plugins.spec import Spec
 
 _EMBEDDING_WIDTH = 512
@@ -28,41 +30,47 @@ class PipelineModel:
 
     def __init__(self, estimator: Any, task: Task) -> None:
         self.estimator, self._task = estimator, task
+        self._by_class: ByClass | None = None
         self.alkit_spec = Spec(type(estimator).__name__)
         if isinstance(estimator, Pipeline) and len(estimator) > 1:
             self.embeddings = self._last_step_input
+        if not task.several:
+            self.marginals = None  # type: ignore[assignment]
 
     def fit(self, data: TrainingData) -> None:
         estimator = clone(self.estimator)
         for name, value in estimator.get_params().items():
             if name.rpartition("__")[2] == "random_state" and value is None:
                 estimator.set_params(**{name: data.seed})
-        self._seen, y = np.unique(data.y, return_inverse=True)
         self._class_count, self._seed = len(data.classes), data.seed
+        weights = {} if data.sample_weight is None else {_weights_of(estimator): data.sample_weight}
+        if data.targets is not None:
+            self._fitted, self._by_class = estimator, ByClass(estimator, self._task)
+            with _training(weighted=bool(weights)):
+                self._by_class.fit(list(data.texts), data.targets, data.sample_weight)
+            return
+        self._seen, y = np.unique(data.y, return_inverse=True)
         names = np.array([data.classes[index] for index in self._seen])
         # The real labels, as an option such as class_weight may name them.
         distinct = len({type(name) for name in data.classes}) == 1
         self._targets = names if distinct else np.arange(len(names))
-        weights = {} if data.sample_weight is None else {_weights_of(estimator): data.sample_weight}
-        try:
-            # With routing on, a step takes weights only if it has asked for them.
-            with config_context(enable_metadata_routing=False if weights else None):
-                self._fitted = estimator.fit(list(data.texts), self._targets[y], **weights)
-        except AlkitError:
-            raise
-        except (ValueError, TypeError) as error:
-            cause = str(error).strip().partition("\n")[0][:200]
-            raise InputError(
-                f"the scikit-learn model could not be trained ({cause}). "
-                "It must take raw text: start its pipeline with a vectorizer."
-            ) from error
+        with _training(weighted=bool(weights)):
+            self._fitted = estimator.fit(list(data.texts), self._targets[y], **weights)
 
     def as_trained(self, classes: Sequence[Label]) -> Self:
         """In place of `fit`: keep what the estimator has learnt. `classes` include all of its."""
         self._fitted, self._targets = self.estimator, self.estimator.classes_
         self._seen = np.array([classes.index(name) for name in self._targets.tolist()])
         self._class_count = len(classes)
+        if self._task.several:
+            self.thresholds = np.ones(len(classes))
+            self.thresholds[self._seen] = self.estimator.thresholds_
         return self
+
+    def marginals(self, texts: Sequence[str]) -> Array:
+        if self._by_class:
+            return self._by_class.marginals(texts)
+        return self.probabilities(texts)  # Of a trained classifier, in this model's columns.
 
     def probabilities(self, texts: Sequence[str]) -> Array:
         fitted = self._fitted
@@ -88,6 +96,22 @@ class PipelineModel:
             )
             features = projection.fit_transform(features)
         return np.asarray(features.toarray() if sparse.issparse(features) else features)
+
+
+@contextmanager
+def _training(*, weighted: bool) -> Iterator[None]:
+    try:
+        # With routing on, a step takes weights only if it has asked for them.
+        with config_context(enable_metadata_routing=False if weighted else None):
+            yield
+    except AlkitError:
+        raise
+    except (ValueError, TypeError) as error:
+        cause = str(error).strip().partition("\n")[0][:200]
+        raise InputError(
+            f"the scikit-learn model could not be trained ({cause}). "
+            "It must take raw text: start its pipeline with a vectorizer."
+        ) from error
 
 
 def _weights_of(estimator: Any) -> str:

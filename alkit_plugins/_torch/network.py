@@ -18,6 +18,7 @@ class Network(nn.Module):
     """Maps a batch of items, one per text, to a `Pass`. An item's cost is its `len`."""
 
     head: nn.Linear
+    head_scale = 1.0  # What the head's output is multiplied by.
 
     def forward(self, items: Sequence[Any]) -> Pass:
         raise NotImplementedError

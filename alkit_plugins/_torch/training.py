@@ -16,6 +16,7 @@ from alkit_plugins._torch.batching import TokenBudget, by_length
 from alkit_plugins._torch.network import Network
 
 _MAX_GRADIENT_NORM = 1.0
+_MOST_LIFT = 10
 
 
 @torch.enable_grad()
@@ -36,17 +37,23 @@ def train(
     """Minimise cross-entropy with Adam, and return each epoch's mean loss.
 
     Args:
+        y: Class indices, or for several classes a text, a matrix of 1, 0 and NaN for unknown.
         trust: Each item's weight in the loss, above zero. Only their ratios matter.
         decay: The share of the steps, at the end, over which the learning rate falls to zero.
-        balanced: Weight each class by the inverse of its frequency.
+        balanced: Weight each class by the inverse of its frequency. With a matrix, rare classes are
+            always lifted, or the network would learn to say no to all.
         roll_back: End with the weights of the epoch that had the lowest loss.
         stop_loss: Stop after an epoch whose loss is below this.
     """
     device = network.head.weight.device
     trust = np.ones(len(y)) if trust is None else trust
     trust = trust / trust.mean()
-    weights = torch.tensor(class_balanced(y, trust) if balanced else trust).float().to(device)
-    targets = torch.tensor(y, device=device)
+    weights = (
+        torch.tensor(class_balanced(y, trust) if balanced and y.ndim == 1 else trust)
+        .float()
+        .to(device)
+    )
+    targets = torch.tensor(y if y.ndim == 1 else _yes_and_no(y), device=device)
     parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
     optimizer = torch.optim.Adam(parameters, learning_rate, fused=True)
     steps, step = epochs * math.ceil(len(items) / batch_size), 0
@@ -90,11 +97,27 @@ def _backward(
     for part in by_length([len(item) for item in items], budget):
         with hardware.autocast():
             logits = network([items[index] for index in part]).logits
-        each = nn.functional.cross_entropy(logits.float(), targets[part], reduction="none")
-        loss = each @ weights[part]
+        loss = _losses(logits.float(), targets[part]) @ weights[part]
         (loss / len(items)).backward()
         total += loss.detach()
     return total
+
+
+def lifts(targets: Array) -> Array:
+    """How much a yes weighs against a no, for each class."""
+    yes, no = (targets == 1).sum(axis=0), (targets == 0).sum(axis=0)
+    return np.asarray(np.sqrt((no + 1) / (yes + 1)).clip(1, _MOST_LIFT), np.float32)
+
+
+def _yes_and_no(targets: Array) -> Array:
+    """The weight of each, shaped (texts, 2, classes). An unknown class has neither."""
+    return np.stack([(targets == 1) * lifts(targets), targets == 0], axis=1)
+
+
+def _losses(logits: Tensor, targets: Tensor) -> Tensor:
+    if targets.ndim == 1:
+        return nn.functional.cross_entropy(logits, targets, reduction="none")
+    return (targets * nn.functional.softplus(torch.stack([-logits, logits], dim=1))).sum((1, 2))
 
 
 def _clip(parameters: list[nn.Parameter]) -> None:

@@ -2,9 +2,16 @@ import json
 
 import numpy as np
 import pytest
+from sklearn.base import clone
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.model_selection import KFold, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MultiLabelBinarizer
+from sklearn.svm import LinearSVC
 
 import alkit
 from tests.samples import TOPICS, tagged
@@ -15,6 +22,9 @@ MATRIX, NEW_MATRIX = map(MultiLabelBinarizer(classes=CLASSES).fit_transform, (LI
 SPECS = [
     "tfidf",
     "fusion(encoder={!r})",
+    "tuned(encoder={!r}, epochs=2)",
+    "transformer(checkpoint={!r}, epochs=30, learning_rate=0.004)",
+    "hbm(encoder={!r}, encoder_layers=[0], epochs=2)",
 ]
 
 
@@ -63,6 +73,44 @@ def test_cross_validation_takes_a_matrix_or_lists():
     assert cross_val_score(classifier(), TEXTS, MATRIX, cv=2, scoring="f1_macro").min() > 0.8
     by_lists = cross_val_score(classifier(), TEXTS, LISTS, cv=KFold(2))
     np.testing.assert_allclose(by_lists, cross_val_score(classifier(), TEXTS, MATRIX, cv=2))
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        LinearSVC(),
+        OneVsRestClassifier(LogisticRegression(C=30)),
+        MultiOutputClassifier(LogisticRegression(C=30)),
+        ClassifierChain(LogisticRegression(C=30)),
+    ],
+)
+def test_a_pipeline_predicts_as_it_would_alone(last):
+    pipeline = make_pipeline(TfidfVectorizer(), last)
+    alone = make_pipeline(TfidfVectorizer(), OneVsRestClassifier(last))
+    expected = clone(alone if isinstance(last, LinearSVC) else pipeline).fit(TEXTS, MATRIX)
+    given = classifier(pipeline).fit(TEXTS, np.c_[np.zeros(len(TEXTS)), MATRIX]).predict(NEW)
+    np.testing.assert_array_equal(given, np.c_[np.zeros(len(NEW)), expected.predict(NEW)])
+
+
+def test_a_trained_classifier_starts_a_learner_with_its_own_thresholds():
+    trained, seen = classifier().fit(TEXTS, LISTS), []
+
+    class Records:
+        needs, needs_labels = (alkit.Marginals,), False
+
+        def query(self, pool, n):
+            given = pool.marginals() > pool.thresholds()
+            seen.append(given.sum(axis=0).tolist())
+            return range(n)
+
+    learner = alkit.Learner(
+        NEW, classes=["new", *CLASSES], model=trained, strategy=Records(), task="multi_label"
+    )
+    learner.query(1)
+    assert seen == [[0, *(trained.predict_proba(NEW) > trained.thresholds_).sum(axis=0)]]
+    with pytest.warns(alkit.AlkitWarning, match="set aside"):
+        learner.teach(range(30), NEW_LISTS[:30])
+    assert learner.classifier.classes_.tolist() == ["new", *CLASSES]
 
 
 def test_a_handful_of_texts_is_learnt_by_heart():

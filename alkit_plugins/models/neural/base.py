@@ -10,15 +10,16 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_model, save_model
 
-from alkit import progress
+from alkit import TrainingData, progress
 from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._text.sentences import scored_spans
 from alkit_plugins._torch import hardware
 from alkit_plugins._torch.batching import TokenBudget
 from alkit_plugins._torch.gradients import expected_lengths
 from alkit_plugins._torch.network import Network, Pass
-from alkit_plugins._torch.training import train
+from alkit_plugins._torch.training import lifts, train
 from alkit_plugins.models.activation import LogitModel
+from alkit_plugins.models.neural import multi_label
 
 _N = TypeVar("_N", bound=Network)
 _TEXTS_IN_MEMORY = 4096
@@ -84,17 +85,67 @@ class NeuralModel(LogitModel, Generic[_N]):
 
     def save(self, folder: Path) -> None:
         save_model(self.network, str(folder / WEIGHTS))
+        self.save_thresholds(folder)
 
     def train_network(self, network: _N, items: Sequence[Any], y: Array, **how: Any) -> None:
         """`how` holds any further options of `train`."""
-        self.network = network.to(hardware.device())
+        self.network, self.thresholds = network.to(hardware.device()), None
         how |= {"epochs": self.epochs, "batch_size": self.batch_size}
         self.losses = train(network, items, y, learning_rate=self.learning_rate, **how)
+
+    def train_for_several(
+        self, network: _N, items: Sequence[Any], data: TrainingData, trust: Array, **how: Any
+    ) -> Array:
+        """`train_network` on `data.targets`. Returns the rows that it left for `refit_head`."""
+        assert data.targets is not None
+        rest, held = multi_label.held_out(len(items), data.seed)
+        items, targets = [items[row] for row in rest], data.targets[rest]
+        self.start_head(network, items, targets, trust[rest])
+        self.train_network(network, items, targets, trust=trust[rest], **how)
+        return held
+
+    def start_head(self, network: _N, items: Sequence[Any], targets: Array, trust: Array) -> None:
+        """At each class's odds, so that the first steps need not learn those."""
+        yes, no = lifts(targets) * (targets == 1).sum(axis=0), (targets == 0).sum(axis=0)
+        slopes = network.head.weight.detach().cpu().numpy().T
+        multi_label.set_head(network, slopes, np.log((yes + 1) / (no + 1)))
+
+    def refit_head(
+        self,
+        data: TrainingData,
+        trust: Array,
+        held: Array,
+        others: Callable[[list[str]], Sequence[Any]] = lambda _: (),
+    ) -> list[Array]:
+        """Sets the head and the thresholds, and returns the slopes on the `others` views."""
+        assert data.targets is not None
+        texts = [*data.texts, *data.unlabeled[: multi_label.UNLABELED_FOR_THRESHOLDS]]
+        head = multi_label.fit_head(
+            self._head_inputs(texts), data.targets, trust, held, others(texts)
+        )
+        multi_label.set_head(self.network, head.slopes, head.bias)
+        self.thresholds = head.thresholds
+        return head.others
+
+    @torch.no_grad()
+    def _head_inputs(self, texts: Sequence[str]) -> Array:
+        forward, seen = self._forward_for(len(texts)), list[torch.Tensor]()
+
+        def inputs(items: list[Any]) -> Array:
+            forward(items)
+            return seen.pop().float().cpu().numpy()
+
+        hook = self.network.head.register_forward_pre_hook(lambda _, given: seen.append(given[0]))
+        with hook, hardware.autocast():
+            return np.array(self.each("Calibrating", texts, inputs))
 
     def load_network(self, folder: Path, build: Callable[[int], _N]) -> None:
         """`build` is given the number of classes."""
         with hardware.seeded(0):
             network = build(saved_shape(folder, "head.weight")[0])
+        self.load_thresholds(folder)
+        if self.thresholds is not None:  # Such a head always has a bias.
+            network.head.bias = torch.nn.Parameter(torch.zeros(len(self.thresholds)))
         load_model(network, folder / WEIGHTS)
         self.network = network.to(hardware.device()).eval()
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -15,6 +15,8 @@ from alkit_plugins._text.sentences import first_sentences, sentences
 from alkit_plugins._torch import hardware
 from alkit_plugins._vectors.frozen import EncodingJob, FrozenEncoder
 from alkit_plugins._vectors.pinning import PinnedEncoder
+from alkit_plugins.models.activation import MultiLabel
+from alkit_plugins.models.neural import hbm_words
 from alkit_plugins.models.neural.base import NeuralModel, saved_shape
 from alkit_plugins.models.neural.hbm_blend import blend
 from alkit_plugins.models.neural.hbm_network import Architecture, Document, HbmNetwork
@@ -24,7 +26,7 @@ from alkit_plugins.options import Count, Layers, NonNegative, Positive
 
 
 @dataclass
-class HierarchicalBert(PinnedEncoder, Architecture, NeuralModel[HbmNetwork]):
+class HierarchicalBert(PinnedEncoder, Architecture, NeuralModel[HbmNetwork], MultiLabel):
     """A small transformer over a document's frozen, cached sentence vectors.
 
     Attributes:
@@ -62,15 +64,13 @@ class HierarchicalBert(PinnedEncoder, Architecture, NeuralModel[HbmNetwork]):
         with hardware.seeded(data.seed):
             network = HbmNetwork(self, items[0].vectors.shape[1:], len(data.classes))
             network.learn_scale(items)
-            self.train_network(
-                network,
-                items,
-                data.y,
-                trust=trust,
-                balanced=self.balanced,
-                roll_back=self.roll_back,
-                stop_loss=self.stop_loss,
-            )
+            how = {"roll_back": self.roll_back, "stop_loss": self.stop_loss}
+            if data.targets is not None:
+                self._finish_several(
+                    data, trust, self.train_for_several(network, items, data, trust, **how)
+                )
+                return
+            self.train_network(network, items, data.y, trust=trust, balanced=self.balanced, **how)
         if self._has_words():
             self._add_words(data, items, trust / trust.mean())
 
@@ -94,14 +94,28 @@ class HierarchicalBert(PinnedEncoder, Architecture, NeuralModel[HbmNetwork]):
         return np.array(self.each("Features", texts, means))
 
     def explanations(
-        self, texts: Sequence[str], *, layer: int | None = None, head: int | None = None
+        self,
+        texts: Sequence[str],
+        *,
+        layer: int | None = None,
+        head: int | None = None,
+        label: int | None = None,
     ) -> list[list[tuple[int, int, float]]]:
         """The attention that each sentence receives: a column sum.
 
         By default it is averaged over the layers, since training sometimes leaves a single layer
         attending to the sentences that matter least. The word view then has its share of the
-        scores too. A layer or a head gives attention alone.
+        scores too. A layer or a head gives attention alone. Attention is the same for every
+        class, so for a `label` the word view has all of the scores, if any word favours it.
         """
+        view = self.word_view if layer is None and head is None else None
+        if label is not None:
+            if view is None:
+                raise AlkitError(
+                    "hbm's highlights for a class come from its words. Leave out label, "
+                    "or else train with words=True and leave out layer and head."
+                )
+            view = replace(view, share=1.0)
         chosen = (layer or 0, self.layers), (head or 0, self.heads)
         if not all(-count <= index < count for index, count in chosen):
             raise AlkitError(
@@ -112,16 +126,17 @@ class HierarchicalBert(PinnedEncoder, Architecture, NeuralModel[HbmNetwork]):
         def received(items: list[Document]) -> Array:
             with hardware.autocast():
                 rows, attentions, layout = self.network.read(items)
-                predicted = self.network.decide(items, rows, layout).logits.argmax(1).tolist()
+                logits = self.network.decide(items, rows, layout).logits.float().cpu().numpy()
+            about = self.foremost(self.activate(logits)) if label is None else [label] * len(items)
             by_layer = torch.stack(attentions).float()
             attention = by_layer.mean(0) if layer is None else by_layer[layer]
             attention = attention.mean(1) if head is None else attention[:, head]
             sums: Array = (attention * layout.mask[:, :, None]).sum(1).cpu().numpy()
-            if self.word_view is not None and layer is None and head is None:
-                for item, row, label in zip(items, sums, predicted, strict=True):
+            if view is not None:
+                for item, row, column in zip(items, sums, about, strict=True):
                     assert item.word_logits is not None
                     read = slice(len(item))
-                    row[read] = self.word_view.highlights(row[read], item.word_logits, label)
+                    row[read] = view.highlights(row[read], item.word_logits, column)
             return sums
 
         return self.sentence_scores(texts, received)
@@ -141,11 +156,29 @@ class HierarchicalBert(PinnedEncoder, Architecture, NeuralModel[HbmNetwork]):
         return (self.scale or self.cues) if self.words is None else self.words
 
     def _add_words(self, data: TrainingData, items: list[Document], trust: Array) -> None:
-        read = [" ".join(sentences(text)[: self.max_sentences]) for text in data.texts]
+        read = self._read(data.texts)
         means = np.array([item.vectors.mean(0, np.float32) for item in items])
         weights = class_balanced(data.y, trust) if self.balanced else trust
         factor, self.word_view = blend(read, means, data.y, weights, len(data.classes), data.seed)
         self.network.head.weight.data *= factor
+
+    def _finish_several(self, data: TrainingData, trust: Array, held: Array) -> None:
+        """The head and the word view are one ridge regression, in which each has half."""
+        if not self._has_words():
+            self.refit_head(data, trust, held)
+            return
+        columns, counts = hbm_words.count(self._read(data.texts))
+        idf = 1 + np.log((1 + len(data.texts)) / (1 + counts.sign().sum(axis=0)))
+
+        def words(texts: list[str]) -> list[Any]:
+            counted = hbm_words.count_in(self._read(texts), columns)
+            return [hbm_words.weighted_rows(counted, idf).astype(np.float32)]
+
+        [slopes] = self.refit_head(data, trust, held, words)
+        self.word_view = WordView(columns, idf, slopes, np.zeros(len(data.classes)), share=0.5)
+
+    def _read(self, texts: Sequence[str]) -> list[str]:
+        return [" ".join(sentences(text)[: self.max_sentences]) for text in texts]
 
     def _frozen(self) -> FrozenEncoder:
         return self.frozen(self.encoder_layers)

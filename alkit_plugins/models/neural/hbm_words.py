@@ -35,6 +35,11 @@ def count(texts: Sequence[str]) -> tuple[dict[str, int], sparse.csr_array]:
     return columns, _counted(found, max(len(columns), 1))
 
 
+def count_in(texts: Sequence[str], columns: Mapping[str, int]) -> sparse.csr_array:
+    found = [[columns[word] for word in words_of(text) if word in columns] for text in texts]
+    return _counted(found, max(len(columns), 1))
+
+
 def learn(counts: sparse.csr_array, y: Array, weights: Array, classes: int) -> tuple[Array, Array]:
     """Each word's importance, and its slope for each class.
 

@@ -18,6 +18,7 @@ from alkit_plugins._torch import checkpoints, hardware, sources, stock
 from alkit_plugins._torch.encoder import Encoder
 from alkit_plugins._torch.network import Network, Pass, initialize
 from alkit_plugins._vectors.frozen import FrozenEncoder
+from alkit_plugins.models.activation import MultiLabel
 from alkit_plugins.models.neural.base import NeuralModel
 from alkit_plugins.models.weighting import weighted
 from alkit_plugins.options import Count, MaxLength, Positive, Share
@@ -61,7 +62,7 @@ def _filler(items: Sequence[Sequence[int]]) -> list[Sequence[int]]:
 
 
 @dataclass
-class Transformer(NeuralModel[SequenceClassifier]):
+class Transformer(NeuralModel[SequenceClassifier], MultiLabel):
     """Fine-tunes an encoder, starting from its pretrained weights on every fit.
 
     Attributes:
@@ -101,10 +102,13 @@ class Transformer(NeuralModel[SequenceClassifier]):
             self.network = network
             self._use_tokenizer(self.checkpoint)
             items = self.prepare(data.texts)
+            how = {"decay": self.decay, "roll_back": self.roll_back}
             with network.encoder.only_words(items):
-                self.train_network(
-                    network, items, data.y, trust=trust, decay=self.decay, roll_back=self.roll_back
-                )
+                if data.targets is None:
+                    self.train_network(network, items, data.y, trust=trust, **how)
+                    return
+                held = self.train_for_several(network, items, data, trust, **how)
+        self.refit_head(data, trust, held)
 
     def prepare(self, texts: Sequence[str]) -> list[list[int]]:
         cased = [text.lower() for text in texts] if self.lowercase else texts

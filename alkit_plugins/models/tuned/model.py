@@ -5,7 +5,7 @@ Torch is imported only to train or load, since setting up a project needs none.
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _FILE = "tuned.json"
 _SHARE = 0.5
+_FEWEST_TO_TUNE_ON = 4
 
 
 @dataclass
@@ -41,11 +42,13 @@ class Tuned(Fusion):
 
     # It would speak of the frozen half alone.
     gradient_lengths = None  # type: ignore[assignment]
-    marginals = None  # type: ignore[assignment]
 
     def fit(self, data: TrainingData) -> None:
         super().fit(data)
         data, trust = weighted(data)
+        if data.targets is not None:
+            self._tune_for_several(data, data.targets, trust)
+            return
         labeled, y = np.unique(data.y, return_inverse=True)
         # With class names, `fusion` can start before there is anything to tune on.
         self.tuned_classes = labeled if len(labeled) > 1 else labeled[:0]
@@ -63,19 +66,19 @@ class Tuned(Fusion):
         if not len(self.tuned_classes):
             return super().probabilities_and_embeddings(texts)
         tuned, vectors = self.tuned.logits_and_embeddings(texts)
-        return self.activate(blend(super().logits(texts), tuned, self.tuned_classes)), vectors
+        return self.activate(self._blend(super().logits(texts), tuned)), vectors
 
     def dropout_samples(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
         samples = super().dropout_samples(texts, passes=passes, seed=seed)
-        return self.activate(self._joined(_log(samples), texts))
+        return self.activate(self._joined(self.deactivate(samples), texts))
 
     def shared_dropout(self, texts: Sequence[str], *, passes: int, seed: int) -> Array:
         samples = super().shared_dropout(texts, passes=passes, seed=seed).swapaxes(0, 1)
-        return self.activate(self._joined(_log(samples), texts)).swapaxes(0, 1)
+        return self.activate(self._joined(self.deactivate(samples), texts)).swapaxes(0, 1)
 
     def baseline(self) -> Array:
-        frozen, classes = super().baseline(), self.tuned_classes
-        return blend(frozen, np.zeros(len(classes)), classes) if len(classes) else frozen
+        frozen = super().baseline()
+        return self._blend(frozen, self.tuned.baseline()) if len(self.tuned_classes) else frozen
 
     def save(self, folder: Path) -> None:
         super().save(folder)
@@ -90,6 +93,25 @@ class Tuned(Fusion):
             self.tuned = self._untuned()
             self.tuned.load(folder)
 
+    def _tune_for_several(self, data: TrainingData, targets: Array, trust: Array) -> None:
+        """The tuned half knows no names, so `fusion` alone keeps the rarest classes."""
+        fewest = np.minimum((targets == 1).sum(axis=0), (targets == 0).sum(axis=0))
+        self.tuned_classes = np.flatnonzero(fewest >= _FEWEST_TO_TUNE_ON)
+        if len(self.tuned_classes):
+            classes = [data.classes[index] for index in self.tuned_classes]
+            part = replace(
+                data, classes=classes, targets=targets[:, self.tuned_classes], unlabeled=()
+            )
+            self.tuned = self._untuned()
+            self.tuned.tune_for_several(part, trust)
+
+    def _blend(self, frozen: Array, tuned: Array) -> Array:
+        if self.thresholds is None:
+            return blend(frozen, tuned, self.tuned_classes)
+        blended = frozen.copy()
+        blended[..., self.tuned_classes] += _SHARE * (tuned - frozen[..., self.tuned_classes])
+        return blended
+
     def _untuned(self) -> "TunedEncoder":
         from alkit_plugins.models.tuned.tuning import TunedEncoder
 
@@ -100,7 +122,7 @@ class Tuned(Fusion):
     def _joined(self, frozen: Array, texts: Sequence[str]) -> Array:
         if not len(self.tuned_classes):
             return frozen
-        return blend(frozen, self.tuned.logits(texts), self.tuned_classes)
+        return self._blend(frozen, self.tuned.logits(texts))
 
 
 def blend(frozen: Array, tuned: Array, classes: Array) -> Array:
@@ -110,7 +132,3 @@ def blend(frozen: Array, tuned: Array, classes: Array) -> Array:
     blended = frozen.copy()
     blended[..., classes] = mean + before - after
     return blended
-
-
-def _log(probabilities: Array) -> Array:
-    return np.asarray(np.log(np.maximum(probabilities, np.finfo(np.float32).tiny)))

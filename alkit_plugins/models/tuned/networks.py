@@ -38,6 +38,7 @@ class MeanClassifier(Network):
     """The head reads the last tuned layer's mean token, at unit length and from `center`."""
 
     center: Tensor
+    head_scale = _SHARPNESS
 
     def __init__(self, model: Any, class_count: int) -> None:
         super().__init__()

@@ -4,17 +4,19 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from alkit import AlkitWarning
+from alkit import AlkitWarning, TrainingData
 from alkit_plugins._numeric import ridge
 from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._text.tokens import Tokens
 from alkit_plugins._torch import checkpoints, hardware
+from alkit_plugins.models.neural import multi_label
 from alkit_plugins.models.neural.base import NeuralModel
 from alkit_plugins.models.tuned import adapters
 from alkit_plugins.models.tuned.networks import AdaptedClassifier, Ids, MeanClassifier
@@ -22,6 +24,7 @@ from alkit_plugins.models.tuned.networks import AdaptedClassifier, Ids, MeanClas
 _FILE = "tuning.safetensors"
 _HEAD_PENALTY = 1.0
 _DECAY = 0.7
+_SOFTENING = 0.7  # A calibrated head is so sure of its own texts that they would teach little.
 
 
 @dataclass
@@ -44,10 +47,37 @@ class TunedEncoder(NeuralModel[MeanClassifier]):
             head = ridge_head(network.start(items).cpu().numpy(), y, trust)
             network.head.weight.data.copy_(torch.from_numpy(head))
             self.train_network(network, items, y, trust=trust, decay=_DECAY, balanced=True)
-        learnt = {"head": network.head.weight.detach().cpu(), "center": network.center.cpu()}
-        learnt |= adapters.factors_of(network.adapters)
+        learnt = _learnt_by(network)
         del self.network, network, model
         self._build(learnt)
+
+    def tune_for_several(self, data: TrainingData, trust: Array) -> None:
+        with hardware.seeded(data.seed):
+            model = checkpoints.load_model(self.checkpoint)
+            network = AdaptedClassifier(model, len(data.classes)).to(hardware.device())
+            self._read_for(network)
+            held = self.train_for_several(
+                network, self.prepare(data.texts), data, trust, decay=_DECAY
+            )
+        learnt = _learnt_by(network)
+        del self.network, network, model
+        self._build(learnt)
+        self.refit_head(data, trust, held)
+        self._learnt |= _head_of(self.network)
+
+    def start_head(
+        self, network: MeanClassifier, items: Sequence[Any], targets: Array, trust: Array
+    ) -> None:
+        assert isinstance(network, AdaptedClassifier)
+        vectors = network.start(items).cpu().numpy()
+        head = multi_label.fit_head(vectors, targets, trust, np.arange(len(targets)))
+        multi_label.set_head(network, _SOFTENING * head.slopes, _SOFTENING * head.bias)
+
+    def baseline(self) -> Array:
+        """The logits of an average text."""
+        head = self.network.head
+        bias = torch.zeros(head.out_features) if head.bias is None else head.bias.detach().cpu()
+        return np.asarray(self.network.head_scale * bias.numpy())
 
     def prepare(self, texts: Sequence[str]) -> list[Ids]:
         tokens = self._tokens.of(texts)
@@ -76,11 +106,23 @@ class TunedEncoder(NeuralModel[MeanClassifier]):
         with hardware.seeded(0):
             network = MeanClassifier(model, len(learnt["head"]))
         network.head.weight.data, network.center = learnt["head"], learnt["center"]
+        if "bias" in learnt:
+            network.head.bias = torch.nn.Parameter(learnt["bias"])
         self.network, self._learnt = network.to(hardware.device()).eval(), learnt
 
     def _read_for(self, network: MeanClassifier) -> None:
         self._limit = min(self.max_length, network.encoder.max_tokens)
         self._tokens = Tokens(checkpoints.load_tokenizer(self.checkpoint), self._limit)
+
+
+def _learnt_by(network: AdaptedClassifier) -> dict[str, Tensor]:
+    factors = adapters.factors_of(network.adapters)
+    return _head_of(network) | {"center": network.center.cpu()} | factors
+
+
+def _head_of(network: MeanClassifier) -> dict[str, Tensor]:
+    parts = {"head": network.head.weight, "bias": network.head.bias}
+    return {name: part.detach().cpu() for name, part in parts.items() if part is not None}
 
 
 def ridge_head(vectors: Array, y: Array, trust: Array) -> Array:
