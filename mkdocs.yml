@@ -41,6 +41,7 @@ nav:
       - Screen records for a review: guides/screening.md
       - Act on predictions: guides/automating.md
       - Count the classes: guides/counting.md
+      - Several labels a text: guides/multi-label.md
       - Long documents and highlights: guides/long-documents.md
       - Run a highlighting study: guides/study.md
       - Write a plugin: guides/plugins.md

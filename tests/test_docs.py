@@ -35,6 +35,7 @@ def tiny_encoders(make_checkpoint):
     ("page", "printed"),
     [
         ("README.md", 1),
+        ("docs/guides/multi-label.md", 4),
         ("docs/start/python.md", 4),
         ("docs/guides/long-documents.md", 1),
         ("docs/guides/plugins.md", 3),
