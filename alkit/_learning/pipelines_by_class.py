@@ -21,7 +21,8 @@ class ByClass:
 
     def __init__(self, estimator: Any, task: Task) -> None:
         split = isinstance(estimator, Pipeline) and len(estimator) > 1
-        self.front, self.last = (estimator[:-1], estimator[-1]) if split else (None, estimator)
+        self.front: Any = estimator[:-1] if split else None
+        self.last = estimator[-1] if split else estimator
         self._task = task
 
     def fit(self, texts: list[str], targets: Array, weights: Array | None) -> None:

@@ -18,7 +18,7 @@ def answers(spec: str, rows: list[int], split: Split, seed: int) -> list[Any]:
         key = hashlib.sha256(copy_key(text).encode(errors="replace")).digest()[:8]
         rng = stream(seed, "oracle", int.from_bytes(key))
         whole = {**split.fields.get(row, {}), "text": text, "label": split.task.shown(label)}
-        answer = oracle.answer(whole, tuple(split.classes), rng)
+        answer: Any = oracle.answer(whole, tuple(split.classes), rng)
         listed = isinstance(answer, list | tuple | set | frozenset)
         names = list(answer) if listed else [answer]
         if listed != split.task.several or any(name not in split.classes for name in names):

@@ -94,10 +94,10 @@ class Fusion(Distillable, LinearModel, MultiLabel):
         self.center, self.weighting = vectors.mean(axis=0), ngrams.Weighting.learn(counted)
         self.thresholds = None
         if data.targets is not None:
-            dense, grams = self._dense_views(vectors), self.weighting.apply(counted)
-            self.mix, self.anchors, self.power = _MULTI_LABEL_MIX, dense[1][:0], 1.0
+            layers, grams = self._dense_views(vectors), self.weighting.apply(counted)
+            self.mix, self.anchors, self.power = _MULTI_LABEL_MIX, layers[1][:0], 1.0
             self.weights, self.thresholds = fit_linear(
-                dense, grams, self.mix[[0, 1, 3]], data.targets, trust, named=bool(names)
+                layers, grams, self.mix[[0, 1, 3]], data.targets, trust, named=bool(names)
             )
             return
         used = np.arange(len(texts) if len(y) <= self.guess_until else len(y) + len(names))

@@ -98,7 +98,7 @@ class Tuned(Fusion):
         fewest = np.minimum((targets == 1).sum(axis=0), (targets == 0).sum(axis=0))
         self.tuned_classes = np.flatnonzero(fewest >= _FEWEST_TO_TUNE_ON)
         if len(self.tuned_classes):
-            classes = [data.classes[index] for index in self.tuned_classes]
+            classes = [data.classes[index] for index in self.tuned_classes.tolist()]
             part = replace(
                 data, classes=classes, targets=targets[:, self.tuned_classes], unlabeled=()
             )
