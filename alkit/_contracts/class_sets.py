@@ -89,8 +89,9 @@ def _is_nested_matrix(given: Any, classes: list[Label] | None) -> bool:
     numbers = all(isinstance(c, Real | np.bool_) and (c in (0, 1) or c != c) for c in cells)
     if not numbers or len(set(map(len, given))) > 1:
         return False
-    could_name = all(list(row) == list(given[0]) and set(row) == {0, 1} for row in given)
-    return not (could_name and len(given[0]) == 2 and {0, 1} <= set(classes or (0, 1)))
+    if not all(sorted(row) == [0, 1] for row in given) or not {0, 1} <= set(classes or (0, 1)):
+        return True
+    return len(classes or (0, 1)) == 2 and len(set(map(tuple, given))) > 1
 
 
 def _as_class_set(value: Any, position: int, classes: list[Label] | None) -> ClassSet:

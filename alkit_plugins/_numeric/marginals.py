@@ -34,6 +34,8 @@ class Link(NamedTuple):
 def calibrate(scores: Array, likeness: Array, targets: Array, trust: Array, judged: Array) -> Link:
     """Each judged row's scores must come from a fit without it."""
     class_count = targets.shape[1]
+    # Heavy rows are no more evidence of how well the scores foresee a label.
+    trust = trust / max(1, trust.sum() / max(len(trust), 1))
     weights = (trust[:, None] * ~np.isnan(targets)).astype(np.float32)
     y = np.nan_to_num(targets)
     counts, known = (weights * y).sum(axis=0), weights.sum(axis=0)

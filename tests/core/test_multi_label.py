@@ -87,6 +87,19 @@ def test_the_score_is_scikit_learns_for_lists_too():
     assert fitted.score(TEXTS, lists) == fitted.score(TEXTS, truth) == accuracy_score(truth, MATRIX)
 
 
+@pytest.mark.parametrize(
+    ("classes", "rows", "expected"),
+    [
+        (None, [[0, 1], [1, 0]], [[1], [0]]),
+        (None, [[0, 1]], [[0, 1]]),
+        ([0, 1, 2], [[0, 1], [1, 0]], [[0, 1], [1, 0]]),
+        (["a", "b"], [[0, 1]], [["b"]]),
+    ],
+)
+def test_zeros_and_ones_are_a_matrix_unless_they_can_only_name_classes(classes, rows, expected):
+    assert list(map(list, ANY_OF.parse(rows, classes))) == expected
+
+
 def test_nan_in_a_matrix_reaches_the_model_as_unknown():
     rows = [[1, NAN, 0], [0, 1, 0]]
     np.testing.assert_array_equal(classifier().fit(TEXTS[:2], rows).model_.data.targets, rows)

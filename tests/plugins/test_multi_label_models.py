@@ -17,13 +17,13 @@ import alkit
 from tests.samples import TOPICS, tagged
 
 CLASSES = list(TOPICS)
-(TEXTS, LISTS), (NEW, NEW_LISTS) = tagged(80), tagged(60, seed=1)
+(TEXTS, LISTS), (NEW, NEW_LISTS) = tagged(150), tagged(60, seed=1)
 MATRIX, NEW_MATRIX = map(MultiLabelBinarizer(classes=CLASSES).fit_transform, (LISTS, NEW_LISTS))
 SPECS = [
     "tfidf",
     "fusion(encoder={!r})",
     "tuned(encoder={!r}, epochs=2)",
-    "transformer(checkpoint={!r}, epochs=30, learning_rate=0.004)",
+    "transformer(checkpoint={!r}, epochs=70, learning_rate=0.008, batch_size=64)",
     "hbm(encoder={!r}, encoder_layers=[0], epochs=2)",
 ]
 
@@ -34,18 +34,16 @@ def classifier(model="tfidf", **options):
 
 @pytest.fixture(scope="module", params=SPECS, ids=lambda spec: spec.partition("(")[0])
 def fitted(request, checkpoint):
-    """Half of the texts that have the first class were labelled before there was one."""
+    """The first class is unknown for most of the texts that have it."""
     targets = MATRIX.astype(float)
-    targets[:40, 0] = np.nan
+    targets[np.flatnonzero(MATRIX[:, 0])[22:], 0] = np.nan
     return classifier(request.param.format(checkpoint), classes=CLASSES).fit(TEXTS, targets)
 
 
 def test_a_model_learns_each_class_and_takes_unknown_for_unknown(fitted):
-    assert (
-        f1_score(NEW_MATRIX, fitted.predict(NEW), average="macro") > 0.72
-    )  # Always yes gives 0.57.
+    assert f1_score(NEW_MATRIX, fitted.predict(NEW), average="macro") > 0.75
     probabilities = fitted.predict_proba(NEW)
-    assert probabilities[NEW_MATRIX[:, 0] == 1, 0].mean() > 0.6
+    assert probabilities[NEW_MATRIX[:, 0] == 1, 0].mean() > 0.5  # As absent, it would be a third.
     np.testing.assert_array_equal(fitted.predict(NEW), probabilities > fitted.thresholds_)
 
 
