@@ -44,6 +44,7 @@ nav:
       - Several labels a text: guides/multi-label.md
       - Long documents and highlights: guides/long-documents.md
       - Run a highlighting study: guides/study.md
+      - Machine labels: guides/machine-labels.md
       - Write a plugin: guides/plugins.md
       - Run benchmarks: guides/benchmarks.md
       - Several machines: guides/cluster.md

@@ -38,6 +38,7 @@ def tiny_encoders(make_checkpoint):
         ("docs/guides/multi-label.md", 4),
         ("docs/start/python.md", 4),
         ("docs/guides/long-documents.md", 1),
+        ("docs/guides/machine-labels.md", 0),
         ("docs/guides/plugins.md", 3),
     ],
 )

@@ -41,6 +41,8 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
     )
     held = advice.obstacles(classes.tally(training), rare_found, unmeasured)
     rules, read = stopping or settings.get(db, "stopping"), order.as_read(db)
+    labelers = comparison.labelers(db, classes, model_measured=accuracy is not None)
+    helped = any(each["labeled"] and each["helps"] is not False for each in labelers)
     figures = {
         "items": items.count(db),
         "texts": size,
@@ -58,7 +60,7 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "current": rounds.is_current(db),
         "accuracy": accuracy,
         "accuracy_in_words": findings.accuracy_in_words(
-            accuracy, task, can_train=task.can_train(map(classes.name, training))
+            accuracy, task, can_train=helped or task.can_train(map(classes.name, training))
         ),
         "automation_in_words": findings.automation_in_words(accuracy, size - labeled - no_class),
         "history": rounds.accuracy_over_time(db),
@@ -72,13 +74,10 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "changed": texts.count_carried(db),
         "second_looks": second_looks.count(db, classes.names),
         "likely_errors": suspects.count(db),
-        "labelers": [
-            labeler | {"in_words": wording.in_words(labeler, task)}
-            for labeler in comparison.labelers(db, classes, model_measured=accuracy is not None)
-        ],
+        "labelers": [each | {"in_words": wording.in_words(each, task)} for each in labelers],
     }
     if is_screening(db):
         said = {"accuracy_in_words": progress.NO_AUDIT, "current": True}
         return figures | said | progress.progress(db, rules, read)
-    can_train = task.can_train(map(classes.name, per_label))
+    can_train = helped or task.can_train(map(classes.name, per_label))
     return figures | {"advice": advice.advice(figures, held, task, can_train=can_train)}

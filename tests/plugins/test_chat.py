@@ -231,7 +231,8 @@ def test_chat_passes_the_checks_and_a_faulty_labeler_does_not():
     not os.environ.get("ALKIT_TEST_SERVE"),
     reason='set ALKIT_TEST_SERVE=1, after pip install "transformers[serving]"',
 )
-def test_a_real_transformers_server_is_understood():
+def test_a_real_transformers_server_is_understood(monkeypatch):
+    monkeypatch.setenv("HF_HUB_DISABLE_UPDATE_CHECK", "1")
     model = "HuggingFaceTB/SmolLM2-135M-Instruct"
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

@@ -31,9 +31,9 @@ def in_words(labeler: Figures, task: Task) -> str:
 
 
 def _accuracy(accuracy: Figures, task: Task) -> Iterator[str]:
-    interval = f"{accuracy['low']:.0%} to {accuracy['high']:.0%}"
+    interval = f"{accuracy['low']:.1%} to {accuracy['high']:.1%}"
     if accuracy["answered_enough"]:
-        interval = f"about {accuracy['estimate']:.0%} (95% interval {interval})"
+        interval = f"about {accuracy['estimate']:.1%} (95% interval {interval})"
     right = "has all classes right for" if task.several else "is right on"
     yield f"It {right} {interval} of texts like this project's."
     if accuracy["no_label"]:
