@@ -63,6 +63,8 @@ def readme(card: Figures) -> str:
     count, student, checked = card["labels"], card["student"], card["checked"]
     labels = "an unrecorded number of" if count is None else f"{count:,}"
     trained = f"alkit trained the model `{card['model'].partition('(')[0]}` on {labels} labels."
+    if helped := card["machine_labeled"]:
+        trained += f" It also learnt from {helped:,} texts that a machine labelled."
     if student:
         trained += (
             " This folder holds its student: a small network that learnt to imitate it, given "

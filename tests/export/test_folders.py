@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -78,6 +79,13 @@ def test_the_card_has_the_classes_the_label_count_and_the_audits_figure(classifi
     assert card.items() <= json.loads(Path("out/card.json").read_bytes()).items()
     readme = Path("out/README.md").read_text()
     assert all(words in readme for words in ('"long"', '"short"', "40 labels", "75.0%"))
+
+
+def test_the_card_counts_machine_labels_apart(classifier):
+    assert classifier.export("out", "script")["machine_labeled"] == 0
+    classifier.origin_ = replace(classifier.origin_, label_count=10)
+    classifier.export("out", "script")
+    assert "10 labels. It also learnt from 30 texts" in Path("out/README.md").read_text()
 
 
 def test_a_loaded_or_pickled_classifier_keeps_its_label_count_and_no_pool(classifier):
