@@ -17,7 +17,7 @@ from alkit._contracts.capabilities import (
     offers,
 )
 from alkit._contracts.errors import PluginError, WrongTaskError
-from alkit._contracts.task import ONE_OF, Task
+from alkit._contracts.task import Task
 from alkit._plugins.needs import in_words
 from alkit._plugins.registry import describe
 
@@ -59,13 +59,13 @@ class ModelAccess:
         train: Callable[[], object] | None,
         classes: Sequence[Label],
         *,
+        task: Task,
         needs: Sequence[type] = (),
         seed: int = 0,
         any_text: str = "text",
         retrain: Retrain | None = None,
         constant: Constant | None = None,
         unoffered: type | None = None,
-        task: Task = ONE_OF,
     ) -> None:
         self.untrained, self.train, self.classes = untrained, train, tuple(classes)
         self.seed, self.name, self.any_text = seed, describe("model", untrained), any_text

@@ -44,7 +44,7 @@ class NotTrainedError(AlkitError, NotFittedError):  # type: ignore[misc]
     pass
 
 
-def resolve_model(model: GivenModel, task: Task = ONE_OF) -> Model:
+def resolve_model(model: GivenModel, task: Task) -> Model:
     if hasattr(model, "get_params") and hasattr(model, "predict") and not isinstance(model, type):
         return PipelineModel(model, task)
     is_encoder = hasattr(model, "encode") and not isinstance(model, str)

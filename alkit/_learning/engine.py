@@ -19,7 +19,7 @@ from alkit._contracts.capabilities import (
 )
 from alkit._contracts.errors import naming
 from alkit._contracts.kinds import GivenModel, Model, Strategy
-from alkit._contracts.task import ONE_OF, Answer, Task
+from alkit._contracts.task import Answer, Task
 from alkit._learning import class_names
 from alkit._learning.access import ModelAccess
 from alkit._learning.candidates import Candidates, choose
@@ -72,7 +72,7 @@ class Engine:
         strategy: str | Strategy,
         seed: int,
         candidates: Candidates,
-        task: Task = ONE_OF,
+        task: Task,
         descriptions: Mapping[Label, str | None] | None = None,
     ) -> None:
         self.corpus, self.task = corpus, task

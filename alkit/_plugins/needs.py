@@ -5,7 +5,7 @@ from typing import Any
 
 from alkit._contracts.capabilities import lacking, method_of, offers
 from alkit._contracts.errors import AlkitError, InputError, PluginError
-from alkit._contracts.task import ONE_OF, Task
+from alkit._contracts.task import Task
 from alkit._plugins.registry import describe, make, registry
 
 
@@ -26,7 +26,7 @@ def needs_in(task: Task, kind: str, plugin: object) -> tuple[Any, ...]:
     return needs_of(kind, plugin, own if hasattr(plugin, own) else "needs")
 
 
-def cold_needs_of(strategy: object, task: Task = ONE_OF) -> tuple[Any, ...]:
+def cold_needs_of(strategy: object, task: Task) -> tuple[Any, ...]:
     """What a strategy needs before a model can be trained."""
     if hasattr(strategy, "cold_needs"):
         return needs_of("strategy", strategy, "cold_needs")
@@ -46,7 +46,7 @@ def require_model(model: object, task: Task) -> None:
     )
 
 
-def require(kind: str, plugin: object, model: object, task: Task = ONE_OF) -> None:
+def require(kind: str, plugin: object, model: object, task: Task) -> None:
     needs, name = needs_in(task, kind, plugin), describe(kind, plugin)
     if foreign := [each for each in needs if each in task.withheld]:
         cause = f'{name} is not written for the task "{task.name}": it needs {in_words(foreign)}.'

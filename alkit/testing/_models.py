@@ -105,7 +105,7 @@ def independent_rows(subject: Subject) -> None:
 def features_before_fit(subject: Subject) -> None:
     _require(subject, Features)
     with subject.facing("before fit", "If the vectors need training, call the method embeddings."):
-        Outputs(SCORED, ModelAccess(subject.fresh(), None, ())).features()
+        Outputs(SCORED, ModelAccess(subject.fresh(), None, (), task=subject.task)).features()
 
 
 def logits_match_probabilities(subject: Subject) -> None:

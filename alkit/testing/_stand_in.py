@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from alkit._contracts.capabilities import METHOD_OF, Array
-from alkit._contracts.task import ONE_OF, Task
+from alkit._contracts.task import Task
 from alkit._learning.access import ModelAccess
 from alkit._learning.validation import Sentences
 
@@ -46,7 +46,7 @@ class StandIn:
     def classes(self) -> tuple[str, ...]:
         return tuple(f"class {index}" for index in range(self.class_count))
 
-    def access(self, task: Task = ONE_OF, *, trained: bool = True) -> ModelAccess:
+    def access(self, task: Task, *, trained: bool = True) -> ModelAccess:
         train = (lambda: self) if trained else None
         access = ModelAccess(
             self, train, self.classes, seed=self.seed, retrain=self._retrained, task=task

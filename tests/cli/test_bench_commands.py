@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from alkit._frontends.cli.bench import main
 from alkit.bench._plan import plan
 from alkit.bench._suite import built_in_suites, load_suite
-from tests.samples import corpus
+from tests.samples import corpus, tagged
 
 PLUGIN = """
 import alkit
@@ -47,6 +47,20 @@ def test_dry_run_lists_cells_and_every_incompatible_pair(bench, tmp_path):
     assert result.stdout.count("Incompatible: ") == 2
     assert not (tmp_path / "out").exists()
     assert bench(*RUN, "--dry-run").exit_code == 0
+
+
+def test_dry_run_splits_a_file_as_its_task_does(bench, tmp_path):
+    lines = [json.dumps({"text": a, "labels": b}) for a, b in zip(*tagged(40), strict=True)]
+    (tmp_path / "suites" / "tagged.jsonl").write_text("\n".join(lines))
+    result = bench(*RUN, "--dry-run", datasets=["tagged.jsonl"], task="multi_label")
+    assert (result.exit_code, result.stderr) == (0, "")
+
+    # Screening holds out no test texts, so the pool may be the whole file.
+    rows = [f"{text},{at % 2}\n" for at, text in enumerate(corpus(40)[0])]
+    (tmp_path / "suites" / "papers.csv").write_text("text,label\n" + "".join(rows))
+    screening = {"task": "screening", "metrics": ["found"], "pool_size": 40}
+    result = bench(*RUN, "--dry-run", datasets=["papers.csv"], **screening)
+    assert (result.exit_code, result.stderr) == (0, "")
 
 
 def test_a_plugin_file_runs_and_an_edit_to_it_reruns_its_cells(bench, tmp_path):

@@ -85,6 +85,7 @@ def engine_with(said, checked=(), labels=range(12)):
         strategy="margin",
         seed=0,
         candidates="all",
+        task=ONE_OF,
     )
     engine.set_labels({at: LABELS[at] for at in labels})
     if said:

@@ -83,15 +83,17 @@ def run_and_show(
 
 
 def _show_plan(name: str) -> None:
+    from alkit._contracts.task import task_named
     from alkit.bench._plan import plan
     from alkit.bench._split import split
     from alkit.bench._suite import load_suite
 
     suite = load_suite(name)
     planned = plan(suite)
-    for source in planned.sources.values():
+    for dataset, task in {cell.dataset: cell.task for cell in planned.cells}.items():
+        source = planned.sources[dataset]
         if hasattr(source, "path"):  # A named data set might have to be downloaded.
-            split(source.load(), suite, suite.seeds[0])
+            split(source.load(), suite, suite.seeds[0], task_named(task))
     for cell in planned.cells:
         say(f"{cell.name}{'  (cannot run)' if cell.obstacle else ''}")
     labels = suite.initial_size + suite.rounds * max(suite.batch_sizes)
