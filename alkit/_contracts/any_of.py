@@ -54,6 +54,12 @@ class AnyOf:
         table = as_indicators(given, classes)
         return None if table is None else classes or table[1]
 
+    def parse_truth(self, given: object, classes: list[Label] | None) -> list[ClassSet]:
+        return self.parse(given, classes if self.columns(given, None) else None)
+
+    def allows(self, count: int) -> bool:
+        return True
+
     def answer(self, present: Iterable[Label], unknown: Iterable[Label] = ()) -> ClassSet:
         return ClassSet(present, unknown)
 

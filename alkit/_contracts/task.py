@@ -1,16 +1,12 @@
 """All that differs between kinds of labelling. An answer is what a person says of one text."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Protocol, Self
 
-import numpy as np
-
-from alkit._contracts import inputs
 from alkit._contracts.any_of import AnyOf
-from alkit._contracts.capabilities import Array, Label, Marginals, Probabilities
+from alkit._contracts.capabilities import Array, Label
 from alkit._contracts.errors import InputError, suggest
+from alkit._contracts.one_of import OneOf
 
 Answer = Any  # A `Label` or a `ClassSet`. It is hashable, and only its task looks inside.
 
@@ -34,7 +30,8 @@ class Task(Protocol):
         """The classes, if the task fixes them."""
 
     @property
-    def has_audit(self) -> bool: ...
+    def has_audit(self) -> bool:
+        """Whether a model is measured, on an audit or on test texts."""
 
     @property
     def scores_all(self) -> bool:
@@ -46,7 +43,7 @@ class Task(Protocol):
 
     @property
     def several(self) -> bool:
-        """Whether an answer is a list. For files and the page, which must spell one."""
+        """Whether an answer is a list. For whatever must spell, store or pass on one."""
 
     @property
     def headline(self) -> str:
@@ -80,6 +77,12 @@ class Task(Protocol):
 
     def columns(self, given: object, classes: list[Label] | None) -> list[Label] | None:
         """The classes, if a user's answers are an indicator matrix."""
+
+    def parse_truth(self, given: object, classes: list[Label] | None) -> list[Answer]:
+        """Answers to score against, which may have any class. `classes` name a matrix's columns."""
+
+    def allows(self, count: int) -> bool:
+        """Whether an answer may have that many classes."""
 
     def answer(self, present: Iterable[Label], unknown: Iterable[Label] = ()) -> Answer:
         """The inverse of `present_in` and `unknown_in`."""
@@ -151,131 +154,6 @@ class Task(Protocol):
 
     def hits(self, truth: Iterable[Answer], predicted: Iterable[Answer]) -> list[bool]:
         """Which predictions count as right."""
-
-
-@dataclass(frozen=True)
-class OneOf:
-    """Each text has exactly one class."""
-
-    name: str = "single_label"
-    model: str = "fusion"
-    strategy: str = "auto"
-    stopping: tuple[str, ...] = ("stable",)
-    classes: tuple[Label, ...] | None = None
-    has_audit: bool = True
-    scores_all: bool = False
-    sought: Label | None = None
-
-    several = False
-    headline = "accuracy"
-    output = Probabilities
-    withheld = (Marginals,)
-    needs_attribute = "needs"
-    to_train = "labels from at least two classes"
-    thresholds = None
-
-    def declare(self, given: object) -> list[Label] | None:
-        if self.classes is None:
-            return None if given is None else inputs.as_classes(given)
-        names = list(given) if isinstance(given, Mapping) else given
-        named = [] if names is None else inputs.as_labels(names, "classes")
-        if not set(named) <= set(self.classes):
-            raise InputError(
-                f'the classes of the task "{self.name}" are '
-                f"{' and '.join(map(repr, self.classes))}. Use those names, or leave classes out."
-            )
-        return named if inputs.in_order(named) == inputs.in_order(self.classes) else [*self.classes]
-
-    def parse(self, given: object, classes: list[Label] | None = None) -> list[Label]:
-        labels = inputs.as_labels(given)
-        if known := classes or self.classes:
-            inputs.check_known(labels, list(known))
-        return labels
-
-    def columns(self, given: object, classes: list[Label] | None) -> None:
-        return None
-
-    def answer(self, present: Iterable[Label], unknown: Iterable[Label] = ()) -> Label:
-        [label] = present
-        return label
-
-    def present_in(self, answer: Label) -> tuple[Label, ...]:
-        return (answer,)
-
-    def unknown_in(self, answer: Label) -> frozenset[Label]:
-        return frozenset()
-
-    def renamed(self, answer: Label, names: Mapping[Any, Label]) -> Label:
-        return names.get(answer, answer)
-
-    def corrected(self, answer: Label, name: Label) -> Label:
-        return name
-
-    def shown(self, answer: Label) -> Label:
-        return answer
-
-    def predictions(self, answers: Sequence[Label], classes: Array, *, as_matrix: bool) -> Array:
-        return np.array(answers, dtype=classes.dtype)
-
-    def classes_in(self, answers: Iterable[Label]) -> list[Label]:
-        return inputs.in_order(set(answers))
-
-    def can_train(self, answers: Iterable[Label]) -> bool:
-        return len(set(answers)) > 1
-
-    def targets(self, answers: Iterable[Label], classes: Sequence[Label]) -> Array:
-        index_of = {name: index for index, name in enumerate(classes)}
-        return np.array([index_of[label] for label in answers], dtype=np.int64)
-
-    def indicators(self, answers: Iterable[Label], classes: Sequence[Label]) -> Array:
-        y = self.targets(answers, classes)
-        return np.asarray(y[:, None] == np.arange(len(classes)), np.float32)
-
-    def by_question(self, by_class: Array) -> Array:
-        return by_class[:, None, :]
-
-    def by_class(self, by_question: Array) -> Array:
-        return by_question[:, 0]
-
-    def checked_targets(self, given: Any, class_count: int) -> Array:
-        y = np.asarray(given)
-        if not (y.ndim == 1 and y.dtype.kind in "iuf" and np.isin(y, range(class_count)).all()):
-            raise InputError(
-                f"y must be a list of indices into the {class_count} classes, as pool.labeled.y is."
-            )
-        return y.astype(np.int64)
-
-    def varied(self, targets: Array) -> bool:
-        return len(np.unique(targets)) > 1
-
-    def shares(self, targets: Array, class_count: int) -> Array:
-        counts = np.bincount(targets, minlength=class_count) + (not len(targets))
-        return np.asarray(counts / counts.sum())
-
-    def for_plugins(self, targets: Array) -> tuple[Array, Array | None]:
-        return targets, None
-
-    def activate(self, scores: Array) -> Array:
-        return self.normalize(np.exp(scores - scores.max(axis=1, keepdims=True)))
-
-    def normalize(self, probabilities: Array) -> Array:
-        return np.asarray(probabilities / probabilities.sum(axis=1, keepdims=True))
-
-    def fitted_to(self, model: object, class_count: int, who: str) -> Self:
-        return self
-
-    def decide(self, probabilities: Array, classes: Sequence[Label]) -> list[Label]:
-        return [classes[index] for index in probabilities.argmax(axis=1).tolist()]
-
-    def confidence(self, probabilities: Array) -> Array:
-        return np.asarray(probabilities.max(axis=1))
-
-    def vote(self, answers: Sequence[Answer]) -> Answer:
-        """The majority's, and the latest breaks a tie."""
-        return max(reversed(answers), key=Counter(answers).__getitem__)
-
-    def hits(self, truth: Iterable[Label], predicted: Iterable[Label]) -> list[bool]:
-        return [bool(a == b) for a, b in zip(truth, predicted, strict=True)]
 
 
 ONE_OF: Task = OneOf()

@@ -1,6 +1,5 @@
 """Any model as a scikit-learn estimator on raw text."""
 
-import inspect
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -14,55 +13,28 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
 from alkit._contracts import inputs
-from alkit._contracts.capabilities import (
-    Array,
-    GivenClasses,
-    Label,
-    TrainingData,
-    offers,
-)
+from alkit._contracts.capabilities import Array, GivenClasses, Label, TrainingData
 from alkit._contracts.errors import AlkitError, AlkitWarning, InputError
 from alkit._contracts.kinds import Explainer, Exporter, GivenModel, Model
-from alkit._contracts.task import ONE_OF, Answer, Task, task_named
+from alkit._contracts.task import ONE_OF, Task, task_named
 from alkit._learning import class_names, export, saved
 from alkit._learning.access import ModelAccess
-from alkit._learning.defaults import DEFAULT_MODEL, given_or
+from alkit._learning.decisions import decided
+from alkit._learning.defaults import DEFAULT_MODEL
 from alkit._learning.explanation import Highlights, explain
 from alkit._learning.familiarity import Familiarity
+from alkit._learning.given_model import resolve_model
 from alkit._learning.origin import Origin
 from alkit._learning.outputs import Outputs
-from alkit._learning.pipelines import PipelineModel
 from alkit._learning.seeds import checked_seed, derived_seed
 from alkit._learning.training import most_unlabeled, trained, unlabeled_sample
-from alkit._plugins.needs import require_model
-from alkit._plugins.registry import describe, resolve
+from alkit._plugins.registry import describe
 
 _TEXTS_PER_PASS = 20_000  # Bounds the memory of a prediction on any number of texts.
 
 
 class NotTrainedError(AlkitError, NotFittedError):  # type: ignore[misc]
     pass
-
-
-def resolve_model(model: GivenModel, task: Task) -> Model:
-    if hasattr(model, "get_params") and hasattr(model, "predict") and not isinstance(model, type):
-        return PipelineModel(model, task)
-    is_encoder = hasattr(model, "encode") and not isinstance(model, str)
-    if is_encoder and not offers(model, task.output):
-        raise InputError(
-            f"{type(model).__name__} is an encoder, not a model. "
-            f'Give model=alkit.make("model", "{DEFAULT_MODEL}", encoder=...).'
-        )
-    resolved: Model = resolve("model", given_or(model, task.model))
-    require_model(resolved, task)
-    try:
-        inspect.signature(resolved.fit).bind("data")
-    except TypeError:
-        raise InputError(
-            f"the fit method of {describe('model', resolved)} must take one alkit.TrainingData. "
-            "Write fit(self, data), and read data.texts and data.y."
-        ) from None
-    return resolved
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -234,8 +206,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """
         if not task_named(self.task).several:
             return float(super().score(X, y, sample_weight))
-        answers, classes = decided(self, inputs.as_texts(X)), self.classes_.tolist()
-        truth = self.task_.parse(y, classes if self.task_.columns(y, None) else None)
+        answers = decided(self, inputs.as_texts(X))
+        truth = self.task_.parse_truth(y, self.classes_.tolist())
         inputs.check_paired(answers, truth, "texts")
         weights = inputs.as_weights(sample_weight, len(truth))
         return float(np.average(self.task_.hits(truth, answers), weights=weights))
@@ -354,20 +326,6 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         )
 
 
-def decided(classifier: Classifier, texts: Iterable[str]) -> list[Answer]:
-    """`predict`, as the task's own answers."""
-    probabilities = classifier.predict_proba(texts)
-    return classifier.task_.decide(probabilities, classifier.classes_.tolist())
-
-
-def decided_with_confidence(
-    classifier: Classifier, probabilities: Array
-) -> tuple[list[Answer], list[float]]:
-    """The confidences are rounded as users see them, so that the audit's threshold fits a file."""
-    answers = classifier.task_.decide(probabilities, classifier.classes_.tolist())
-    return answers, classifier.task_.confidence(probabilities).round(4).tolist()
-
-
 def fit(
     classifier: Classifier,
     task: Task,
@@ -399,10 +357,8 @@ def fit(
             AlkitWarning,
             stacklevel=3,
         )
-    classes, seed = (
-        declared or seen,
-        derived_seed(checked_seed(classifier.seed), "model", len(answers)),
-    )
+    classes = declared or seen
+    seed = derived_seed(checked_seed(classifier.seed), "model", len(answers))
     y, targets = task.for_plugins(task.targets(answers, classes))
     data = TrainingData(texts, y, tuple(classes), seed, unlabeled, weights, descriptions, targets)
     model = trained(model, data)

@@ -23,14 +23,16 @@ from alkit._contracts.task import Answer, Task
 from alkit._learning import class_names
 from alkit._learning.access import ModelAccess
 from alkit._learning.candidates import Candidates, choose
-from alkit._learning.classifier import Classifier, decided, fit, resolve_model
+from alkit._learning.classifier import Classifier, fit
 from alkit._learning.corpus import Corpus
+from alkit._learning.decisions import decided
 from alkit._learning.defaults import given_or
 from alkit._learning.given_classifier import GivenClassifier
+from alkit._learning.given_model import resolve_model
 from alkit._learning.machine_labels import Corrected, MachineLabels, Row, corrected, with_checks
 from alkit._learning.origin import MOST_UNLABELED, Origin
 from alkit._learning.outputs import Labeled
-from alkit._learning.pipelines import PipelineModel
+from alkit._learning.pipelines import pipeline_model
 from alkit._learning.pool import Pool, checked_picks
 from alkit._learning.seeds import derived_seed, stream
 from alkit._learning.stopping import FIXED_SAMPLE
@@ -300,7 +302,7 @@ class Engine:
         """The stand-in, if it has these outputs."""
         if self.stand_in is None or not (self.given and self.given.gives(needs)):
             return None
-        return PipelineModel(self.stand_in, self.task).as_trained(self.classes)
+        return pipeline_model(self.stand_in, self.task).as_trained(self.classes)
 
     def _pool(
         self, candidates: Array, needs: Sequence[type], strategy_name: str, *, with_model: bool

@@ -11,8 +11,8 @@ import numpy as np
 from alkit._contracts import inputs
 from alkit._contracts.capabilities import Array, Pretrained, lacking
 from alkit._contracts.errors import AlkitWarning, InputError
-from alkit._contracts.task import Answer
 from alkit._learning import export_card, export_check, export_folder, f1
+from alkit._learning.decisions import decided, decided_from
 from alkit._learning.origin import MOST_UNLABELED, Figures
 from alkit._learning.seeds import checked_seed, derived_seed, stream
 from alkit._plugins.needs import in_words, needs_of
@@ -111,7 +111,7 @@ def _distinct(texts: Iterable[str], but: Iterable[str]) -> list[str]:
 
 def _audit_of(classifier: "Classifier", texts: list[str], labels: object) -> Audit | None:
     task = classifier.task_
-    truth = task.parse(labels, classifier.classes_.tolist() if task.columns(labels, None) else None)
+    truth = task.parse_truth(labels, classifier.classes_.tolist())
     inputs.check_paired(texts, truth, "audit texts")
     known = set(classifier.classes_.tolist())
     if (named := task.classes_in(truth)) and known.isdisjoint(named):
@@ -127,17 +127,13 @@ def _audit_of(classifier: "Classifier", texts: list[str], labels: object) -> Aud
         )
 
     def score(scored: "Classifier") -> Figures:
-        answers = _answers(scored, scored.predict_proba([texts[at] for at in kept]))
+        answers = decided(scored, [texts[at] for at in kept])
         pairs = zip((truth[at] for at in kept), answers, strict=True)
         # With one class a text, micro-F1 and its interval are the accuracy's.
         figure = f1.micro(f1.outcomes(task, pairs))
         return figure | {"headline": task.headline, "micro_f1": figure, "size": len(kept)}
 
     return score if kept else None
-
-
-def _answers(classifier: "Classifier", probabilities: Array) -> list[Answer]:
-    return classifier.task_.decide(probabilities, classifier.classes_.tolist())
 
 
 def _distilled(
@@ -161,7 +157,7 @@ def _distilled(
         seed=derived_seed(checked_seed(teacher.seed), "student", 0),
     )
     taught, learnt = (each.predict_proba(texts[:held]) for each in (teacher, student))
-    theirs, ours = _answers(teacher, taught), _answers(student, learnt)
+    theirs, ours = decided_from(teacher, taught), decided_from(student, learnt)
     marks = [teacher.task_.indicators(each, teacher.classes_.tolist()) for each in (theirs, ours)]
     return student, {
         "checkpoint": getattr(student.model_, "checkpoint", None),

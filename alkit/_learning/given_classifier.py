@@ -7,8 +7,9 @@ from alkit._contracts.capabilities import Label, lacking
 from alkit._contracts.kinds import GivenModel
 from alkit._contracts.task import Task
 from alkit._learning import class_names
-from alkit._learning.classifier import Classifier, resolve_model
-from alkit._learning.pipelines import PipelineModel
+from alkit._learning.classifier import Classifier
+from alkit._learning.given_model import resolve_model
+from alkit._learning.pipelines import pipeline_model
 
 
 class GivenClassifier:
@@ -40,7 +41,7 @@ class GivenClassifier:
 
     def gives(self, needs: Sequence[type]) -> bool:
         """As a scikit-learn estimator, it has probabilities and no other output."""
-        return not lacking(PipelineModel(self.classifier, self._task), [self._task.output, *needs])
+        return not lacking(pipeline_model(self.classifier, self._task), [self._task.output, *needs])
 
     def to_train(self, needs: Sequence[type]) -> GivenModel:
         """The model inside, where the estimator would hide outputs, thresholds or use of names."""

@@ -54,6 +54,6 @@ def count_option(labeler: object, option: str, default: int) -> int:
 
 def _answer(value: Any, spelled: Mapping[str, Label], task: Task) -> Answer | None:
     names = {str(name) for name in (value if isinstance(value, _COLLECTIONS) else [value])}
-    if not (names <= spelled.keys() and (task.several or len(names) == 1)):
+    if not (names <= spelled.keys() and task.allows(len(names))):
         return None
     return task.answer(spelled[name] for name in sorted(names))

@@ -13,8 +13,9 @@ from alkit._contracts.stopping import Snapshot
 from alkit._contracts.task import ONE_OF, Answer, task_named
 from alkit._learning import f1
 from alkit._learning.candidates import Candidates, checked_candidates
-from alkit._learning.classifier import Classifier, decided
+from alkit._learning.classifier import Classifier
 from alkit._learning.corpus import HeldCorpus
+from alkit._learning.decisions import decided
 from alkit._learning.defaults import DEFAULT_MODEL, DEFAULT_STRATEGY, given_or
 from alkit._learning.engine import Engine
 from alkit._learning.reading_order import ReadingOrder
@@ -196,8 +197,8 @@ class Learner:
             AlkitError: The audit's texts and labels do not pair up.
         """
         engine = self._engine
-        named = self._declared if engine.task.columns(audit_labels, None) else None
-        texts, truth = inputs.as_texts(audit_texts), engine.task.parse(audit_labels, named)
+        texts = inputs.as_texts(audit_texts)
+        truth = engine.task.parse_truth(audit_labels, self._declared)
         inputs.check_paired(texts, truth, "audit texts")
         tested, guesses = ([], []) if self.exploring else (truth, decided(self.classifier, texts))
         hits = engine.task.hits(tested, guesses)

@@ -30,12 +30,9 @@ class PipelineModel:
 
     def __init__(self, estimator: Any, task: Task) -> None:
         self.estimator, self._task = estimator, task
-        self._by_class: ByClass | None = None
         self.alkit_spec = Spec(type(estimator).__name__)
         if isinstance(estimator, Pipeline) and len(estimator) > 1:
             self.embeddings = self._last_step_input
-        if not task.several:
-            self.marginals = None  # type: ignore[assignment]
 
     def fit(self, data: TrainingData) -> None:
         estimator = clone(self.estimator)
@@ -44,33 +41,23 @@ class PipelineModel:
                 estimator.set_params(**{name: data.seed})
         self._class_count, self._seed = len(data.classes), data.seed
         weights = {} if data.sample_weight is None else {_weights_of(estimator): data.sample_weight}
-        if data.targets is not None:
-            self._fitted, self._by_class = estimator, ByClass(estimator, self._task)
-            with _training(weighted=bool(weights)):
-                self._by_class.fit(list(data.texts), data.targets, data.sample_weight)
-            return
+        with _training(weighted=bool(weights)):
+            self._fitted = self._fit(estimator, data, weights)
+
+    def _fit(self, estimator: Any, data: TrainingData, weights: dict[str, Array]) -> Any:
         self._seen, y = np.unique(data.y, return_inverse=True)
         names = np.array([data.classes[index] for index in self._seen])
         # The real labels, as an option such as class_weight may name them.
         distinct = len({type(name) for name in data.classes}) == 1
         self._targets = names if distinct else np.arange(len(names))
-        with _training(weighted=bool(weights)):
-            self._fitted = estimator.fit(list(data.texts), self._targets[y], **weights)
+        return estimator.fit(list(data.texts), self._targets[y], **weights)
 
     def as_trained(self, classes: Sequence[Label]) -> Self:
         """In place of `fit`: keep what the estimator has learnt. `classes` include all of its."""
         self._fitted, self._targets = self.estimator, self.estimator.classes_
         self._seen = np.array([classes.index(name) for name in self._targets.tolist()])
         self._class_count = len(classes)
-        if self._task.several:
-            self.thresholds = np.ones(len(classes))
-            self.thresholds[self._seen] = self.estimator.thresholds_
         return self
-
-    def marginals(self, texts: Sequence[str]) -> Array:
-        if self._by_class:
-            return self._by_class.marginals(texts)
-        return self.probabilities(texts)  # Of a trained classifier, in this model's columns.
 
     def probabilities(self, texts: Sequence[str]) -> Array:
         fitted = self._fitted
@@ -96,6 +83,32 @@ class PipelineModel:
             )
             features = projection.fit_transform(features)
         return np.asarray(features.toarray() if sparse.issparse(features) else features)
+
+
+class _ByClassModel(PipelineModel):
+    """Gives marginals, for several classes a text."""
+
+    _by_class: ByClass | None = None
+
+    def _fit(self, estimator: Any, data: TrainingData, weights: dict[str, Array]) -> Any:
+        self._by_class = ByClass(estimator, self._task)
+        self._by_class.fit(list(data.texts), np.asarray(data.targets), data.sample_weight)
+        return estimator
+
+    def as_trained(self, classes: Sequence[Label]) -> Self:
+        super().as_trained(classes)
+        self.thresholds = np.ones(len(classes))
+        self.thresholds[self._seen] = self.estimator.thresholds_
+        return self
+
+    def marginals(self, texts: Sequence[str]) -> Array:
+        if self._by_class:
+            return self._by_class.marginals(texts)
+        return self.probabilities(texts)  # Of a trained classifier, in this model's columns.
+
+
+def pipeline_model(estimator: Any, task: Task) -> PipelineModel:
+    return (_ByClassModel if task.several else PipelineModel)(estimator, task)
 
 
 @contextmanager

@@ -7,7 +7,6 @@ from alkit._contracts.kinds import StoppingRule
 from alkit._contracts.stopping import Snapshot, Verdict
 from alkit._plugins.registry import describe, resolve
 
-DEFAULT_STOPPING = "stable"
 FIXED_SAMPLE = 500
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from alkit._learning.classifier import Classifier, decided_with_confidence
+from alkit._learning.classifier import Classifier
+from alkit._learning.decisions import decided_with_confidence
 from alkit._workers import Inline, Workers
 
 Prediction = dict[str, Any]

@@ -10,7 +10,7 @@ from typing import Any
 from alkit._contracts.errors import AlkitError, InputError, suggest
 from alkit._contracts.kinds import DataSource, Model
 from alkit._contracts.task import ONE_OF, Task, task_named
-from alkit._learning.classifier import resolve_model
+from alkit._learning.given_model import resolve_model
 from alkit._plugins.needs import needs_in, require
 from alkit._plugins.registry import complete, make, registry, resolve, spec_of
 from alkit._plugins.spec import Spec, parameters

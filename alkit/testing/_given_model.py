@@ -9,7 +9,7 @@ from alkit._contracts.errors import AlkitError
 from alkit._contracts.kinds import GivenModel
 from alkit._contracts.task import Task
 from alkit._learning.access import ModelAccess
-from alkit._learning.classifier import resolve_model
+from alkit._learning.given_model import resolve_model
 from alkit._learning.training import trained
 from alkit._plugins.registry import describe, registry
 from alkit.testing._stand_in import StandIn

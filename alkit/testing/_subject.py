@@ -18,7 +18,7 @@ from alkit._contracts.kinds import (
     Strategy,
 )
 from alkit._learning.access import ModelAccess
-from alkit._learning.classifier import resolve_model
+from alkit._learning.given_model import resolve_model
 from alkit._plugins.faults import blamed, files_of, located
 from alkit._plugins.needs import in_words, needs_in, require
 from alkit._plugins.registry import describe, make, resolve

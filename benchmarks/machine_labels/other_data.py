@@ -11,7 +11,7 @@ from sklearn.metrics import f1_score
 
 import alkit
 from alkit._contracts.task import ANY_OF, ONE_OF, SCREENING
-from alkit._learning.classifier import decided
+from alkit._learning.decisions import decided
 from alkit_plugins.labelers.replies import named_in
 
 SEEDS = (0, 1, 2)

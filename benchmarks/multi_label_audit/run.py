@@ -17,7 +17,7 @@ from sklearn.metrics import f1_score
 import alkit
 from alkit._contracts.task import ANY_OF
 from alkit._learning import f1
-from alkit._learning.classifier import decided
+from alkit._learning.decisions import decided
 from alkit._project.training import cross_validation, suspects
 from benchmarks.accuracy.behaviours import BEHAVIOURS, Job
 from benchmarks.shared.claim import Claim, parser_for, table

@@ -48,7 +48,7 @@ class MachineIntake:
             return
         names = record.label if isinstance(record.label, list) else [record.label]
         ids = {self._id_of(classes, name) for name in names}
-        if None in ids or not (classes.task.several or len(ids) == 1):
+        if None in ids or not classes.task.allows(len(ids)):
             self.strays[str(record.label)] += 1
             self._said.setdefault(text_id, None)
         else:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from alkit._contracts.task import Answer
+from alkit._learning.decisions import decided
 from alkit._project.labels.classes import Classes
 from alkit._project.machine.stored import decoder
 from alkit._project.serving.audit import Sample
@@ -37,8 +38,6 @@ class MachineReader:
 
 def model_hits(engine: "Engine", sample: Sample, answers: Mapping[int, Answer]) -> dict[int, bool]:
     """By text id. `answers` reads a row's `class_id`."""
-    from alkit._learning.classifier import decided
-
     truth = {row: answers[row.class_id] for row in sample.counted if row.class_id}
     if not (truth and engine.has_learnt):
         return {}

@@ -13,6 +13,7 @@ from alkit._contracts.capabilities import Label
 from alkit._contracts.estimates import share
 from alkit._contracts.task import Answer, Task
 from alkit._learning import f1
+from alkit._learning.decisions import decided_with_confidence
 from alkit._project.serving.audit import Sample
 from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.texts import Row
@@ -35,8 +36,6 @@ def audited(
     classes: Sequence[Label],
 ) -> Figures | None:
     """None until an audit text has a label. `answer_of` reads a row's `class_id`."""
-    from alkit._learning.classifier import decided_with_confidence
-
     task, counted, earlier = classifier.task_, sample.counted, sample.earlier or []
     rows = {row.id: row for row in counted + earlier}
     if not (truth := {row.id: answer_of(row.class_id) for row in rows.values() if row.class_id}):

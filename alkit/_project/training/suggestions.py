@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from alkit._contracts.capabilities import Explanations, Label, offers
 from alkit._contracts.task import Answer
+from alkit._learning.decisions import decided_from
 from alkit._learning.explanation import Span
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def suggest(
 ) -> list[Suggestion]:
     """`ids` has each class's id, by which a set's highlights are kept."""
     task, probabilities = classifier.task_, classifier.predict_proba(words)
-    answers = task.decide(probabilities, classifier.classes_.tolist())
+    answers = decided_from(classifier, probabilities)
     model = classifier.model_
     highlights: Sequence[_Highlights] = [[] for _ in words]
     if offers(model, Explanations) and getattr(model, "explainer", None) is not None:
