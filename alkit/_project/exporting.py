@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 from alkit._io.columns import ANNOTATOR, ITEM_ID
-from alkit._project.importing import AUDIT_COLUMN, CHANGED_COLUMN
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.from_files import (
+    AUDIT_COLUMN,
+    CHANGED_COLUMN,
     NO_CLASS_COLUMN,
     REVISION_COLUMN,
     UNKNOWN_COLUMN,

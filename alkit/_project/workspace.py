@@ -19,6 +19,7 @@ from alkit._project.choices import choose, chosen_model
 from alkit._project.desk import Desk
 from alkit._project.first_look import FirstLook, first_look
 from alkit._project.labels.classes import Classes, task_of
+from alkit._project.labels.from_files import MARKS
 from alkit._project.labels.people import enrolled
 from alkit._project.machine.intake import MachineIntake, check_peoples
 from alkit._project.machine.prelabeling import Prelabeling
@@ -31,7 +32,8 @@ from alkit._project.sources import Named
 from alkit._project.store import leases, second_looks, settings
 from alkit._project.store.file import Db, Store, created
 from alkit._project.training import pins
-from alkit._project.training.trainer import MissingPluginError, Trainer
+from alkit._project.training.kept_engine import MissingPluginError
+from alkit._project.training.trainer import Trainer
 
 _UNNAMED = Named()
 
@@ -231,6 +233,6 @@ class Workspace(AbstractContextManager["Workspace"]):
     def compare(self, records: Iterable[Record]) -> importing.Comparison:
         """Set a file against the project."""
         with self.store.read() as db:
-            own = (*importing.MARKS, *BATCH_COLUMNS, *exporting.columns(db))
+            own = (*MARKS, *BATCH_COLUMNS, *exporting.columns(db))
             own += screened.ALL_COLUMNS if is_screening(db) else ()
             return importing.compare(db, records, set(own))

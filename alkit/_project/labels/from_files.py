@@ -22,7 +22,8 @@ from alkit._project.store.events import Event
 from alkit._project.store.file import Db
 
 NO_CLASS_COLUMN, REVISION_COLUMN = "alkit_no_class", "alkit_revision"
-UNKNOWN_COLUMN = "alkit_unknown"
+UNKNOWN_COLUMN, AUDIT_COLUMN, CHANGED_COLUMN = "alkit_unknown", "alkit_audit", "alkit_changed"
+MARKS = frozenset((AUDIT_COLUMN, CHANGED_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN, UNKNOWN_COLUMN))
 
 # With a letter in front, so that a spreadsheet takes it for neither a number nor a date.
 _REVISION = re.compile(r"(?P<name>r(?P<event>[0-9]{1,18})x[0-9a-f]{6})(?:n(?P<last>[0-9]{1,18}))?")

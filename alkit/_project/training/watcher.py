@@ -13,7 +13,7 @@ from typing import Any
 
 from alkit._plugins import files
 from alkit._plugins.faults import in_one_line
-from alkit._project.screening.task import is_screening
+from alkit._project.labels.classes import task_of
 from alkit._project.store import settings, texts
 from alkit._project.store.file import Store
 from alkit._project.training import cross_validation
@@ -24,7 +24,7 @@ QUEUE_SIZE = 50
 LOW_QUEUE = 15
 CHANGES_PER_ROUND = 10
 QUIET_SECONDS = 3.0  # Fewer changes than a round's get their round after this long a pause.
-_POLL_SECONDS, _SCREENING_POLL_SECONDS = 0.25, 0.05
+_POLL_SECONDS, _RANKING_POLL_SECONDS = 0.25, 0.05
 _GROWTH_PER_SEARCH = 1.1
 _OBJECTS_PER_EARLY_COLLECTION = 100_000
 
@@ -39,12 +39,12 @@ class Watcher:
         self._search: Iterator[None] | None = None
         self._searched_labels = 0
         with store.read() as db:
-            self._screening = is_screening(db)
-        self.pause = _SCREENING_POLL_SECONDS if self._screening else _POLL_SECONDS
+            self._ranks = task_of(db).sought is not None
+        self.pause = _RANKING_POLL_SECONDS if self._ranks else _POLL_SECONDS
 
     def step(self) -> bool:
         """Do the most urgent piece of work. False if there was none."""
-        if self._screening:
+        if self._ranks:
             return self._rank()
         with self._store.read() as db:
             revision, labels = settings.revision(db), texts.count_labeled(db)

@@ -1,24 +1,25 @@
 """Adding rows to a project: new texts, and labels for texts that it has."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError
-from alkit._contracts.inputs import as_texts, copy_key, encodable
+from alkit._contracts.inputs import as_texts, encodable
 from alkit._io.limits import MAX_TEXT_CHARS, too_long
 from alkit._io.records import Record
 from alkit._io.tools import BATCH_COLUMNS
 from alkit._io.values import to_json
+from alkit._project.importing.matching import is_or_was, matcher
 from alkit._project.labels import answers, changes, order, people
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.from_files import (
-    NO_CLASS_COLUMN,
+    AUDIT_COLUMN,
+    MARKS,
     REVISION_COLUMN,
-    UNKNOWN_COLUMN,
     FileLabels,
     Outcome,
     cell_of,
@@ -26,14 +27,9 @@ from alkit._project.labels.from_files import (
 from alkit._project.machine.intake import MachineIntake
 from alkit._project.machine.stored import COLUMN_PREFIX
 from alkit._project.own_ids import IdColumn, OwnIds, Updates
-from alkit._project.screening.intake import Intake, returned_to
-from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit
-from alkit._project.store import imports, items, leases, settings, texts, versions
+from alkit._project.store import imports, items, leases, settings, texts
 from alkit._project.store.file import Db, bulk
-
-AUDIT_COLUMN, CHANGED_COLUMN = "alkit_audit", "alkit_changed"
-MARKS = frozenset((AUDIT_COLUMN, CHANGED_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN, UNKNOWN_COLUMN))
 
 
 @dataclass
@@ -63,20 +59,6 @@ class Added:
     strays: Counter[str] = field(default_factory=Counter)
 
 
-class Comparison(NamedTuple):
-    """A file's rows, set against the project.
-
-    Attributes:
-        own: How many came from this project.
-        foreign: How many did not, or have gained a column.
-        new_labels: How many of its own have a label that the project lacks.
-    """
-
-    own: int
-    foreign: int
-    new_labels: int
-
-
 def add(
     db: Db,
     rows: Iterable[Record | str],
@@ -100,24 +82,6 @@ def add(
         return importer.finish()
 
 
-def compare(db: Db, records: Iterable[Record], columns: Collection[str]) -> Comparison:
-    """`columns` are those that the project's own files may have."""
-    classes, counts = Classes(db), Counter[str]()
-    labels, salt = FileLabels(db, classes, people.UNNAMED), _salt(db)
-    for record in records:
-        item_id, text_id = record.item_id or 0, texts.with_key(db, _key(record.text, salt))
-        if is_screening(db):
-            text_id = returned_to(db, record)
-        own = text_id and _is_or_was(db, item_id, text_id)
-        counts.update(
-            own=bool(own), foreign=not own or any(c not in columns for c in record.fields)
-        )
-        if text_id and own:
-            cell = cell_of(record, classes, people.known_as(db, record.annotator).name, own=True)
-            counts.update(new_labels=labels.is_new(text_id, cell))
-    return Comparison(*(counts[name] for name in Comparison._fields))
-
-
 class _Importer:
     def __init__(
         self,
@@ -131,26 +95,20 @@ class _Importer:
         self.machine = machine
         self.annotator = people.enrolled(db, annotator).name
         self.labels, self.ids = FileLabels(db, self.classes, self.annotator), OwnIds(db, ids)
-        self.class_count, self.salt = len(self.classes.names), _salt(db)
+        self.class_count = len(self.classes.names)
         self.old_items = items.count(db)
         self.old_texts = self.last_text = texts.last_id(db)
         self.retired, self.revived = set(texts.ids_in(db, "retired")), 0
         self.columns = dict.fromkeys(settings.get(db, "columns", []))
         self.occurrences: dict[int, int] = {}
-        self.equal_items: dict[int, int] = {}
         self.marked_audit: set[int] = set()
         self.replaced: set[int] = set()  # Texts that rows came back with, and their items lost.
         self.batch_holders: set[str | None] = set()
         self.digest = blake2b(digest_size=16)
-        self.papers = Intake(db, name) if is_screening(db) else None
+        self.matching = matcher(db, name)
 
     def add(self, record: Record, place: str) -> None:
-        if self.papers is None:
-            key, known = _key(record.text, self.salt), None
-            text_id = texts.with_key(self.db, key)
-        else:  # Two papers may have the same words, and one paper's records may not.
-            text_id, known = self.papers.match(record := self.papers.prepared(record))
-            key = _key(f"{text_id or self.last_text + 1} {record.text}", self.salt)
+        record, key, text_id, known = self.matching.match(record, self.last_text + 1)
         returning = self._is_returning(record, text_id)
         if not record.text.strip():
             self.added.blanks += 1
@@ -219,8 +177,7 @@ class _Importer:
             settings.put(db, "columns", list(self.columns))
             settings.advance(db)
             audit.catch_up(db)
-        if self.papers:
-            self.papers.finish(added.blanks, added.updates.texts)
+        self.matching.finish(added.blanks, added.updates.texts)
         if edits or texts.any_unlabeled_after(db, self.old_texts):
             order.note_addition(db)
         return replace(added, classes=list(self.classes.names.values())[self.class_count :])
@@ -230,7 +187,7 @@ class _Importer:
         if record.item_id is None or record.item_id > self.old_items:
             return False
         if text_id is not None:
-            return _is_or_was(self.db, record.item_id, text_id)
+            return is_or_was(self.db, record.item_id, text_id)
         if leases.batch_holder(self.db, items.text_id(self.db, record.item_id)) is not None:
             raise InputError(
                 f"its text is not that of item {record.item_id}, which is out in a batch. "
@@ -248,8 +205,7 @@ class _Importer:
         text_id = self._in_pool(key, text_id, item.id)
         self._note_columns(fields)
         self.added.known += self.ids.update(item, text_id, text, fields)
-        if self.papers:
-            self.papers.place(item.id, text_id)
+        self.matching.place(item.id, text_id)
         return text_id, item.vote
 
     def _add_by_content(
@@ -265,7 +221,7 @@ class _Importer:
         # The nth equal row of a file is the nth equal item. Tools repeat a row for each annotator.
         occurrence = _number(str(fingerprint), annotator) if annotator else fingerprint
         nth = self.occurrences[occurrence] = self.occurrences.get(occurrence, 0) + 1
-        if text_id and (known or (not self.papers and self._has(text_id, fingerprint, nth))):
+        if text_id and (known or self.matching.has(text_id, fingerprint, nth)):
             self.added.known += 1
         else:
             text_id = self._add_item(text, key, text_id, fields, content).text_id
@@ -288,8 +244,7 @@ class _Importer:
             self.db, item := items.Stored(item_id, text_id, fingerprint, text, stored, own_id)
         )
         self._note_columns(fields)
-        if self.papers:
-            self.papers.place(item_id, text_id)
+        self.matching.place(item_id, text_id)
         return item
 
     def _in_pool(self, key: bytes, text_id: int | None, item_id: int) -> int:
@@ -307,25 +262,6 @@ class _Importer:
     def _note_columns(self, fields: dict[str, Any]) -> None:
         if not self.columns.keys() >= fields.keys():
             self.columns |= dict.fromkeys(as_texts(list(fields)))
-
-    def _has(self, text_id: int, fingerprint: int, occurrence: int) -> bool:
-        """Whether that many equal items exist. Counting once keeps a much-copied text linear."""
-        if (count := self.equal_items.get(fingerprint)) is None:
-            count = items.count_equal(self.db, text_id, fingerprint)
-        self.equal_items[fingerprint] = max(count, occurrence)
-        return count >= occurrence
-
-
-def _salt(db: Db) -> bytes:
-    return blake2b(str(settings.get(db, "seed")).encode(), digest_size=16).digest()
-
-
-def _key(text: str, salt: bytes) -> bytes:
-    return blake2b(encodable(copy_key(text)).encode(), digest_size=16, salt=salt).digest()
-
-
-def _is_or_was(db: Db, item_id: int, text_id: int) -> bool:
-    return items.text_id(db, item_id) == text_id or versions.was(db, item_id, text_id)
 
 
 def _content(text: str, fields: dict[str, Any]) -> tuple[int, str | None]:
