@@ -18,6 +18,12 @@ if TYPE_CHECKING:
     from alkit._project.workspace import Additions
 
 _CLASSES_SHOWN = 20
+_OF_TEXTS = "text", "Copies, which share one label", "Blank texts, left out"
+_OF_RECORDS = (
+    "record",
+    "Duplicates, to check with alkit duplicates",
+    "With no title or abstract, left out",
+)
 
 
 def _file_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -189,11 +195,10 @@ def _line(value: object, width: int = 80) -> str:
 
 
 def _report(added: "Added", screening: bool) -> str:
+    noun, copies, blanks = _OF_RECORDS if screening else _OF_TEXTS
     counts = {
-        "Copies, which share one label": added.copies * (not screening),
-        "Blank texts, left out": added.blanks * (not screening),
-        "Duplicates, to check with alkit duplicates": added.copies * screening,
-        "With no title or abstract, left out": added.blanks * screening,
+        copies: added.copies,
+        blanks: added.blanks,
         "Rows already in the project": added.known,
         "Known ids whose text changed, with any label to review in the page": added.updates.texts,
         "Known ids whose other columns changed": added.updates.fields,
@@ -204,7 +209,6 @@ def _report(added: "Added", screening: bool) -> str:
         "Labels that were replaced in the project since, and stay so": added.outcome.outdated,
         "Labels that were only emptied, and so stay": added.outcome.cleared,
     }
-    noun = "record" if screening else "text"
     labels = _counted(added.outcome.labels, "label")
     if added.machine_labels:
         labels = _counted(added.machine_labels, "machine label")

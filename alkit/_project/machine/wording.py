@@ -13,7 +13,7 @@ def in_words(labeler: Figures, task: Task) -> str:
     name, accuracy = labeler["name"], labeler["accuracy"]
     without = f", and gave {labeler['no_label']:,} no label" if labeler["no_label"] else ""
     said = [f'The labeler "{name}" labelled {labeler["labeled"]:,} texts{without}.']
-    if not task.has_audit:
+    if task.sought is not None:
         said.append(
             f"It calls {labeler['unread_relevant']:,} of the unread records relevant. Its labels "
             "may change the order of reading, and never count as read or found."
