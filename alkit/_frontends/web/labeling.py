@@ -185,7 +185,7 @@ def _as_strings(label: Any) -> Any:
 
 def _brief(row: _Reply, words: str = "") -> _Reply:
     """A row of a list."""
-    labels = {
+    labels: _Reply = {
         key: _as_strings(row[key]) for key in ("label", "suggestion", "classes") if key in row
     }
     if "answers" in row:
