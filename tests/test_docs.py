@@ -2,12 +2,17 @@
 
 import csv
 import re
+import runpy
+import shlex
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import alkit
+from alkit._frontends.cli.main import main
 from alkit._plugins import registry as _registry
 from alkit.bench._plan import plan
 from alkit.bench._suite import load_suite
@@ -53,6 +58,32 @@ def test_a_pages_python_runs(page, printed, tiny_encoders, tmp_path, monkeypatch
     exec("\n".join(blocks(page, "python")), {"__name__": "guide", "print": results.append})
     assert len(results) == printed
     assert all(len(result) for result in results)
+
+
+def test_the_tutorial_prints_what_it_shows(real_data, tmp_path, monkeypatch, capsys):
+    def run(program, *arguments):
+        if program == "head":
+            return Path(arguments[-1]).read_text("utf-8-sig")
+        if program == "python":
+            monkeypatch.setattr(sys, "argv", list(arguments))
+            runpy.run_path(str(ROOT / arguments[0].removeprefix("../")))
+            return capsys.readouterr().out
+        quick = ["--model", "tfidf"] if arguments[0] == "init" else []
+        result = CliRunner().invoke(main, [*arguments, *quick], catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    monkeypatch.chdir(tmp_path)
+    Path("new.txt").write_text(*blocks("docs/start/tutorial.md", "text"))
+    for example in "".join(blocks("docs/start/tutorial.md", "console")).split("$ ")[1:]:
+        command, *shown = example.splitlines()
+        printed = run(*shlex.split(command)).splitlines()
+        if command.startswith(("head", "alkit status")):  # Their other lines depend on the model.
+            shown = shown[:1]
+        shown = [line for line in shown if not re.search(r"^\.\.\.$|encoder|%", line)]
+        assert [line for line in shown if line not in printed] == []
+
+    assert alkit.read("predicted.csv", label="prediction")[1].label == "transaction_charged_twice"
 
 
 def test_the_sample_suite_and_the_papers_spec_are_valid():
