@@ -30,36 +30,46 @@ plugins:
 validation:
   anchors: warn
 nav:
+  - alkit: index.md
   - Start:
-      - alkit: index.md
+      - Tutorial: start/tutorial.md
       - Label your data: start/labelling.md
-      - Use it from Python: start/python.md
-  - Guides:
       - How good is it?: accuracy.md
-      - Route tickets: guides/tickets.md
-      - Export a model: guides/export.md
+      - Use it from Python: start/python.md
+      - Projects in Python and notebooks: start/notebook.md
+      - When something goes wrong: trouble.md
+  - Label:
+      - Label with others: guides/teams.md
+      - Add and update texts: guides/updating.md
+      - Several labels a text: guides/multi-label.md
       - Screen records for a review: guides/screening.md
+      - Machine labels: guides/machine-labels.md
+      - Long documents and highlights: guides/long-documents.md
+  - Use the model:
       - Act on predictions: guides/automating.md
       - Count the classes: guides/counting.md
-      - Several labels a text: guides/multi-label.md
-      - Long documents and highlights: guides/long-documents.md
-      - Run a highlighting study: guides/study.md
-      - Machine labels: guides/machine-labels.md
-      - Write a plugin: guides/plugins.md
-      - Run benchmarks: guides/benchmarks.md
+      - Route tickets: guides/tickets.md
+      - Export a model: guides/export.md
       - Several machines: guides/cluster.md
+  - Research and extend:
+      - Run benchmarks: guides/benchmarks.md
+      - Write a plugin: guides/plugins.md
+      - Run a highlighting study: guides/study.md
       - Contributing: guides/contributing.md
-  - Reference:
-      - Commands: reference/commands.md
-      - Models and strategies: reference/methods.md
-      - File formats and limits: reference/formats.md
-      - API reference: reference/api.md
       - Architecture: architecture.md
+  - Reference:
+      - Glossary: reference/glossary.md
+      - Commands: reference/commands.md
+      - Projects: reference/projects.md
+      - File formats: reference/formats.md
+      - Models and strategies: reference/methods.md
+      - Specs and run settings: reference/settings.md
+      - API reference: reference/api.md
   - Evidence:
       - Results: evidence/results.md
       - Labels needed: evidence/labels-needed.md
-      - Screening: evidence/screening.md
       - Strategies compared: evidence/strategies.md
+      - Screening: evidence/screening.md
       - The multi-label audit: evidence/multi-label-audit.md
       - Speed: evidence/speed.md
       - Large pools: evidence/scale.md
