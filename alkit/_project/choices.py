@@ -7,7 +7,7 @@ from typing import Any
 from alkit._contracts.capabilities import GivenClasses
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_labels
-from alkit._contracts.task import ONE_OF, Task, task_named
+from alkit._contracts.task import ONE_OF, SCREENING, Task, task_named
 from alkit._learning.seeds import checked_seed
 from alkit._plugins.former import restored
 from alkit._plugins.needs import require, require_model
@@ -15,7 +15,7 @@ from alkit._plugins.registry import available, complete, make
 from alkit._plugins.spec import Spec, with_options
 from alkit._project.labels.classes import Classes, task_of
 from alkit._project.serving import audit
-from alkit._project.store import settings
+from alkit._project.store import settings, texts
 from alkit._project.store.file import Db
 
 
@@ -43,6 +43,8 @@ def choose(
         if (checked := _checked(name, value)) != settings.get(db, name):
             settings.put(db, name, checked)
             settings.advance(db)
+            if name == "overlap" and own is SCREENING:  # Also for what is read already.
+                texts.draw_overlap_again(db, checked)
             if name == "model":
                 settings.put(db, "pinned", {})  # Filled in when the model first loads.
                 settings.put(db, "suited", None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from itertools import islice
 from typing import Any
 
 from alkit._contracts.capabilities import Label
@@ -14,7 +15,7 @@ from alkit._project.labels.answers import checked_seconds
 from alkit._project.labels.classes import MAX_NAME_CHARS, Classes, task_of
 from alkit._project.labels.people import Person, enrolled, known_as
 from alkit._project.labels.review import Row
-from alkit._project.screening import blinding
+from alkit._project.screening import blinding, searching
 from alkit._project.screening.desk import ScreeningDesk
 from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit, queue
@@ -143,15 +144,19 @@ class Desk:
     ) -> list[Row]:
         """Texts that hold all of the words, whatever their case and accents.
 
-        A named screener sees no label that they are still to give their own for.
+        A screener sees no label that they are still to give their own for.
         """
         with self._store.read() as db:
-            rows, name = review.search(db, words, limit, offset), known_as(db, annotator).name
-            return blinding.blinded(db, rows, name) if name and is_screening(db) else rows
+            if not is_screening(db):
+                return review.search(db, words, limit, offset)
+            rows = searching.found(db, words, known_as(db, annotator).name)
+            return list(islice(islice(rows, offset, None), limit))
 
-    def count_matches(self, words: str) -> int:
+    def count_matches(self, words: str, annotator: str | None = None) -> int:
         """Unlike `search`, it always reads the whole pool."""
         with self._store.read() as db:
+            if is_screening(db):
+                return sum(1 for _ in searching.found(db, words, known_as(db, annotator).name))
             return review.count_matches(db, words)
 
     def skipped(

@@ -78,6 +78,8 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
     }
     if is_screening(db):
         said = {"accuracy_in_words": progress.NO_AUDIT, "current": True}
-        return figures | said | progress.progress(db, rules, read)
+        review_now = progress.progress(db, rules, read)
+        del review_now["advice_in_brief"]
+        return figures | said | review_now
     can_train = helped or task.can_train(map(classes.name, per_label))
     return figures | {"advice": advice.advice(figures, held, task, can_train=can_train)}

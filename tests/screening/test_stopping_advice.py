@@ -162,6 +162,7 @@ def test_the_likeliest_records_being_out_with_someone_else_allows_no_stop(new_re
     assert status["screening"]["relevant"] == 35
     assert status["advice"].startswith("Do not stop yet")
     assert "in someone's page: 25 (id" in status["advice"]
+    assert f"again within {'7 days' if batch else '30 minutes'}" in status["advice"]
     assert not status["stopping"][0]["stop"]
 
     project.desk.release("Ann")
@@ -233,11 +234,14 @@ def test_imported_and_searched_labels_make_no_run(new_review):
     assert not project.can_stop()
 
 
-def test_with_no_relevant_record_the_advice_says_how_to_find_one(new_review):
+def test_with_no_relevant_record_the_advice_says_how_to_find_one(new_review, run):
     project = new_review(review(30, 0), stopping="budget(labels=5)")
     project.screen(10)
     assert project.status()["advice"].startswith("Keep screening. No relevant record")
-    assert "--about" in project.status()["advice"]
+    assert "describe the review" in project.status()["advice"]
+    assert "--about" in run("status", project.path)
+    project.screening.describe("Sleep")
+    assert "describe the" not in run("status", project.path)
     project.screen(20)
     assert "None was relevant" in project.status()["advice"]
 

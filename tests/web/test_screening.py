@@ -83,6 +83,8 @@ def test_two_screeners_work_blind_and_settle_their_conflict(new_review, visit):
     for given_away in ("A small trial", "Relevant so far"):
         assert given_away not in page.locator("main").inner_text()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert progress(page, "Record 1")["Relevant"] == "0"
+    expect(page.locator(".chart")).to_have_count(0)
     page.keyboard.press("/")
     page.keyboard.type("walks\n")
     expect(page.locator("#found .hint")).to_have_text("Unlabelled")
@@ -96,8 +98,11 @@ def test_two_screeners_work_blind_and_settle_their_conflict(new_review, visit):
     page.get_by_role("button", name="Irrelevant").click()
     expect(page.locator("#verdict")).to_contain_text("Conflicts to settle")
     page.locator("#to-review").click()
+    expect(page.locator("#doubts button")).to_be_visible()
+    expect(page.locator("#doubts .badge")).to_have_count(0)
     page.locator("#doubts button").click()
     expect(page.locator("#context")).to_contain_text("script a: relevant, script b: irrelevant")
+    expect(page.locator("#decisions .current, #decisions .primary")).to_have_count(0)
     expect(page.locator("#others-notes")).to_have_text("script a: A small trial")
     expect(page.locator("#note")).to_have_value("Mice only")
     read(page)

@@ -35,7 +35,7 @@ def label(project: Path, annotator: str | None, second_look: bool) -> None:
         if desk.awaits_picks() and not second_look:
             note(asker.preparing)
         with suppress(KeyboardInterrupt):
-            while items := desk.take(annotator, second_look=second_look):
+            while items := asker.take(second_look=second_look):
                 if not _ask(asker, items[0]):
                     break
             else:

@@ -89,11 +89,21 @@ def how_to_start(workspace: "Workspace") -> str:
     )
 
 
+def how_to_find_one(counts: _Figures, *, described: bool) -> Iterator[str]:
+    """The commands for what the advice says in words that also suit the page."""
+    if counts["unread"] and not counts["relevant"] and not counts["conflicts"]:
+        yield "To add a known record: alkit add PROJECT FILE --relevant"
+        if not described:
+            yield "To describe the review: alkit set PROJECT --about TEXT"
+
+
 def progress_lines(counts: _Figures) -> Iterator[str]:
     yield (
         "Screened: {screened:,} of {records:,} records ({relevant:,} relevant, "
         "{irrelevant:,} irrelevant). Duplicates removed: {duplicates:,}."
     ).format(**counts)
+    if counts.get("hidden"):
+        yield "Not shown until you decide them too: {hidden:,}.".format(**counts)
     if counts["finds"]:
         yield "Read since the last relevant record: {since_last_find:,}.".format(**counts)
 

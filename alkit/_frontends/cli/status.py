@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from alkit._frontends.cli.console import plugin_option, say
-from alkit._frontends.cli.screening import progress_lines
+from alkit._frontends.cli.screening import how_to_find_one, progress_lines
 
 _Figures = dict[str, Any]
 _CONFLICTS_SHOWN, _CLASSES_SHOWN = 10, 5
@@ -26,6 +26,7 @@ def status(project: Path, as_json: bool, stopping: tuple[str, ...]) -> None:
     with Workspace(project) as workspace:
         figures = workspace.status(stopping)
         conflicts = workspace.desk.conflicts(limit=_CONFLICTS_SHOWN)
+        described = "relevant" in workspace.desk.descriptions()
     if as_json:
         say(json.dumps(figures, indent=2))
         return
@@ -34,6 +35,9 @@ def status(project: Path, as_json: bool, stopping: tuple[str, ...]) -> None:
         if block := "\n".join(lines):
             say(f"{block}\n")
     say(figures["advice"])
+    if "screening" in figures:
+        for line in how_to_find_one(figures["screening"], described=described):
+            say(line)
 
 
 def accuracy_in_brief(accuracy: _Figures | None) -> Iterator[str]:
@@ -116,7 +120,8 @@ def _people(figures: _Figures, conflicts: list[_Figures]) -> Iterator[str]:
         kappa = "" if pair["kappa"] is None else f" (kappa {pair['kappa']:.2f})"
         names = " and ".join(map(one_line, pair["annotators"]))
         yield f"{names} agree on {pair['agreed']:,} of {pair['texts']:,} texts{kappa}."
-        if disputed := [row for row in pair["classes"] if row["differ"]][:_CLASSES_SHOWN]:
+        disputed = [row for row in pair["classes"] if row["differ"]][:_CLASSES_SHOWN]
+        if disputed and "screening" not in figures:  # There, every difference is on both classes.
             named = ", ".join(f"{one_line(row['name'])} ({row['differ']:,})" for row in disputed)
             yield f"  They differ most on: {named}"
     if conflicts:

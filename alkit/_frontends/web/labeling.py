@@ -7,7 +7,7 @@ from itertools import takewhile
 from operator import eq
 from typing import Any
 
-from flask import Flask
+from flask import Flask, request
 
 from alkit._contracts.errors import InputError
 from alkit._frontends.web.fields import annotator, field, offset
@@ -137,7 +137,7 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
 
     @app.post("/api/matches")
     def count_matches() -> _Reply:
-        return {"total": desk.count_matches(field("words", str))}
+        return {"total": desk.count_matches(field("words", str), annotator())}
 
     @app.post("/api/skipped")
     def skipped() -> _Reply:
@@ -151,7 +151,8 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
 
     @app.get("/api/status")
     def status() -> _Reply:
-        return desk.status()
+        viewer = request.args.get("annotator")
+        return desk.status() | (screening.progress_for(viewer) if screening else {})
 
     if screening:
         add_routes(app, screening, turn)

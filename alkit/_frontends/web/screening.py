@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Flask
+from flask import Flask, request
 
 from alkit._frontends.web.fields import annotator, field, offset
 from alkit._project.screening.desk import ScreeningDesk
@@ -15,7 +15,7 @@ _PAGE_PAIRS = 20
 def add_routes(app: Flask, screening: ScreeningDesk, turn: Callable[[], _Reply]) -> None:
     @app.get("/api/progress")
     def progress() -> _Reply:
-        return screening.progress()
+        return screening.progress_for(request.args.get("annotator"))
 
     @app.post("/api/note")
     def set_note() -> _Reply:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from alkit._contracts.inputs import as_texts
+from alkit._contracts.task import SCREENING
 from alkit._project.labels.answers import standing_of
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.folding import folded
@@ -46,8 +47,11 @@ def count_matches(db: Db, words: str) -> int:
 
 
 def skipped(db: Db, name: str, limit: int, offset: int) -> tuple[list[Row], int]:
-    classes, found = Classes(db), answers.skipped_by(db, name, limit, offset)
-    return [_row(classes, *row, None) for row in found], answers.count_skipped_by(db, name)
+    classes = Classes(db)
+    read_once = classes.task is SCREENING  # A review cannot stop without its second readings.
+    found = answers.skipped_by(db, name, limit, offset, read_once=read_once)
+    rows = [_row(classes, *row, None) for row in found]
+    return rows, answers.count_skipped_by(db, name, read_once=read_once)
 
 
 def count_doubts(db: Db) -> int:
@@ -63,7 +67,9 @@ def conflicts(db: Db, limit: int) -> list[Row]:
         given = [{"annotator": name} | _answer(classes, class_id) for name, class_id in views]
         marks = marks_of(classes, [class_id for _, class_id in views])
         differ = compress(classes.names.values(), (marks == 1).any(0) & (marks == 0).any(0))
-        shown = _row(classes, row.item_id, row.text, row.class_id)
+        # In a review the latest answer is no decision, and would sway whoever settles it.
+        standing = None if classes.task is SCREENING else row.class_id
+        shown = _row(classes, row.item_id, row.text, standing)
         return shown | {"answers": given, "classes": list(differ)}
 
     return list(map(conflict, texts.disputed(db, limit)))

@@ -89,6 +89,11 @@ class ScreeningDesk:
         with self._store.read() as db:
             return progress(db, settings.get(db, "stopping"))
 
+    def progress_for(self, annotator: str | None) -> dict[str, Any]:
+        """The same without the decisions that this screener is still to give their own for."""
+        with self._store.read() as db:
+            return progress(db, settings.get(db, "stopping"), viewer=known_as(db, annotator).name)
+
     def report(self) -> dict[str, Any]:
         with self._store.read() as db:
             return report(db)

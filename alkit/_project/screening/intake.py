@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from alkit._contracts.errors import InputError
-from alkit._contracts.inputs import copy_key
+from alkit._contracts.inputs import copy_key, encodable
 from alkit._io.formats.bibliographic.citation import cite
 from alkit._io.formats.bibliographic.decisions import decision
 from alkit._io.records import Record
@@ -77,7 +77,8 @@ class Intake:
     def place(self, item_id: int, text_id: int) -> None:
         """Note the item that the latest record has become."""
         db, paper = self._db, self._paper
-        keys = paper.doi, paper.key, paper.citation.year, self._fingerprint
+        authors = encodable("; ".join(paper.citation.authors))
+        keys = paper.doi, paper.key, paper.citation.year, authors, self._fingerprint
         citations.put(db, item_id, *keys, len(self._sources))
         shown = texts.get(db, text_id).item_id
         if shown == item_id or not paper.citation.abstract:

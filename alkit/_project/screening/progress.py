@@ -1,131 +1,170 @@
 """How far a review has come, and whether its screeners can stop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
+from alkit._contracts.stopping import Snapshot
 from alkit._contracts.task import SCREENING
-from alkit._io.formats.bibliographic.decisions import RELEVANT
+from alkit._io.formats.bibliographic.decisions import IRRELEVANT, RELEVANT
 from alkit._plugins.spec import Spec
 from alkit._project import advice
 from alkit._project.labels import order
 from alkit._project.labels.classes import Classes
-from alkit._project.store import citations, items, readings, settings, texts
+from alkit._project.screening import blinding
+from alkit._project.screening.holds import Hold, holds
+from alkit._project.store import answers, citations, items, settings, texts
 from alkit._project.store.file import Db
 from alkit._project.store.readings import Reading
 
 Figures = dict[str, Any]
 
 NO_AUDIT = "Screening draws no audit, and gives no accuracy. The stopping rule speaks of recall."
-_NONE_FOUND = (
-    "No relevant record has been found yet. If you know one, search for it in the page and mark "
-    "it, or add it with alkit add PROJECT FILE --relevant. Or describe the review in a sentence "
-    "with alkit set PROJECT --about TEXT."
-)
-_STOP = "You can stop."
+NOT_YET = "Do not stop yet"
+_STOP, _GO_ON = "You can stop.", "Keep screening."
 _NO_WORSE_THAN_RANDOM = (SCREENING.strategy, "random")
-_IDS_NAMED = 5
 
 
 def _tests_recall(spec: str) -> bool:
     return Spec.parse(spec).name in SCREENING.stopping
 
 
-def progress(db: Db, rules: Sequence[str], read: list[Reading] | None = None) -> Figures:
-    """The `screening` figures, each rule's verdict under `stopping`, and the `advice`."""
-    read = order.as_read(db) if read is None else read
-    counts = _counts(db, read)
-    undecided = _undecided(db, counts)
-    held = undecided + _awaited(db, counts)
-    verdicts = advice.verdicts(rules, order.with_order(db, (), read), [])
-    said = _advice(counts, verdicts, held, undecided=bool(undecided))
-    if counts["unread"] and said.startswith(_STOP):
-        said = " ".join([said, *_caveats(db, verdicts)])
+def progress(
+    db: Db, rules: Sequence[str], read: list[Reading] | None = None, *, viewer: str | None = None
+) -> Figures:
+    """The `screening` figures, each rule's verdict under `stopping`, and the `advice`.
+
+    For a `viewer`, all leave out the decisions that they are still to give their own for.
+    """
+    hidden = {} if viewer is None else blinding.hidden_from(db, viewer)
+    read = [r for r in (order.as_read(db) if read is None else read) if r.text_id not in hidden]
+    counts, held = _counts(db, read, len(hidden)), holds(db, hidden)
+    now = order.with_order(db, (), read)[-1]
+    unread = sum(hold.size for hold in held if hold.undecided)
+    to_come = False
+    if hidden:
+        skipped = [i for i, _ in answers.skipped_by(db, viewer or "", -1, 0, read_once=True)]
+        put_off = set(hidden.values()).intersection(skipped)
+        to_come = len(put_off) < len(hidden)
+        held.append(_awaiting_viewer(len(hidden), put_off, named=bool(viewer)))
+    # A forecast only. Nothing but the rules' verdicts on the real decisions leads to a stop.
+    hoped = advice.verdicts(rules, [_if_irrelevant(now, unread, len(hidden))], []) if held else None
+    verdicts = advice.verdicts(rules, [now], [])
+    last: list[str] = []
+    if to_come:
+        first = [_GO_ON]
+    elif hoped is None:
+        first = _advice(db, counts, verdicts)
+    else:
+        first, last = _advice_while_held(db, counts, hoped, held)
     for verdict in verdicts:
-        if verdict["stop"] and held:
-            verdict.update(stop=False, reason=" ".join(held))
-    return {"screening": counts, "stopping": verdicts, "advice": said}
+        if held and (verdict["stop"] or hidden):
+            verdict.update(stop=False, reason=" ".join(map(Hold.in_full, held)))
+
+    def said(worded: Callable[[Hold], str]) -> str:
+        return " ".join([*first, *map(worded, held), *last])
+
+    return {
+        "screening": counts,
+        "stopping": verdicts,
+        "advice": said(Hold.in_full),
+        "advice_in_brief": said(Hold.in_brief),
+    }
 
 
-def _counts(db: Db, read: list[Reading]) -> Figures:
+def _counts(db: Db, read: list[Reading], hidden: int) -> Figures:
     relevant = Classes(db).id_of(RELEVANT)
     here = [reading.class_id == relevant for reading in read if not reading.imported]
     finds = [position for position, found in enumerate(here, 1) if found]
     found, conflicts = sum(r.class_id == relevant for r in read), texts.count_disputed(db)
-    for_two = settings.get(db, "overlap")
     blank = sum(source["blank"] for source in settings.get(db, "sources", []))
+    screened = len(read) + conflicts + hidden
     return {
         "identified": items.count(db) + blank,
         "duplicates": citations.count_duplicates(db),
         "blank": blank,
         "records": texts.count(db),
-        "screened": len(read) + conflicts,
+        "screened": screened,
         "relevant": found,
         "irrelevant": len(read) - found,
         "conflicts": conflicts,
-        "unread": texts.count(db) - len(read) - conflicts,
-        "awaiting_second": len(texts.awaiting_second_opinion(db)) if for_two else 0,
+        "unread": texts.count(db) - screened,
+        "awaiting_second": len(texts.awaiting_second_opinion(db)),
         "imported": len(read) - len(here),
         "imported_relevant": found - len(finds),
         "read": len(here),
         "finds": finds,
         "since_last_find": len(here) - max(finds, default=0),
-    }
+    } | ({"hidden": hidden} if hidden else {})
 
 
-def _undecided(db: Db, counts: Figures) -> list[str]:
-    """Each of these may hide a relevant record, whatever a rule says."""
-    held = []
-    if counts["conflicts"]:
-        held.append(f"Conflicts to settle in the page's Review view: {counts['conflicts']:,}.")
-    if changed := texts.count_carried(db):
-        held.append(
-            "Records that changed since their decision, to check in the page's Review view: "
-            f"{changed:,}."
-        )
-    if ids := order.outstanding(db):
-        held.append(
-            "Records that were skipped, passed over or parted from a duplicate, and "
-            f"need a decision: {_counted(ids)}."
-        )
-    return held
+def _awaiting_viewer(count: int, skipped: set[int], *, named: bool) -> Hold:
+    way_out = "Until you decide them, your counts and your curve leave them out."
+    if skipped:
+        way_out += " Those that you skipped are under Skipped in the page's Search view."
+    if not named:
+        way_out += " Give your name to be handed them."
+    ids = skipped if len(skipped) == count else ()
+    return Hold("Records that await you as their second screener", count, way_out, ids)
 
 
-def _awaited(db: Db, counts: Figures) -> list[str]:
-    """So may these, which are usual while several people screen."""
-    held = []
-    if ids := readings.still_out(db):
-        held.append(
-            "Records that went out earlier, and await a decision in a batch or in someone's page: "
-            f"{_counted(ids)}."
-        )
-    if counts["awaiting_second"]:
-        ids = sorted(texts.awaiting_second_opinion(db).values())
-        held.append(f"Records that await a second screener: {_counted(ids)}.")
-    return held
+def _if_irrelevant(now: Snapshot, unread: int, hidden: int) -> Snapshot:
+    """They lengthen no run here, so the real decisions can only do better."""
+    return replace(
+        now,
+        answers=(*now.answers, *[IRRELEVANT] * (unread + hidden)),
+        picked=(*now.picked, *[False] * (unread + hidden)),
+        unlabeled=max(0, (now.unlabeled or 0) - unread),
+        skipped=0,
+    )
 
 
-def _counted(ids: list[int]) -> str:
-    named = ", ".join(map(str, ids[:_IDS_NAMED])) + (", ..." if ids[_IDS_NAMED:] else "")
-    return f"{len(ids):,} (id {named})"
-
-
-def _advice(counts: Figures, verdicts: list[Figures], held: list[str], *, undecided: bool) -> str:
+def _advice(db: Db, counts: Figures, verdicts: list[Figures]) -> list[str]:
     if not counts["records"]:
-        return "Add the records of your searches with alkit add."
+        return ["Add the records of your searches with alkit add."]
     if not counts["unread"]:
-        if held:
-            return " ".join(["Every record has been read once, but some are not settled.", *held])
         none = "" if counts["relevant"] else " None was relevant: check the searches."
-        return f"{_STOP} Every record has been read.{none}"
+        return [_STOP, f"Every record has been read.{none}", *_read_once(db)]
     if not counts["relevant"]:
-        return " ".join(["Keep screening.", _NONE_FOUND, *held])
-    if not (met := [verdict["reason"] for verdict in verdicts if verdict["stop"]]):
-        # While a record is undecided, the rule has little to add.
-        reasons = [] if undecided else [verdict["reason"] for verdict in verdicts]
-        return " ".join(["Keep screening.", *held, *reasons])
-    if held:
-        return " ".join(["Do not stop yet, though the rule is met by the decisions so far.", *held])
-    return " ".join([_STOP, *met])
+        return [_GO_ON, _none_found(db)]
+    if met := [verdict["reason"] for verdict in verdicts if verdict["stop"]]:
+        return [_STOP, *met, *_caveats(db, verdicts), *_read_once(db)]
+    return [_GO_ON, *(verdict["reason"] for verdict in verdicts)]
+
+
+def _advice_while_held(
+    db: Db, counts: Figures, hoped: list[Figures], held: list[Hold]
+) -> tuple[list[str], list[str]]:
+    """What comes before the holds, and what after."""
+    undecided = [hold.undecided for hold in held]
+    if not counts["unread"]:
+        return ["Every record has been read once, but some are not settled."], []
+    others = counts["unread"] + counts["conflicts"] + counts.get("hidden", 0)
+    if not counts["relevant"] and others > sum(hold.size for hold in held if hold.undecided):
+        in_doubt = counts["conflicts"] or counts.get("hidden")
+        return [
+            _GO_ON,
+            "No record is agreed to be relevant yet." if in_doubt else _none_found(db),
+        ], []
+    if not any(verdict["stop"] for verdict in hoped):
+        supposing = ["Supposing that the undecided ones are irrelevant:"] * any(undecided)
+        return [_GO_ON], [*supposing, *(verdict["reason"] for verdict in hoped)]
+    if all(undecided):
+        return [f"{NOT_YET}. Decide these now: if they are irrelevant, you can stop."], []
+    return [f"{NOT_YET}. Settle these now: if that brings no new find, the rule is met."], []
+
+
+def _none_found(db: Db) -> str:
+    said = "No relevant record has been found yet. If you know one, search for it and mark it."
+    described = RELEVANT in Classes(db).descriptions()
+    return said if described else f"{said} Or describe the review in a sentence."
+
+
+def _read_once(db: Db) -> list[str]:
+    """A decision that came in a file is asked of no second screener."""
+    share = settings.get(db, "overlap")
+    count = share and sum(text.chance < share for text in texts.answered_once_at_most(db))
+    return [f"Decided in a file, and so not read by two: {count:,}."] if count else []
 
 
 def _caveats(db: Db, verdicts: list[Figures]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import is_whole
+from alkit._contracts.task import SCREENING
 from alkit._project.labels import order
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import UNNAMED
@@ -27,7 +28,8 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
     # A batch of audit texts may go past the reserve, but costs training no more than its size.
     spare = n if audit_only else None
     for _ in range(n - leases.renew(db, holder)):
-        again = None if audit_only or name == UNNAMED else texts.for_second_opinion(db, name)
+        may_repeat, owed = not audit_only and name != UNNAMED, classes.task is SCREENING
+        again = texts.for_second_opinion(db, name, owed=owed) if may_repeat else None
         text_id, spare = (again, spare) if again else _first_showing(db, name, spare)
         if text_id is None:
             break

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 
 from alkit._project.store.file import Db, one
 from alkit._project.store.items import WORDS
+from alkit._project.store.texts import READ_ONCE
 
 _SKIPPED_BY = (
     f"FROM answers a INDEXED BY answers_skipped CROSS JOIN texts t ON t.id = a.text_id {WORDS}"
-    " WHERE a.class_id IS NULL AND a.annotator = ? AND t.class_id IS NULL"
+    " WHERE a.class_id IS NULL AND a.annotator = ?"
+    f" AND (t.class_id IS NULL OR (? AND {READ_ONCE}))"
 )
 
 
@@ -28,14 +30,19 @@ def has_any(db: Db, text_id: int) -> bool:
     return bool(one(db, "SELECT 1 FROM answers WHERE text_id = ?", text_id))
 
 
-def skipped_by(db: Db, annotator: str, limit: int, offset: int) -> Iterator[tuple[int, str]]:
-    """The item's id and the words of those that have no label yet, audit texts first."""
+def skipped_by(
+    db: Db, annotator: str, limit: int, offset: int, *, read_once: bool
+) -> Iterator[tuple[int, str]]:
+    """The item's id and the words of those that have no label yet, audit texts first.
+
+    With `read_once`, also those that have one and await a second.
+    """
     sql = f"SELECT i.id, text {_SKIPPED_BY} ORDER BY role != 'audit', t.id LIMIT ? OFFSET ?"
-    return db.execute(sql, (annotator, limit, offset))
+    return db.execute(sql, (annotator, read_once, limit, offset))
 
 
-def count_skipped_by(db: Db, annotator: str) -> int:
-    return int(one(db, f"SELECT count(*) {_SKIPPED_BY}", annotator))
+def count_skipped_by(db: Db, annotator: str, *, read_once: bool) -> int:
+    return int(one(db, f"SELECT count(*) {_SKIPPED_BY}", annotator, read_once))
 
 
 def count_skipped(db: Db) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from alkit._project.store.file import Db, one
+from alkit._project.store.items import WORDS
 
 _RECORDS = (
     "SELECT i.id, text_id, text, fields, source FROM citations c JOIN items i ON i.id = item_id"
@@ -21,14 +22,31 @@ class Stored(NamedTuple):
     source: int
 
 
+class Searched(NamedTuple):
+    """A paper. It is `cited_as` the DOIs and the authors of all its records."""
+
+    text_id: int
+    item_id: int
+    text: str
+    class_id: int | None
+    cited_as: str
+
+
 def put(
-    db: Db, item_id: int, doi: str, title: str, year: str, fingerprint: int, source: int
+    db: Db,
+    item_id: int,
+    doi: str,
+    title: str,
+    year: str,
+    authors: str,
+    fingerprint: int,
+    source: int,
 ) -> None:
     """A row that is updated stays with the file that it first came in."""
     sql = "SELECT source, parted FROM citations WHERE item_id = ?"
     kept = db.execute(sql, (item_id,)).fetchone() or (source, False)
-    row = (item_id, doi, title, year, fingerprint, *kept)
-    db.execute("REPLACE INTO citations VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+    row = (item_id, doi, title, year, authors, fingerprint, *kept)
+    db.execute("REPLACE INTO citations VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def get(db: Db, item_id: int) -> Stored:
@@ -54,6 +72,18 @@ def candidates(db: Db, doi: str, title: str, year: str) -> list[Stored]:
         {"doi": doi, "title": title, "year": year},
     )
     return [Stored(*row) for row in rows]
+
+
+def searched(db: Db, text_id: int | None = None) -> Iterator[Searched]:
+    """Every paper, or one. A conflict has no class."""
+    rows = db.execute(
+        "SELECT t.id, i.id, text, iif(disputed, NULL, class_id),"
+        " (SELECT group_concat(doi || ' ' || authors, ' ') FROM items m"
+        " CROSS JOIN citations c ON c.item_id = m.id WHERE m.text_id = t.id)"
+        f" FROM texts t {WORDS} WHERE i.text_id = t.id AND coalesce(t.id = ?, TRUE) ORDER BY t.id",
+        (text_id,),
+    )
+    return map(Searched._make, rows)
 
 
 def duplicates(db: Db, limit: int = -1, offset: int = 0) -> Iterator[tuple[int, int]]:

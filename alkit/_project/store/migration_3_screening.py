@@ -21,6 +21,7 @@ SCHEMA = """
         doi TEXT NOT NULL,
         title TEXT NOT NULL,
         year TEXT NOT NULL,
+        authors TEXT NOT NULL,
         fingerprint INTEGER NOT NULL,
         source INTEGER NOT NULL,
         parted INTEGER NOT NULL DEFAULT 0

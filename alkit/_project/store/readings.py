@@ -21,6 +21,7 @@ _FROM_LEASES = (
 class Reading(NamedTuple):
     """A text that has a label. It has a turn and a revision if it was handed out unasked for."""
 
+    text_id: int
     class_id: int
     disputed: bool
     imported: bool
@@ -48,7 +49,7 @@ def note_passed_over(db: Db) -> None:
 
 def in_order(db: Db) -> list[Reading]:
     rows = db.execute(
-        "SELECT t.class_id, disputed, source = 'import', turn, revision FROM texts t"
+        "SELECT t.id, t.class_id, disputed, source = 'import', turn, revision FROM texts t"
         " CROSS JOIN events e ON e.id = (SELECT min(id) FROM events WHERE text_id = t.id)"
         " LEFT JOIN readings r ON r.text_id = t.id AND role = 'picked'"
         " WHERE t.class_id > 0 AND role != 'retired' ORDER BY +e.id"
@@ -61,6 +62,11 @@ def passed_over(db: Db) -> list[tuple[int, int]]:
     return db.execute(f"{_LEFT_BEHIND} AND NOT ({_STILL_OUT}) ORDER BY +turn").fetchall()
 
 
-def still_out(db: Db) -> list[int]:
-    """The items that someone holds, while others have gone on to later ones."""
-    return sorted(item_id for _, item_id in db.execute(f"{_LEFT_BEHIND} AND {_STILL_OUT}"))
+def still_out(db: Db) -> dict[int, float]:
+    """The items that someone holds while others have gone on to later ones, and until when."""
+    return dict(
+        db.execute(
+            "SELECT item_id, (SELECT max(expires) FROM leases WHERE text_id = held.id)"
+            f" FROM ({_LEFT_BEHIND} AND {_STILL_OUT}) held"
+        )
+    )

@@ -15,6 +15,17 @@ from alkit._project.store.items import WORDS
 UNLEASED = "NOT EXISTS (SELECT 1 FROM leases l WHERE l.text_id = t.id AND NOT l.lapsed)"
 ANSWERS = "FROM answers a WHERE a.text_id = t.id"
 _OPEN_TO = f"{UNLEASED} AND NOT EXISTS (SELECT 1 {ANSWERS} AND a.annotator = ?)"
+# For two people, and labelled by one. A skip is no opinion.
+READ_ONCE = f"overlap AND t.class_id IS NOT NULL AND (SELECT count(a.class_id) {ANSWERS}) < 2"
+_EVENTS = "FROM events e WHERE e.text_id = t.id"
+_SKIPPED_SINCE = (
+    f"(SELECT max(e.id) {_EVENTS} AND e.annotator = a.annotator)"
+    f" > (SELECT min(e.id) {_EVENTS} AND e.class_id IS NOT NULL)"
+)
+_OWED_BY = (
+    f"t.class_id IS NOT NULL AND {UNLEASED} AND NOT EXISTS (SELECT 1 {ANSWERS}"
+    f" AND a.annotator = ? AND (a.class_id IS NOT NULL OR {_SKIPPED_SINCE}))"
+)
 # A label that was given to other words trains, but to the audit it is no answer.
 _CHECKED = "CASE WHEN NOT carried THEN class_id END"
 _TEXTS = f"SELECT id, key, item_id, role, {_CHECKED} FROM texts"
@@ -253,27 +264,48 @@ def unchecked(db: Db, role: str, annotator: str) -> int | None:
     return text_id
 
 
-def for_second_opinion(db: Db, annotator: str) -> int | None:
+def for_second_opinion(db: Db, annotator: str, *, owed: bool = False) -> int | None:
+    """Where it is `owed`, neither a first label with no name nor an earlier skip lets one off."""
     db.execute(  # So that the search below stays short.
         f"UPDATE texts AS t SET overlap = 0 WHERE overlap"
         f" AND (SELECT count(a.class_id) {ANSWERS}) > 1"
     )
+    is_theirs = _OWED_BY if owed else f"t.annotator != '' AND {_OPEN_TO}"
     text_id: int | None = one(
         db,
         "SELECT id FROM texts t INDEXED BY texts_overlapping"
-        f" WHERE overlap AND t.annotator != '' AND {_OPEN_TO} LIMIT 1",
+        f" WHERE overlap AND {is_theirs} LIMIT 1",
         annotator,
     )
     return text_id
 
 
-def awaiting_second_opinion(db: Db) -> dict[int, int]:
-    """Each such text's item. A skip is no opinion."""
+def awaiting_second_opinion(db: Db, other_than: str | None = None) -> dict[int, int]:
+    """Each such text's item, unless the first opinion is that annotator's."""
     rows = db.execute(
-        "SELECT id, item_id FROM texts t INDEXED BY texts_overlapping"
-        f" WHERE overlap AND t.annotator != '' AND (SELECT count(a.class_id) {ANSWERS}) < 2"
+        f"SELECT id, item_id FROM texts t INDEXED BY texts_overlapping WHERE {READ_ONCE}"
+        " AND NOT disputed"
+        f" AND NOT EXISTS (SELECT 1 {ANSWERS} AND a.annotator = ? AND a.class_id IS NOT NULL)",
+        (other_than,),
     )
     return dict(rows)
+
+
+def answered_once_at_most(db: Db) -> list[Text]:
+    """Of those that have a label."""
+    sql = f"{_TEXTS} t WHERE class_id IS NOT NULL AND (SELECT count(a.class_id) {ANSWERS}) < 2"
+    return [Text(*row) for row in db.execute(sql)]
+
+
+def draw_overlap_again(db: Db, share: float) -> None:
+    """For the texts that are out, or were answered other than in a file from elsewhere."""
+    rows = db.execute(
+        f"{_TEXTS} WHERE {_IN_POOL} AND id IN (SELECT text_id FROM leases UNION SELECT text_id"
+        " FROM events WHERE source = 'person' AND seat != 'export')"
+    )
+    drawn = [text.id for text in map(Text._make, rows) if text.chance < share]
+    sql = "UPDATE texts SET overlap = id IN (SELECT value FROM json_each(?))"
+    db.execute(sql, (json.dumps(drawn),))
 
 
 def any_unlabeled_after(db: Db, text_id: int) -> bool:

@@ -33,6 +33,9 @@ class OneLabel:
     def keys(self) -> str:
         return _KEYS.format(class_names.how_to_name(self.desk), class_names.listing(self.desk))
 
+    def take(self, *, second_look: bool) -> list[Item]:
+        return self.desk.take(self.annotator, second_look=second_look)
+
     def show(self, item: Item) -> None:
         click.echo(f"\n{underlined(item.text, pointing(item.text, item.highlights))}")
 

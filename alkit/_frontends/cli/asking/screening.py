@@ -11,6 +11,7 @@ from alkit._frontends.cli.console import printable, say
 from alkit._frontends.cli.screening import progress_lines
 from alkit._io.formats.bibliographic.decisions import IRRELEVANT, RELEVANT
 from alkit._project import Desk, Item
+from alkit._project.screening.progress import NOT_YET
 
 _KEYS = (
     "Type r for relevant, or i for irrelevant. /note TEXT saves your note on the record.\n"
@@ -34,10 +35,26 @@ class Screening(OneLabel):
         super().__init__(desk, annotator)
         assert desk.screening
         self._screening, self._advice = desk.screening, ""
+        self._progress: dict[str, Any] = {}
+        self._offered_again: set[int] = set()
 
     def keys(self) -> str:
         about = self.desk.descriptions().get(RELEVANT)
         return f"{_KEYS}\nThe review: {about}" if about else _KEYS
+
+    def take(self, *, second_look: bool) -> list[Item]:
+        """One's own skipped records come once more, when little or nothing else is left to do."""
+        self._progress = self._screening.progress_for(self.annotator)
+        skipped, _ = self.desk.skipped(self.annotator, limit=len(self._offered_again) + 1)
+        self._offered_again &= {row["id"] for row in skipped}  # So that an undo brings one back.
+        again = next((row for row in skipped if row["id"] not in self._offered_again), None)
+        is_urgent = again and self._progress["advice"].startswith(NOT_YET)
+        items = [] if is_urgent else super().take(second_look=second_look)
+        if items or not again:
+            return items
+        self._offered_again.add(again["id"])
+        say("\nYou skipped the next record, and the review cannot stop without it.")
+        return [Item(again["id"], again["text"])]
 
     def show(self, item: Item) -> None:
         record = self._screening.details(item.id, self.annotator)
@@ -55,7 +72,7 @@ class Screening(OneLabel):
         if record["note"]:
             say(f"Your note: {record['note']}")
         if record["for_two"] and not self.annotator:
-            say("This record is for two screeners. Without --annotator, no second one is asked.")
+            say("This record is for two screeners. Give --annotator NAME, to tell the two apart.")
 
     def prompt(self, item: Item) -> str:
         return "r or i > "
@@ -70,11 +87,15 @@ class Screening(OneLabel):
             raise InputError("Type r for relevant, i for irrelevant, or /note and your note.")
         return _DECISIONS[typed.casefold()]
 
+    def reply_of_none(self, item: Item) -> Reply:
+        raise InputError("Nothing was saved. Type i for irrelevant, or /note and your note.")
+
     def closing(self) -> str:
+        self._progress = self._screening.progress_for(self.annotator)
         return f"{self._standing(repeat=True)}\nAll is saved."
 
     def _standing(self, *, repeat: bool) -> str:
-        progress = self._screening.progress()
+        progress = self._progress
         counts, advice = " ".join(progress_lines(progress["screening"])), progress["advice"]
         is_news = advice != self._advice or advice.startswith("You can stop")
         self._advice = advice

@@ -17,6 +17,11 @@ export const desk = {
     return { annotator: this.annotator, browser: recall("browser"), ...this.mode };
   },
 
+  /** Ends a route that is only read, and whose reply depends on who asks. */
+  get query() {
+    return this.annotator ? `?annotator=${encodeURIComponent(this.annotator)}` : "";
+  },
+
   /** Whether it was done. Answers never wait here: `seen` refuses them while a request is out. */
   async send(route, body = {}) {
     while (this.busy) await this.busy;

@@ -15,8 +15,8 @@ function summary({ words, offset }, shown, total) {
 
 /** A count reads the whole pool, so it follows the rows, once for each search. */
 async function totalFor(words) {
-  const key = JSON.stringify([words, desk.turn?.texts]);
-  if (counted.key !== key) counted = { key, total: request("matches", { words }) };
+  const key = JSON.stringify([words, desk.turn?.texts, desk.annotator]);
+  if (counted.key !== key) counted = { key, total: request("matches", { words, annotator: desk.annotator }) };
   try {
     return (await counted.total).total;
   } catch {

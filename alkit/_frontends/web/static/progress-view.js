@@ -98,7 +98,7 @@ export function showAdvice(advice) {
 
 export async function refreshStatus() {
   // A failed poll loses nothing, and the next answer will say what is wrong.
-  const status = await request("status").catch(() => null);
+  const status = await request(`status${desk.query}`).catch(() => null);
   if (!status) return;
   showAdvice(status.advice);
   const content = JSON.stringify([status, desk.turn?.descriptions]);

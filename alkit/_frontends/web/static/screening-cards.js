@@ -10,9 +10,10 @@ function tiles({ screening: counts }) {
   const { screened, records, conflicts, awaiting_second: awaiting, imported_relevant: known } = counts;
   const share = records ? ` (${percent(Math.floor((100 * screened) / records) / 100)})` : "";
   const imported = known ? ` ${number(known)} of the relevant ones came in a file.` : "";
+  const hidden = counts.hidden ? ` This leaves out the ${number(counts.hidden)} that await your decision.` : "";
   const all = [
     tile("Screened", number(screened), `of ${counted(records, "record")}${share}, after removing ${counted(counts.duplicates, "duplicate")}.`),
-    tile("Relevant", number(counts.relevant), `and ${number(counts.irrelevant)} irrelevant.${imported}`),
+    tile("Relevant", number(counts.relevant), `and ${number(counts.irrelevant)} irrelevant.${imported}${hidden}`),
     counts.finds.length
       ? tile("Since the last find", number(counts.since_last_find), "irrelevant records in a row")
       : tile("Since the last find", "–", "No relevant record has come up in screening yet"),
@@ -31,6 +32,6 @@ function curveCard({ screening: counts }, width) {
 export function screeningCards(status, width) {
   const advice = adviceCard(status);
   const onclick = () => views.show("search", { words: "", offset: 0 });
-  if (status.skipped) advice.append(element("button", { onclick }, "Show my skipped records"));
+  if (status.skipped || status.screening.hidden) advice.append(element("button", { onclick }, "Show my skipped records"));
   return [tiles(status), advice, curveCard(status, width), ...labelerCards(status), annotatorsCard(status)];
 }

@@ -42,6 +42,7 @@ export const screening = {
     $("edit-for").onclick = editFor;
     $("edit-against").onclick = editAgainst;
     $("describe-review").onclick = describe;
+    $("words").placeholder = "Words, an author, a DOI or an id";
     notes.start();
   },
 
