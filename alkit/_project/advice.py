@@ -56,7 +56,7 @@ def obstacles(
         )
     if unmeasured:
         found.append(
-            f"The {unmeasured:,} added texts are not measured yet. "
+            f"The {unmeasured:,} new or changed texts are not measured yet. "
             f"Label on, or answer a batch from {AUDIT_BATCH}."
         )
     return found

@@ -9,15 +9,19 @@ Figures = dict[str, Any]
 AUDIT_BATCH = "alkit next PROJECT --audit --out FILE"
 
 
-def accuracy_in_words(accuracy: Figures | None, task: Task, *, can_train: bool) -> str:
+def accuracy_in_words(
+    accuracy: Figures | None, task: Task, audit_labels: int, *, can_train: bool
+) -> str:
     if accuracy is None and not can_train:
         return (
             f"The accuracy is unknown. There is no audit figure yet, since training needs "
             f"{task.to_train}. Until then, any suggestion rests on the class names."
         )
+    if accuracy is None and audit_labels:
+        return "The accuracy is unknown. It is measured when the model is next trained."
     if accuracy is None:
         return (
-            "The accuracy is unknown. It needs a model, and answers to audit texts. "
+            "The accuracy is unknown. It needs answers to audit texts. "
             f"They come as you label, or all at once from {AUDIT_BATCH}."
         )
     said = [f"On new texts like this project's, the model {_does(accuracy)}."]
@@ -46,30 +50,48 @@ def accuracy_in_words(accuracy: Figures | None, task: Task, *, can_train: bool) 
     return " ".join(said)
 
 
-def automation_in_words(accuracy: Figures | None, unlabeled: int) -> str:
-    """Empty without an audit figure."""
+def automation_in_words(accuracy: Figures | None, unlabeled: int, *, helped: bool) -> str:
+    """Empty without an audit figure. `helped` says that the model learns from a machine too."""
     if accuracy is None or (found := accuracy.get("automation")) is None:
         return ""
-    if found["threshold"] == 0:
-        return "The audit shows that the predictions as a whole are at least 95% right."
-    if found["threshold"] is not None:
+    if found["threshold"] is None:
+        return _why_no_threshold(found, accuracy["unanswered"], unlabeled)
+    said = "The audit shows that the predictions as a whole are at least 95% right."
+    if found["threshold"]:
         share = found["share"]
-        return (
+        said = (
             f"Predictions with a confidence of {found['threshold']:.4f} or more are at least 95% "
             f"right. About {share['estimate']:.0%} of texts reach that ({share['low']:.0%} to "
             f"{share['high']:.0%}). It holds for this model: look again after more training."
         )
+    if helped:
+        said += (
+            " That is for new texts. It does not hold for the project's texts that the model "
+            "learnt from a machine's label, since it may repeat the machine's mistakes."
+        )
+    return said
+
+
+def _why_no_threshold(found: Figures, unanswered: int, unlabeled: int) -> str:
     if (more := found["more_answers"]) is None:
         return (
-            "No confidence is high enough for the audit to show that predictions are 95% right. "
-            "The model makes too many confident mistakes, so label more before you automate."
+            "No confidence is high enough for the audit to show that predictions are 95% right, "
+            "and more answers like these would not show it. Label more before you automate."
         )
-    said = "The audit is too small to show from what confidence predictions are 95% right."
+    said = ["The audit is too small to show from what confidence predictions are 95% right."]
     answers = f"{more:,} more audit {'answer' if more == 1 else 'answers'}"
-    if accuracy["unanswered"]:  # People leave the hard ones, which the forecast cannot know.
-        return f"{said} Answer its open texts first. If they go well, it takes about {answers}."
-    beyond = ", which is more than there are unlabelled texts" if more > unlabeled else ""
-    return f"{said} If it goes on as it has, it takes about {answers}{beyond}."
+    if more > unlabeled:
+        answers += ", which is more than there are unlabelled texts"
+    if found.get("at_best"):
+        said.append(f"It takes at least {answers}. A few mistakes can make that several hundred.")
+    else:  # People leave the hard texts open, which the forecast cannot know.
+        said.append(f"If it goes on as it has, it takes about {answers}.")
+    if unanswered:
+        said.append(
+            "Its open texts count as wrong until they are answered. No batch repeats one that you "
+            "skipped: find it in the page's Search view."
+        )
+    return " ".join(said)
 
 
 def shares_in_words(shares: Figures, task: Task) -> str:

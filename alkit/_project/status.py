@@ -60,9 +60,14 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "current": rounds.is_current(db),
         "accuracy": accuracy,
         "accuracy_in_words": findings.accuracy_in_words(
-            accuracy, task, can_train=helped or task.can_train(map(classes.name, training))
+            accuracy,
+            task,
+            held_out.total(),
+            can_train=helped or task.can_train(map(classes.name, training)),
         ),
-        "automation_in_words": findings.automation_in_words(accuracy, size - labeled - no_class),
+        "automation_in_words": findings.automation_in_words(
+            accuracy, size - labeled - no_class, helped=helped
+        ),
         "history": rounds.accuracy_over_time(db),
         "stopping": advice.verdicts(rules, order.with_order(db, history, read), held),
         "annotators": [

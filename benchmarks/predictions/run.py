@@ -40,9 +40,8 @@ def audits(confidence: Any, right: Any, size: int, person: str, seed: int) -> di
         known = {"answered": at >= 0, "skipped": right[at] | coin, "half": coin}[person]
         found, run = automation(confidence[at], right[at], known), {"audits": 1}
         if found["threshold"] is not None:
-            above, share = confidence >= found["threshold"], found["share"]
+            above = confidence >= found["threshold"]
             run |= {"given": 1, "too_low": right[above].mean() < 0.95, "share": above.mean()}
-            run["share_covered"] = share["low"] <= above.mean() <= share["high"]
         elif found["more_answers"]:
             at = np.r_[
                 at, rng.integers(len(right), size=max(0, found["more_answers"] - sum(~known)))
@@ -115,13 +114,13 @@ def tables() -> dict[str, str]:
     for key, found in figures["audits"].items():
         size, person = key.split()
         ratios = [("given", "audits"), ("too_low", "audits"), ("share", "given")]
-        ratios += [("share_covered", "given"), ("sufficed", "forecasts")]
+        ratios += [("sufficed", "forecasts")]
         cells = [f"{found.get(a, 0) / found[b]:.1%}" if b in found else "" for a, b in ratios]
         thresholds.append([size, PEOPLE[person], *cells])
     first = ["Data", "Calibration error, uncorrected", "Corrected", "Worst seed"]
     first += ["Flagged: same set", "Other sets", "Classes with no label"]
     second = ["Audit texts", "What the person did", "Got a threshold", "Got one that was too low"]
-    second += ["Texts above it", "Their share covered", "The answers asked for were enough"]
+    second += ["Texts above it", "The answers asked for were enough"]
     return {"models": table(first, models), "thresholds": table(second, thresholds)}
 
 

@@ -167,7 +167,7 @@ def test_added_texts_hold_the_advice_back_until_they_are_measured(new_project, t
     assert accuracy["low"] < 0.25 < accuracy["high"]
     assert (accuracy["earlier"]["correct"], accuracy["earlier"]["size"]) == (50, 50)
     assert accuracy["unanswered"] == sum(item_id > 300 for item_id in by_key(project)[:50])
-    assert status["advice"].startswith("Keep labelling. The 900 added texts are not measured")
+    assert status["advice"].startswith("Keep labelling. The 900 new or changed texts are not")
 
     served = answer(project, 2 * accuracy["unanswered"], labels=truth | later)
     assert sum(item.suggestion is None for item in served) == len(served) / 2

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
+from alkit._project.findings import automation_in_words
 from alkit._project.training.automation import automation, checkpoints
 
 
@@ -50,12 +51,55 @@ def test_a_threshold_needs_more_than_one_look_would_and_unknown_texts_never_help
 def test_a_small_audit_says_how_many_more_answers_it_takes():
     assert of([], [])["more_answers"] == 59
     assert of([0.9] * 59, [True] * 59)["threshold"] == 0
-    more = of([0.9] * 40, [True] * 40)["more_answers"]
-    assert of([0.9] * (40 + more), [False] + [True] * (39 + more))["threshold"] == 0
     assert of([0.9] * 100, [True] * 100, [True] * 90 + [False] * 10)["more_answers"] == 10
-    assert of([0.9] * 200, [True, False] * 100) == dict.fromkeys(
-        ["threshold", "share", "more_answers"]
-    )
+    hopeless = of([0.9] * 200, [True, False] * 100)
+    assert (hopeless["threshold"], hopeless["more_answers"]) == (None, None)
+
+
+@pytest.mark.parametrize("doubtful_errors", [0, 2])
+def test_each_right_answer_brings_a_small_audit_one_nearer(doubtful_errors):
+    for right in range(59 - doubtful_errors):
+        hits = [False] * doubtful_errors + [True] * right
+        found = of(np.linspace(0.7, 0.99, len(hits)), hits)
+        assert (found["more_answers"], found["at_best"]) == (59 - right, True)
+
+
+@pytest.mark.parametrize(("size", "power"), [(83, 3), (65, 8), (200, 3)])
+def test_the_share_is_covered_although_its_audit_chose_the_threshold(size, power):
+    rng, covered = np.random.default_rng(0), []
+    while len(covered) < 300:
+        confidence = rng.random(size)
+        right = rng.random(size) > 0.5 * (1 - confidence) ** power
+        if right[np.argsort(-confidence)[:59]].all():  # Most others get none, and take longer.
+            found = of(confidence, right)
+            if share := found["share"]:
+                covered.append(share["low"] <= 1 - found["threshold"] <= share["high"])
+    assert np.mean(covered) >= 0.95
+
+
+@pytest.mark.parametrize("unanswered", [0, 1])
+def test_a_pool_that_is_too_small_is_named_whether_or_not_a_text_is_open(unanswered):
+    accuracy = {"automation": of([0.9] * 9, [True] * 9), "unanswered": unanswered}
+    said = automation_in_words(accuracy, 20, helped=False)
+    assert "at least 50 more audit answers, which is more than there are unlabelled" in said
+    assert ("Search view" in said) == bool(unanswered)
+
+
+def test_a_threshold_does_not_speak_for_texts_that_a_machine_labelled(project, truth):
+    for item in project.workspace.query(60, None, batch=True, audit_only=True):
+        project.label(item.id, truth[item.text])
+    for item in project.query(10):
+        project.label(item.id, truth[item.text])
+    assert project.status()["automation_in_words"].endswith("at least 95% right.")
+    project.add([{"text": text, "label": label} for text, label in truth.items()], machine="llm")
+    status = project.status()
+    assert status["labelers"][0]["helps"]
+    assert "learnt from a machine's label" in status["automation_in_words"]
+
+
+def test_the_accuracy_asks_only_for_what_it_lacks(new_project, truth):
+    project = new_project([{"text": text, "label": label} for text, label in truth.items()])
+    assert "It needs answers to audit texts." in project.status()["accuracy_in_words"]
 
 
 def test_a_project_gives_the_confidence_above_its_errors(new_project, truth, answer):

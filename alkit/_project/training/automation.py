@@ -7,16 +7,19 @@ enough is set for all thresholds at once: such a model passes anywhere in at mos
 
 import math
 from functools import lru_cache
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from alkit._contracts.capabilities import Array
-from alkit._contracts.estimates import wilson
 
 ERROR_RATE, RISK = 0.05, 0.05
 FEWEST = math.ceil(math.log(RISK, 1 - ERROR_RATE))
 _LARGEST_FORECAST = 2_000
+# The audits that get a threshold tend to have more confident texts than the pool has. With equal
+# tails, the share's interval covers as little as 91% of the time.
+_LOWER_TAIL, _UPPER_TAIL = 0.005, 0.025
 # A threshold with another count of errors has to pass as the next higher one.
 _ERROR_COUNTS = np.unique(np.r_[:20, np.geomspace(20, 1e5, 90).astype(int)])
 
@@ -25,14 +28,28 @@ def automation(confidence: Array, right: Array, known: Array) -> dict[str, Any]:
     """Each array has an entry for every audit text. One that is not `known` counts as wrong."""
     levels, reached, hits = _by_level(confidence, right & known)
     passing = np.flatnonzero(_passes(hits, reached - hits, len(right)))
-    found = {"threshold": None, "share": None, "more_answers": None}
+    found = {"threshold": None, "share": None, "more_answers": None, "at_best": False}
+    if not len(passing) and known.sum() < FEWEST:
+        return found | {"more_answers": _fewest_more(confidence, right, known), "at_best": True}
     if not len(passing):
         return found | {"more_answers": _more_answers(confidence, right, known)}
     above = int(reached[last := passing[-1]])
-    low, high = wilson(above, len(right))
     return found | {
         "threshold": 0.0 if above == len(right) else float(levels[last]),
-        "share": {"estimate": above / len(right), "low": 1.0 if high == 1 else low, "high": high},
+        "share": _share(above, len(right)),
+    }
+
+
+def _share(above: int, size: int) -> dict[str, float]:
+    """With an exact binomial interval. A threshold of 0 is reached by every text."""
+    from scipy.special import betaincinv
+
+    if above == size:
+        return {"estimate": 1.0, "low": 1.0, "high": 1.0}
+    return {
+        "estimate": above / size,
+        "low": float(betaincinv(above, size - above + 1, _LOWER_TAIL)),
+        "high": float(betaincinv(above + 1, size - above, 1 - _UPPER_TAIL)),
     }
 
 
@@ -47,11 +64,18 @@ def _passes(right: Array, wrong: Array, size: int) -> Array:
     return np.asarray(right >= np.append(needed - errors, np.inf)[np.searchsorted(errors, wrong)])
 
 
+def _fewest_more(confidence: Array, right: Array, known: Array) -> int:
+    """How many it would take if all were right and confident. So few answers forecast nothing."""
+    size = int(known.sum())
+    _, reached, hits = _by_level(confidence[known], right[known])
+    hits, wrong = np.r_[0, hits], np.r_[0, reached - hits]
+    amounts = count(max(len(known), FEWEST) - size)
+    return next(more for more in amounts if _passes(hits + more, wrong, size + more).any())
+
+
 def _more_answers(confidence: Array, right: Array, known: Array) -> int | None:
     """How many it would take if they were like those so far. None if no likely number would do."""
     size = int(known.sum())
-    if not size:
-        return FEWEST
     _, reached, hits = _by_level(confidence[known], right[known])
     if _passes(hits, reached - hits, len(known)).any():
         return len(known) - size
@@ -61,7 +85,7 @@ def _more_answers(confidence: Array, right: Array, known: Array) -> int | None:
     for total in totals[totals > len(known)].tolist():
         if _passes(hits * total / size, wrong * total / size, total).any():
             return int(total - size)
-    return FEWEST - size if size < FEWEST else None
+    return None
 
 
 @lru_cache(maxsize=64)

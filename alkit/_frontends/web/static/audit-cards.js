@@ -25,7 +25,7 @@ function unanswered({ answered_enough, incomplete, unanswered: count }) {
 }
 
 export function auditTiles(accuracy) {
-  if (!accuracy) return [tile("Accuracy", "–", "It needs training labels, and audit labels")];
+  if (!accuracy) return [tile("Accuracy", "–", "Not measured yet")];
   const { macro_f1: f1, earlier } = accuracy;
   const unseen = f1.unseen_classes && `The audit has not met ${number(f1.unseen_classes)} of the classes.`;
   const lead = leadOf(accuracy);
