@@ -58,12 +58,29 @@ class Desk:
         return ScreeningDesk(self._store) if self.task is SCREENING else None
 
     def take(
-        self, annotator: str | None, n: int = 1, *, seat: str = "", second_look: bool = False
+        self, annotator: str | None, n: int = 1, *, seat: str = "", second_look: bool | None = False
     ) -> list[Item]:
-        """The annotator's next texts, which stay theirs until answered. Empty when none is left."""
+        """The annotator's next texts, which stay theirs until answered. Empty when none is left.
+
+        Their answers will speak of the present classes, so the caller must show those.
+        With None for `second_look`, they are of the kind that `undo` has just brought back.
+        """
         with self._store.write() as db:
+            holder = Holder(*enrolled(db, annotator, seat))
+            if second_look is None:
+                second_look = leases.next_is_second_look(db, holder)
             take = queue.take_second_looks if second_look else queue.take
-            return take(db, Holder(*enrolled(db, annotator, seat)), queue.checked_count(n))
+            return take(db, holder, queue.checked_count(n))
+
+    def begin_second_looks(self, annotator: str | None, *, seat: str = "") -> None:
+        """Let those that the annotator skipped come again, if no others are left."""
+        with self._store.write() as db:
+            queue.begin_second_looks(db, Holder(*enrolled(db, annotator, seat)))
+
+    def note_classes_shown(self, annotator: str | None) -> None:
+        """The texts that the annotator has taken are now asked about every class."""
+        with self._store.write() as db:
+            leases.ask(db, Holder(*known_as(db, annotator)), Classes(db).codes.asks())
 
     def release(self, annotator: str | None, *, seat: str = "") -> None:
         """Let others have the texts that the annotator took and did not answer."""
@@ -96,10 +113,12 @@ class Desk:
                 usual = answers.source_for(
                     answers.standing_of(db, classes, text_id), Person(name, seat)
                 )
-                if not settle and leases.question(db, text_id, Holder(name, seat))[1]:
+                asks, second_look = leases.question(db, text_id, Holder(name, seat))
+                if not settle:
                     # In a second look, what was only left as it stood is no vote.
-                    before, usual = texts.label_of(db, text_id), "person"
-                    class_id = classes.codes.limited(class_id, classes.unknown(before), before)
+                    before = texts.label_of(db, text_id) if second_look else None
+                    usual = "person" if second_look else usual
+                    class_id = classes.codes.limited(class_id, asks, before)
                 event = event._replace(
                     kind="settle" if settle else "label",
                     class_id=class_id,
@@ -117,12 +136,13 @@ class Desk:
         """Take back the annotator's latest answer, and return its item's id. `take` shows it."""
         with self._store.write() as db:
             classes, person = Classes(db), known_as(db, annotator, seat)
+            undone = next((past.class_id for past in events.history(db, *person, 1)), None)
             if (text_id := answers.undo(db, classes, person)) is None:
                 return None
             changes.follow(db, classes, text_id)
             settings.advance(db)
             item_id = texts.get(db, text_id).item_id
-            queue.show_again(db, answers.text_id_of(db, item_id), Holder(*person))
+            queue.show_again(db, answers.text_id_of(db, item_id), Holder(*person), undone)
             return item_id
 
     def text(self, item_id: int) -> str:

@@ -3,6 +3,7 @@
 import pytest
 
 import alkit
+from alkit._frontends.cli.asking.label_sets import LabelSets
 from alkit._learning.explanation import Span
 from alkit._project import Workspace
 from alkit._project.labels.classes import Classes
@@ -41,9 +42,54 @@ def test_none_in_a_second_look_keeps_the_label():
     tagged_project(["food", "parcel"])
     assert "--second-look" in run("label p.alkit", stdin="\n+fraud\n\n/q\n").stdout
     output = run("label p.alkit --second-look", stdin="-\n").stdout
-    assert "Does it also belong to 3 fraud?\n[food] > " in output
+    assert "Does it also belong to 3 fraud? Tick it for yes, or type - for no.\n[food] > " in output
     assert "--second-look" not in output
+    assert "none of the classes" not in output
     assert labels() == {1: ["food"], 2: ["fraud"]}
+
+
+def with_a_late_class():
+    """Returns the two items that await a second look, in their turn."""
+    tagged_project(["food", "parcel"])
+    with Workspace("p.alkit") as workspace:
+        for item_id in (1, 2):
+            workspace.desk.answer(item_id, ["food"], None)
+        workspace.desk.add_class("fraud")
+        return [item.id for item in workspace.desk.take(None, 2, second_look=True)]
+
+
+def test_undo_brings_a_second_look_back_and_enter_alone_is_no_answer():
+    first, second = with_a_late_class()
+    result = run("label p.alkit --second-look", stdin="\n-\n/u\nfraud\n\n-\n")
+    assert "For yes, tick fraud first" in result.stderr
+    assert labels() == {first: ["food", "fraud"], second: ["food"]}
+    run("label p.alkit", stdin="/u\nfraud\n\n/q\n")
+    assert labels() == {first: ["food", "fraud"], second: ["food", "fraud"]}
+
+
+def test_a_skipped_second_look_comes_again_next_time():
+    first, second = with_a_late_class()
+    assert "--second-look" in run("label p.alkit --second-look", stdin="/s\n-\n").stdout
+    assert "No text is left" in run("label p.alkit --second-look", stdin="/s\n").stdout
+    run("label p.alkit --second-look", stdin="fraud\n\n")
+    assert labels() == {first: ["food", "fraud"], second: ["food"]}
+
+
+def test_a_class_that_someone_else_adds_counts_once_it_is_listed(monkeypatch):
+    tagged_project(["food", "parcel"])
+    prompt = LabelSets.prompt
+
+    def interrupted(self, item):
+        if "fraud" not in self.desk.classes():
+            self.desk.add_class("fraud")
+        return prompt(self, item)
+
+    monkeypatch.setattr(LabelSets, "prompt", interrupted)
+    output = run("label p.alkit", stdin="\nfood; parcel\n\n/q\n").stdout
+    assert "The classes are now:\n1 food   2 parcel   3 fraud" in output
+    with alkit.Project("p.alkit") as project:
+        rows = [(row["label"], row["alkit_unknown"]) for row in project.records() if row["label"]]
+    assert rows == [(["food"], ["fraud"]), (["food", "parcel"], None)]
 
 
 def test_a_screener_sees_the_record_and_the_verdict_but_not_the_others_decision():

@@ -138,6 +138,47 @@ def test_a_later_class_is_unknown_until_a_second_look(new):
     assert "pizza" not in project.labels()[5]
 
 
+def test_an_answer_says_nothing_of_a_class_that_came_after_the_text_was_shown(new):
+    project = new()
+    first, second, third = (item.id for item in project.query(3))
+    project.add_class("cash")
+    project.label(first, ["pizza"])
+    project.label(second, ["cash"])
+    assert [said(project, n) for n in (first, second)] == [(["pizza"], ["cash"]), (["cash"], [])]
+    assert project.desk.take(None)[0].id == third  # As the page does, with the new list.
+    project.label(third, [])
+    assert said(project, third) == ([], [])
+    [item] = project.query(9, second_look=True)
+    project.add_class("later")
+    project.label(item.id, item.suggestion)
+    assert said(project, first) == (["pizza"], ["later"])
+
+
+def test_a_second_look_is_no_agreement_with_the_answer_before_it(new):
+    project = new()
+    for item_id in (1, 2, 3):
+        project.label(item_id, ["pizza"], annotator="ann")
+    project.label(1, ["keys"], annotator="bob")
+    project.add_class("cash")
+    for name in ("cy", "bob", "bob"):
+        [item] = project.query(1, annotator=name, second_look=True)
+        project.label(item.id, item.suggestion, annotator=name)
+    [pair] = project.desk.status()["agreement"]
+    assert (pair["annotators"], pair["agreed"], pair["texts"]) == (["ann", "bob"], 0, 1)
+
+
+def test_a_batch_gives_skipped_second_looks_and_says_when_all_are_held(new, tmp_path):
+    project, out = new(), tmp_path / "out.csv"
+    project.label(1, ["pizza"])
+    project.add_class("cash")
+    project.query(1, annotator="ann", second_look=True)
+    assert "open in a page" in run("next", project.path, "--second-look", "--out", out, ok=False)
+    project.skip(1, annotator="ann")
+    assert "Wrote 1" in run(
+        "next", project.path, "--second-look", "--annotator", "ann", "--out", out
+    )
+
+
 def test_a_files_rows_all_know_its_classes_but_not_a_later_files(new):
     project = new([], classes=None)
     project.add([{"text": "one", "label": ["a"]}, {"text": "two", "label": ["b"]}])

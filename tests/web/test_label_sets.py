@@ -82,6 +82,32 @@ def test_a_new_class_among_ninety_gets_a_second_look_on_a_phone(new_app, visit):
     ticked(page, ["card_lost"])
 
 
+def test_a_second_look_has_a_plain_yes_and_no_and_survives_undo_and_skip(new_app, visit):
+    app, workspace = new_app(task="multi_label", classes=["food", "keys"])
+    for item_id in (1, 2):
+        workspace.desk.answer(item_id, ["food"], None)
+    workspace.desk.add_class("card")
+    queue_up(workspace, (3,), (4,))
+    page = ready(visit(app))
+    press(page, "=", then="also belong to card?")
+    first = int(page.locator("#context").text_content().split()[1].rstrip("."))
+    expect(page.locator("#confirm-words")).to_have_text("Yes, also card")
+    expect(page.locator("#none-words")).to_have_text("No, not card")
+    read(page)
+    refused(page, "Enter", "For yes, tick card")
+    press(page, "-", then=f"Item {3 - first}.")
+    press(page, "ArrowLeft", then=f"Item {first}.")
+    read(page)
+    page.locator("#confirm").click()
+    expect(page.locator("#context")).to_contain_text(f"Item {3 - first}.")
+    press(page, "ArrowRight", then="Item 3")
+    press(page, "=", then=f"Item {3 - first}.")
+    press(page, "-", then="Item 3")
+    press(page, "ArrowLeft", then=f"Item {3 - first}.")
+    expect(page.locator("#second-look")).to_contain_text("1 to go")
+    assert workspace.desk.labels() == {first: ["food", "card"], 3 - first: ["food"]}
+
+
 def test_review_names_the_classes_in_doubt_and_search_opens_with_ticks(new_app, visit):
     app, workspace = new_app(task="multi_label", classes=["food", 7])
     desk = workspace.desk

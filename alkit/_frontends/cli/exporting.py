@@ -54,6 +54,11 @@ def next_(
             kind = {"audit_only": audit, "second_look": second_look}
             batch = workspace.query(n, annotator, batch=True, **kind)
             if second_look and not batch:
+                if waiting := workspace.desk.overview()["second_looks"]:
+                    raise InputError(
+                        f"every text that awaits a second look ({waiting:,}) is open in a page or "
+                        "out in a batch. Answer them there, or try again later."
+                    )
                 raise InputError("no text awaits a second look. Leave --second-look out.")
             unknown.update(dict.fromkeys(name for item in batch for name in item.unknown))
             if not batch:

@@ -3,6 +3,7 @@
 import sys
 import time
 from contextlib import suppress
+from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,12 @@ from alkit._frontends.cli.console import note, plugin_option, printable, say
 if TYPE_CHECKING:
     from alkit._frontends.cli.asking.one_label import OneLabel, Reply
     from alkit._project import Item
+
+
+class _Done(Enum):
+    ANSWERED = auto()
+    UNDONE = auto()
+    QUIT = auto()
 
 
 @click.command()
@@ -30,42 +37,46 @@ def label(project: Path, annotator: str | None, second_look: bool) -> None:
 
     with Workspace(project) as workspace, Background(workspace.store.path):
         desk = workspace.desk
-        asker = asker_for(desk, annotator)
+        asker = asker_for(desk, annotator, second_look=second_look)
         say(asker.keys())
         if desk.awaits_picks() and not second_look:
             note(asker.preparing)
+        if second_look:
+            desk.begin_second_looks(annotator)
+        kind: bool | None = second_look
         with suppress(KeyboardInterrupt):
-            while items := asker.take(second_look=second_look):
-                if not _ask(asker, items[0]):
+            while items := asker.take(second_look=kind):
+                if (done := _ask(asker, items[0])) is _Done.QUIT:
                     break
+                kind = None if done is _Done.UNDONE else second_look
             else:
                 say(f"\nNo text is left for {'your second look' if second_look else 'you'}.")
         desk.release(annotator)
         say(f"\n{asker.closing()}")
 
 
-def _ask(asker: "OneLabel", item: "Item") -> bool:
-    """Show a text until it is dealt with. False to quit."""
+def _ask(asker: "OneLabel", item: "Item") -> _Done:
+    """Show a text until it is dealt with."""
     asker.show(item)
     desk, shown = asker.desk, time.monotonic()
     while True:
         click.echo(printable(asker.prompt(item)), nl=False)
         if not (line := sys.stdin.readline()):
-            return False
+            return _Done.QUIT
         typed, seconds = line.strip(), time.monotonic() - shown
         command = None if typed in map(str, desk.classes()) else typed.removeprefix("/")
         try:
             if command == "q":
-                return False
+                return _Done.QUIT
             if command == "u":
                 if desk.undo(asker.annotator) is None:
                     raise InputError("There is nothing to undo.")
-                return True
+                return _Done.UNDONE
             if command == "?":
                 say(asker.keys())
             elif (reply := _reply(asker, item, typed, command)) is not None:
                 desk.answer(item.id, reply, asker.annotator, seconds=seconds)
-                return True
+                return _Done.ANSWERED
         except InputError as error:
             note(error)
 

@@ -60,9 +60,9 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
         }
 
     @app.post("/api/next")
-    def turn() -> _Reply:
+    def turn(*, after_undo: bool = False) -> _Reply:
         """Every change answers with this, so that a label costs one round trip."""
-        again = bool(field("second_look", bool, optional=True))
+        again = None if after_undo else bool(field("second_look", bool, optional=True))
         items, overview = desk.take(annotator(), seat=seat(), second_look=again), pulse()
         overview["shared"] |= bool(seat()) and browsers.others_beside(seat())
         history = desk.history(annotator(), limit=_HISTORY_ROWS, seat=seat())
@@ -73,6 +73,11 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
             "training": background.training,
             "training_error": background.error,
         }
+
+    @app.post("/api/second-look")
+    def begin_second_looks() -> _Reply:
+        desk.begin_second_looks(annotator(), seat=seat())
+        return turn()
 
     @app.post("/api/answer")
     def answer() -> _Reply:
@@ -91,7 +96,7 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
         last = desk.history(annotator(), limit=1, seat=seat())
         if not last or desk.undo(annotator(), seat=seat()) is None:
             raise InputError("there is nothing to undo.")
-        return turn() | {"undone": _brief(last[0])}
+        return turn(after_undo=True) | {"undone": _brief(last[0])}
 
     @app.post("/api/release")
     def release() -> _Reply:

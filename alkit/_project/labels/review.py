@@ -93,16 +93,19 @@ def agreement(db: Db) -> list[Row]:
         for (_, first, one_class), (_, second, other_class) in combinations(given, 2):
             shared[first, second][one_class, other_class] += 1
     classes = Classes(db)
-    return [
+    rows = (
         {"annotators": list(names)} | _agreement(classes, pairs)
         for names, pairs in sorted(shared.items())
-    ]
+    )
+    return [row for row in rows if row["texts"]]
 
 
 def _agreement(classes: Classes, pairs: Counter[tuple[int, int]]) -> Row:
     """A class counts for the texts on which both were asked about it."""
     first, second = (marks_of(classes, side) for side in zip(*pairs, strict=True))
     times, asked = np.array(list(pairs.values())), ~np.isnan(first + second)
+    # A second look and the answer before it may have no class in common.
+    times *= asked[:, :-1].any(axis=1) | asked.all(axis=1)
     differs = asked & (first != second)
     size, one, other, differ = (
         times @ (asked & on) for on in (True, first == 1, second == 1, differs)
@@ -118,7 +121,7 @@ def _agreement(classes: Classes, pairs: Counter[tuple[int, int]]) -> Row:
         if one[at] or other[at]
     ]
     return {
-        "texts": pairs.total(),
+        "texts": int(times.sum()),
         "agreed": int(times @ ~differs.any(axis=1)),
         "kappa": kappa(slice(None)),
         "classes": sorted(by_class, key=itemgetter("differ"), reverse=True),

@@ -22,8 +22,6 @@ def checked_count(n: int) -> int:
 def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[Item]:
     """Up to `n` texts: those that the holder has not answered yet, and then new ones."""
     name, turn, classes = holder.annotator, settings.get(db, "turn", 0), Classes(db)
-    # A batch can come back after a class is added, and says nothing of that class.
-    asks = classes.codes.asks() if holder.batch else None
     leases.keep_only(db, holder, second_look=False)
     # A batch of audit texts may go past the reserve, but costs training no more than its size.
     spare = n if audit_only else None
@@ -33,8 +31,10 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
         text_id, spare = (again, spare) if again else _first_showing(db, name, spare)
         if text_id is None:
             break
-        _lease(db, text_id, holder, turn := turn + 1, asks)
+        _lease(db, text_id, holder, turn := turn + 1)
     settings.put(db, "turn", turn)
+    # The answer can come after a class is added, and says nothing of that class.
+    leases.ask(db, holder, classes.codes.asks())
     if audit_only and not leases.renew(db, holder):  # Labelled texts can count without asking.
         audit.advance(db, n)
     return [picked(classes, *held) for held in leases.held(db, holder, n)]
@@ -42,18 +42,32 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
 
 def take_second_looks(db: Db, holder: Holder, n: int) -> list[Item]:
     """The same for labelled texts that lack an answer for some class. No model helps with these."""
-    classes, turn, found = Classes(db), settings.get(db, "turn", 0), []
-    leases.keep_only(db, holder, second_look=True)
-    wanted = max(0, n - leases.renew(db, holder))
-    for text_id in second_looks.open_to(db, classes.names, holder.annotator, wanted):
-        asks, turn = classes.unknown(texts.label_of(db, text_id)), turn + 1
-        leases.add(db, text_id, holder, turn, with_help=False, asks=asks, second_look=True)
-    settings.put(db, "turn", turn)
-    for item_id, text, pick in leases.held(db, holder, n):
+    classes, found = Classes(db), []
+    if _hold_second_looks(db, holder, n) < n and holder.batch:
+        _hold_second_looks(db, holder, n, skipped=True)
+    for item_id, text, pick in list(leases.held(db, holder, n)):
         label = texts.label_of(db, pick.text_id)
-        unknown = tuple(classes.names[i] for i in classes.unknown(label))
+        leases.ask_of(db, pick.text_id, asks := classes.unknown(label))
+        unknown = tuple(classes.names[i] for i in asks)
         found.append(Item(item_id, text, classes.shown(label), unknown=unknown))
     return found
+
+
+def begin_second_looks(db: Db, holder: Holder) -> None:
+    """Once only skipped ones are left, each comes one more time."""
+    if not _hold_second_looks(db, holder, 1):
+        _hold_second_looks(db, holder, texts.count(db), skipped=True)
+
+
+def _hold_second_looks(db: Db, holder: Holder, n: int, *, skipped: bool = False) -> int:
+    """Returns how many are held."""
+    leases.keep_only(db, holder, second_look=True)
+    names, turn, held = Classes(db).names, settings.get(db, "turn", 0), leases.renew(db, holder)
+    more = second_looks.open_to(db, names, holder.annotator, max(0, n - held), skipped=skipped)
+    for text_id in more:
+        leases.add(db, text_id, holder, turn := turn + 1, with_help=False, second_look=True)
+    settings.put(db, "turn", turn)
+    return held + len(more)
 
 
 def awaits_picks(db: Db) -> bool:
@@ -61,10 +75,17 @@ def awaits_picks(db: Db) -> bool:
     return stale and not queue.count_waiting(db) and texts.count_labeled(db) < texts.count(db)
 
 
-def show_again(db: Db, text_id: int, holder: Holder) -> None:
-    """Put a text before the holder's others, unless they still have an answer for it."""
-    if texts.is_open_to(db, text_id, holder.annotator):
-        _lease(db, text_id, holder, leases.first_turn(db) - 1)
+def show_again(db: Db, text_id: int, holder: Holder, undone: int | None) -> None:
+    """Put a text before the holder's others, if it lacks a word from them without `undone`."""
+    classes, turn = Classes(db), leases.first_turn(db) - 1
+    is_open = texts.is_open_to(db, text_id, holder.annotator)
+    lacking = classes.unknown(texts.get(db, text_id).class_id)
+    was_second_opinion = is_open and undone is not None and not classes.unknown(undone)
+    if lacking and not was_second_opinion and not leases.is_out(db, text_id):
+        leases.add(db, text_id, holder, turn, with_help=False, second_look=True)
+        leases.ask_of(db, text_id, lacking)
+    elif is_open:
+        _lease(db, text_id, holder, turn)
 
 
 def _first_showing(db: Db, annotator: str, spare: int | None) -> tuple[int | None, int | None]:
@@ -103,14 +124,7 @@ def _other_text(db: Db, annotator: str) -> int | None:
     )
 
 
-def _lease(db: Db, text_id: int, holder: Holder, turn: int, asks: list[int] | None = None) -> None:
+def _lease(db: Db, text_id: int, holder: Holder, turn: int) -> None:
     # A suggestion would sway an audit label, or a second opinion, towards the model.
     text = texts.get(db, text_id)
-    leases.add(
-        db,
-        text_id,
-        holder,
-        turn,
-        with_help=text.role == "picked" and text.class_id is None,
-        asks=asks,
-    )
+    leases.add(db, text_id, holder, turn, with_help=text.role == "picked" and text.class_id is None)

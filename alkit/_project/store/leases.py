@@ -28,24 +28,27 @@ class Holder(NamedTuple):
 
 
 def add(
-    db: Db,
-    text_id: int,
-    holder: Holder,
-    turn: int,
-    *,
-    with_help: bool,
-    asks: list[int] | None = None,
-    second_look: bool = False,
+    db: Db, text_id: int, holder: Holder, turn: int, *, with_help: bool, second_look: bool = False
 ) -> None:
     """The help is the queue's suggestion, highlights and confidence."""
     sql = "SELECT suggestion, highlights, confidence FROM queue WHERE text_id = ? AND ?"
     shown = db.execute(sql, (text_id, with_help)).fetchone() or (None, None, None)
-    question = None if asks is None else json.dumps(asks), second_look
     db.execute(
         "REPLACE INTO leases (text_id, annotator, seat, batch, turn, revision, expires, suggestion,"
-        " highlights, confidence, asks, second_look) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (text_id, *holder, turn, settings.revision(db), holder.expires, *shown, *question),
+        " highlights, confidence, second_look) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (text_id, *holder, turn, settings.revision(db), holder.expires, *shown, second_look),
     )
+
+
+def ask(db: Db, holder: Holder, class_ids: list[int] | None) -> None:
+    """Note the classes that the holder is shown for their texts, other than second looks."""
+    if class_ids is not None:
+        sql = f"UPDATE leases SET asks = ? WHERE {_HELD_BY} AND NOT second_look"
+        db.execute(sql, (json.dumps(class_ids), *holder))
+
+
+def ask_of(db: Db, text_id: int, class_ids: list[int]) -> None:
+    db.execute("UPDATE leases SET asks = ? WHERE text_id = ?", (json.dumps(class_ids), text_id))
 
 
 def question(db: Db, text_id: int, holder: Holder | None = None) -> tuple[list[int] | None, bool]:
@@ -53,6 +56,11 @@ def question(db: Db, text_id: int, holder: Holder | None = None) -> tuple[list[i
     sql = f"SELECT asks, second_look FROM leases WHERE text_id = ? AND {_HELD_BY if holder else 1}"
     asks, second_look = db.execute(sql, (text_id, *(holder or ()))).fetchone() or (None, False)
     return json.loads(asks or "null"), bool(second_look)
+
+
+def next_is_second_look(db: Db, holder: Holder) -> bool:
+    sql = f"SELECT second_look FROM leases WHERE {_HELD_BY} ORDER BY turn LIMIT 1"
+    return bool(one(db, sql, *holder))
 
 
 def keep_only(db: Db, holder: Holder, *, second_look: bool) -> None:

@@ -17,13 +17,18 @@ def count(db: Db, class_ids: Iterable[int]) -> int:
     return int(one(db, f"SELECT count(*) {_INCOMPLETE}", f"{label_sets.mask(class_ids):x}"))
 
 
-def open_to(db: Db, class_ids: Iterable[int], annotator: str, limit: int) -> list[int]:
-    """Audit texts first, and otherwise in the keys' random order."""
+def open_to(
+    db: Db, class_ids: Iterable[int], annotator: str, limit: int, *, skipped: bool = False
+) -> list[int]:
+    """Those that the annotator has `skipped`, or else the others.
+
+    Audit texts come first, and otherwise they are in the keys' random order.
+    """
     rows = db.execute(
-        f"SELECT t.id {_INCOMPLETE} AND {UNLEASED} AND 'skip' IS NOT ("
+        f"SELECT t.id {_INCOMPLETE} AND {UNLEASED} AND ? = ('skip' IS ("
         "  SELECT kind FROM standing e WHERE e.text_id = t.id AND +e.annotator = ?"
         "  ORDER BY +e.id DESC LIMIT 1"
-        ") ORDER BY role != 'audit', key LIMIT ?",
-        (f"{label_sets.mask(class_ids):x}", annotator, limit),
+        ")) ORDER BY role != 'audit', key LIMIT ?",
+        (f"{label_sets.mask(class_ids):x}", skipped, annotator, limit),
     )
     return [text_id for (text_id,) in rows]

@@ -33,7 +33,7 @@ class OneLabel:
     def keys(self) -> str:
         return _KEYS.format(class_names.how_to_name(self.desk), class_names.listing(self.desk))
 
-    def take(self, *, second_look: bool) -> list[Item]:
+    def take(self, *, second_look: bool | None) -> list[Item]:
         return self.desk.take(self.annotator, second_look=second_look)
 
     def show(self, item: Item) -> None:

@@ -42,7 +42,7 @@ class Screening(OneLabel):
         about = self.desk.descriptions().get(RELEVANT)
         return f"{_KEYS}\nThe review: {about}" if about else _KEYS
 
-    def take(self, *, second_look: bool) -> list[Item]:
+    def take(self, *, second_look: bool | None) -> list[Item]:
         """One's own skipped records come once more, when little or nothing else is left to do."""
         self._progress = self._screening.progress_for(self.annotator)
         skipped, _ = self.desk.skipped(self.annotator, limit=len(self._offered_again) + 1)

@@ -22,16 +22,37 @@ function tick(name, on = !ticks.names.includes(name)) {
 
 const toggle = (name) => label.item() && seen.allows() && tick(name);
 
+/** The classes that a second look asks about. */
+const asked = () => label.item()?.unknown ?? [];
+const affirmed = () => asked().filter((name) => ticks.names.includes(name));
+
 function confirm() {
   // Enter by habit must not say "none" of a text that came with nothing to confirm.
   if (label.item() && ticks.blank) tell("Nothing is ticked. Tick a class, or press - for none.");
+  else if (asked().length && !affirmed().length) tell(`For yes, tick ${asked().join(" or ")} first. For no, press -.`);
   else label.answer(ticks.names);
+}
+
+/** The button that says "Yes" to one class needs no tick. */
+function onConfirmClick() {
+  if (asked().length === 1) label.answer([...without(ticks.names, asked()), ...asked()]);
+  else confirm();
 }
 
 /** In a second look it denies only the classes that are asked about. */
 function none() {
-  const asked = label.item()?.unknown ?? [];
-  label.answer(asked.length ? without(ticks.names, asked) : []);
+  label.answer(asked().length ? without(ticks.names, asked()) : []);
+}
+
+function showButtons({ text, unknown = [] }) {
+  const yes = unknown.length === 1 ? unknown : affirmed();
+  const words = yes.length ? `Yes, also ${yes.join(" and ")}` : "Yes: tick which";
+  const no = unknown.length === 1 ? `No, not ${unknown[0]}` : "No, none of these";
+  $("confirm-words").textContent = unknown.length ? words : "Confirm";
+  $("none-words").textContent = unknown.length ? no : "None of the classes";
+  $("confirm-key").hidden = unknown.length > 0 && !affirmed().length;
+  $("confirm").disabled = $("none").disabled = !text;
+  $("none").classList.toggle("quiet", !unknown.length);
 }
 
 /** The classes that the person is here to decide. */
@@ -58,7 +79,7 @@ export const labelSets = {
   howToSettle: "Open a text, tick its classes and confirm, even if they stay the same. That settles it.",
 
   start() {
-    $("confirm").onclick = confirm;
+    $("confirm").onclick = onConfirmClick;
     $("none").onclick = none;
     $("toggle-second-look").onclick = secondLook.toggle;
   },
@@ -73,15 +94,14 @@ export const labelSets = {
   },
 
   showChoices(item, isOpened) {
-    const { text, unknown = [] } = item;
+    const { unknown = [] } = item;
     if (ticks.follow(item, isOpened)) {
       seen.startLook();
       tell("A ticked class was renamed or merged. Check the ticks.");
     }
     if (unknown.length) $("context").textContent += `. Does it also belong to ${unknown.join(" or ")}?`;
     $("ticked").replaceChildren(element("span", { className: "hint" }, origin(item, isOpened)), ...ticks.names.map(chip));
-    $("confirm").disabled = $("none").disabled = !text;
-    $("none-words").textContent = unknown.length ? "No" : "None of the classes";
+    showButtons(item);
     // The newest classes come last, where there may be no number key.
     const classes = [...unknown, ...without(desk.turn.classes, unknown)];
     label.showClasses(classes, { asked: inQuestion(item) }, ticks.names);

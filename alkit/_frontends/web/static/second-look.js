@@ -6,7 +6,7 @@ import { views } from "./views.js";
 async function turnTo(on) {
   const before = desk.mode;
   desk.mode = { second_look: on };
-  if (!(await desk.send("next"))) desk.mode = before;
+  if (!(await desk.send(on ? "second-look" : "next"))) desk.mode = before;
 }
 
 export const secondLook = {
@@ -22,7 +22,9 @@ export const secondLook = {
 
   /** Offers it while some text needs it, and ends it when none is left. */
   async follow() {
-    const { second_looks: left, item } = desk.turn;
+    const { second_looks: left, item, undone } = desk.turn;
+    // Undo brings its text back, of whichever kind.
+    if (undone && item && !desk.busy) desk.mode = { second_look: item.unknown.length > 0 };
     $("second-look").hidden = !left && !secondLook.on;
     $("second-look-words").textContent = secondLook.on
       ? `Second look: ${number(left)} to go.`
@@ -30,6 +32,7 @@ export const secondLook = {
     $("second-look-action").textContent = secondLook.on ? "Back to new texts" : "Take a second look";
     if (!secondLook.on || item) return;
     await turnTo(false);
-    tell(left ? "The other texts for a second look were skipped, or are with someone else." : "The second look is done.");
+    const rest = "The other texts are with someone else, or you skipped them. Press = for the skipped ones.";
+    tell(left ? rest : "The second look is done.");
   },
 };
