@@ -245,8 +245,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             AlkitError: The model is untrained or cannot be saved, or the folder cannot be used.
         """
         access, seed = self._access(), checked_seed(self.seed)
-        classes, count = list(access.classes), self.origin_.label_count
-        parts = saved.Saved(self.model_, classes, seed, self.task_, self.as_matrix_, count)
+        classes, origin = list(access.classes), self.origin_
+        parts = saved.Saved(self.model_, classes, seed, self.task_, self.as_matrix_, origin)
         saved.write(Path(folder), parts, self.familiarity_.vectors(access))
 
     def export(
@@ -303,11 +303,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Raises:
             AlkitError: The folder holds no classifier, a damaged one, or one from a newer alkit.
         """
-        spec, (model, classes, seed, task, as_matrix, label_count) = saved.read(Path(folder))
+        spec, (model, classes, seed, task, as_matrix, origin) = saved.read(Path(folder))
         classifier = cls(model=spec, seed=seed, task=task.name)
         classifier.model_, classifier.classes_ = model, inputs.class_array(classes)
         classifier.task_, classifier.as_matrix_ = task, as_matrix
-        classifier.origin_ = Origin(label_count)
+        classifier.origin_ = origin
         classifier.familiarity_ = Familiarity(vectors=saved.labeled_vectors(Path(folder)))
         return classifier
 
@@ -366,7 +366,7 @@ def fit(
     classifier.model_, classifier.classes_ = model, inputs.class_array(classes)
     classifier.as_matrix_ = columns is not None
     classifier.familiarity_ = Familiarity(texts)
-    classifier.origin_ = Origin(len(texts), texts)
+    classifier.origin_ = Origin(len(texts), labeled=texts)
 
 
 def _texts_or_x(texts: object, x: object) -> list[str]:

@@ -170,6 +170,13 @@ class Engine:
         return self._own_classifier() if self.stand_in is None else self.stand_in
 
     @property
+    def suggester(self) -> Classifier | None:
+        """It knows no machine label, which would become a person's if they took the suggestion."""
+        if self.stand_in is None and self._people_can_teach(self.model):
+            return self._own_classifier()
+        return self.stand_in
+
+    @property
     def stand_in(self) -> Classifier | None:
         """A trained classifier stands in until there are labels to train its like on."""
         if self.given and self.given.stands_in and self.exploring:
@@ -233,8 +240,9 @@ class Engine:
         answers = [*self.labels.values(), *(row.answer for row in rows)]
         weights = np.r_[np.ones(len(self.labels)), [row.weight for row in rows]] if rows else None
         fit(classifier, self.task, texts, answers, self._unlabeled(model, helped), weights)
-        others = partial(self.corpus.later_at, self._available(helped)[:MOST_UNLABELED].copy())
-        classifier.origin_ = Origin(len(self.labels), list(dict.fromkeys(texts)), others)
+        others = partial(self.corpus.later_at, self._available()[:MOST_UNLABELED].copy())
+        counts = len(self.labels), len(set(helped))
+        classifier.origin_ = Origin(*counts, list(dict.fromkeys(texts)), others)
         return classifier
 
     def pick(self, n: int, exclude: Iterable[int] = (), also_needs: Sequence[type] = ()) -> Query:

@@ -63,7 +63,7 @@ def export(
         "classes": classifier.classes_.tolist(),
         "thresholds": None if (cuts := classifier.task_.thresholds) is None else list(cuts),
         "labels": origin.label_count,
-        "machine_labeled": max(0, len(origin.labeled) - (origin.label_count or 0)),
+        "machine_labeled": origin.machine_count,
         "accuracy": export_card.brief(audit(made) if audit else None),
         "student": distilling,
         "requires": list(getattr(exporter, "requires", ())),

@@ -13,7 +13,9 @@ from alkit._contracts.capabilities import Label
 from alkit._contracts.estimates import wilson
 from alkit._contracts.task import Answer, Task
 
-_DRAWS = 1_000
+_DRAWS, _SWAPS = 1_000, 4_000
+
+Score = tuple[int, int]  # How many of a text's classes were found, and how many errors were made.
 
 
 class Outcome(NamedTuple):
@@ -25,9 +27,15 @@ class Outcome(NamedTuple):
     unknown: frozenset[Label]
     unchecked: tuple[Label, ...]
 
+    @property
+    def score(self) -> Score:
+        return len(self.found), len(self.missed + self.extra)
 
-def outcome(task: Task, truth: Answer, guess: Answer) -> Outcome:
-    has, said, unknown = task.present_in(truth), task.present_in(guess), task.unknown_in(truth)
+
+def outcome(task: Task, truth: Answer, guess: Answer | None) -> Outcome:
+    """No guess misses every class."""
+    has, unknown = task.present_in(truth), task.unknown_in(truth)
+    said = () if guess is None else task.present_in(guess)
     return Outcome(
         tuple(name for name in said if name in has),
         tuple(name for name in has if name not in said),
@@ -71,6 +79,23 @@ def micro(counted: Counter[Outcome], unanswered: Sequence[int] = ()) -> dict[str
         "high": max(wilson(best * best_worth, best_worth)[1], estimate),
     }
     return {"estimate": estimate, **ends, "worst": worst, "worth": worth}
+
+
+def lead(pairs: Sequence[tuple[Score, Score]], left_out: int) -> float:
+    """The p of a paired permutation test that the first of each pair has the higher micro-F1.
+
+    It is doubled, for a choice between the two. Each `left_out` text goes against the first.
+    """
+    usual = max(1.0, float(np.mean([found + errors / 2 for (found, errors), _ in pairs])))
+    table = np.array([*pairs, *[((0, 2 * usual), (usual, 0))] * left_out], float)
+    swapped = np.random.default_rng(0).random((_SWAPS, len(table))) < 0.5
+    swapped[0] = False
+    moved, totals = swapped @ (table[:, 1] - table[:, 0]), table.sum(axis=0)
+    first, second = (
+        2 * found / np.maximum(2 * found + errors, 1)
+        for found, errors in ((totals[0] + moved).T, (totals[1] - moved).T)
+    )
+    return min(1.0, 2 * float(np.mean(first - second >= first[0] - second[0] - 1e-12)))
 
 
 def _as_share(found: Any, errors: Any) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,6 +36,11 @@ def ask(
         raise PluginError(
             f"{describe('labeler', labeler)} returned {what} for {len(texts)} texts. "
             "Return a list with a label or None for each."
+        )
+    if task.several and (single := [v for v in values if isinstance(v, str | Integral)]):
+        raise PluginError(
+            f"{describe('labeler', labeler)} returned the one class {single[0]!r:.60}, as for a "
+            f'single label. In the task "{task.name}", return a list of all of a text\'s classes.'
         )
     spelled = {str(name): name for name in classes}
     answers = [None if value is None else _answer(value, spelled, task) for value in values]

@@ -48,11 +48,13 @@ class Corrected:
         rows: To train on. A text has two where the labeler's answer is possible but not likeliest.
         interest: How much a person's look at each text is worth.
         labelers: Those that are of use.
+        set_aside: Those that are not. The rest have labelled no text that could train.
     """
 
     rows: list[Row] = field(default_factory=list)
     interest: dict[int, float] = field(default_factory=dict)
     labelers: list[str] = field(default_factory=list)
+    set_aside: list[str] = field(default_factory=list)
 
 
 def corrected(
@@ -78,6 +80,8 @@ def corrected(
             chances = confusions.posterior(evidence, said, model, outcomes)
             result.labelers.append(labeler.name)
             _add(result, labeler, sample, chances, model, most)
+        else:
+            result.set_aside.append(labeler.name)
     return result
 
 
@@ -134,7 +138,7 @@ class _Labeler:
         numbers = np.full((len(answers), self.questions), self.outcomes)
         given = np.array([answer is not None for answer in answers], bool)
         numbers[given] = self._numbered(answer for answer in answers if answer is not None)
-        return numbers
+        return np.where(numbers == confusions.UNKNOWN, self.outcomes, numbers)
 
     def _numbered(self, answers: Iterable[Answer]) -> Array:
         marks = self.task.by_question(self.task.indicators(answers, self.classes))
@@ -150,14 +154,22 @@ def _add(
     most: int | None,
 ) -> None:
     task, classes, said = labeler.task, labeler.classes, labeler.outcomes_of(sample)
-    likeliest, sure = task.decide(task.by_class(chances), classes), chances.max(axis=2).min(axis=1)
+    silent = said == labeler.outcomes
+    # A class that came after its answer stays unknown. The model's guess would drown people's word.
+    unasked = silent & ~silent.all(axis=1, keepdims=True)
+    likeliest = task.decide(task.by_class(chances), classes)
+    for row in np.flatnonzero(unasked.any(axis=1)).tolist():
+        unknown = task.unknown_in(labeler.said[sample[row]])
+        present = (name for name in task.present_in(likeliest[row]) if name not in unknown)
+        likeliest[row] = task.answer(present, unknown)
     padded = np.pad(chances, ((0, 0), (0, 0), (0, 1)))
-    of_said = np.take_along_axis(padded, said[:, :, None], axis=2).min(axis=(1, 2))
+    of_each = np.take_along_axis(padded, said[:, :, None], axis=2)[:, :, 0]
+    sure, of_said = (np.where(unasked, 1, p).min(axis=1) for p in (chances.max(axis=2), of_each))
     interest = 1 - sure
     if task.sought is not None:
         interest = task.by_class(chances)[:, list(classes).index(task.sought)]
     elif model is not None:
-        interest += _DISAGREEMENT * (model.argmax(axis=2) != said).any(axis=1)
+        interest += _DISAGREEMENT * ((model.argmax(axis=2) != said) & ~unasked).any(axis=1)
     for row, at in enumerate(sample):
         answer = labeler.said[at]
         if at in result.interest or len(result.interest) == most:

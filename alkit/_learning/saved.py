@@ -17,6 +17,7 @@ from alkit._contracts.errors import AlkitError, InputError
 from alkit._contracts.inputs import as_classes, as_labels
 from alkit._contracts.task import ONE_OF, Task, task_named
 from alkit._drafts import draft_for
+from alkit._learning.origin import Origin
 from alkit._plugins.former import restored
 from alkit._plugins.registry import describe, make, spec_of
 
@@ -32,12 +33,12 @@ class Saved(NamedTuple):
     seed: int
     task: Task
     as_matrix: bool
-    label_count: int | None
+    origin: Origin
 
 
 def write(folder: Path, saved: Saved, labeled: Array) -> None:
     """A failure or a kill at any point leaves the earlier classifier or this one."""
-    model, classes, seed, task, as_matrix, label_count = saved
+    model, classes, seed, task, as_matrix, origin = saved
     if not offers(model, Saving):
         raise InputError(
             f"{describe('model', model)} cannot be saved without pickle. "
@@ -51,7 +52,7 @@ def write(folder: Path, saved: Saved, labeled: Array) -> None:
         )
     folder = folder.resolve()
     manifest = {"format": 1, "model": str(spec), "classes": classes, "seed": seed}
-    manifest["labels"] = label_count
+    manifest |= {"labels": origin.label_count, "machine_labeled": origin.machine_count}
     if task.name != ONE_OF.name:
         manifest |= {"format": FORMAT, "task": task.name, "as_matrix": as_matrix}
     try:
@@ -127,8 +128,9 @@ def read(folder: Path) -> tuple[str, Saved]:
         task = task_named(manifest.get("task", ONE_OF.name))
         classes = (as_labels if task.several else as_classes)(manifest["classes"])
         task = task.fitted_to(model, len(classes), describe("model", model))
-        as_matrix, label_count = manifest.get("as_matrix", False), manifest.get("labels")
-        return spec, Saved(model, classes, manifest["seed"], task, as_matrix, label_count)
+        as_matrix = manifest.get("as_matrix", False)
+        origin = Origin(manifest.get("labels"), manifest.get("machine_labeled", 0))
+        return spec, Saved(model, classes, manifest["seed"], task, as_matrix, origin)
     except AlkitError:
         raise
     except Exception as error:  # Each model's files fail in their own way.

@@ -9,6 +9,7 @@ from alkit._io.columns import ANNOTATOR, ITEM_ID
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.from_files import (
     AUDIT_COLUMN,
+    BESIDE_MACHINE,
     CHANGED_COLUMN,
     NO_CLASS_COLUMN,
     REVISION_COLUMN,
@@ -47,13 +48,13 @@ def rows(db: Db) -> Iterator[dict[str, Any]]:
         }
         if UNKNOWN_COLUMN in own:
             values[UNKNOWN_COLUMN] = [classes.names[i] for i in classes.unknown(class_id)] or None
-        if machine.names:
-            values |= machine.cells(item_id)
+        values |= (said := machine.cells(item_id))
         row = {name: values[name] for name in own}
         if fields:
             for name, value in json.loads(fields).items():
                 row[renamed[name]] = value
-        row[REVISION_COLUMN] = stamp(written_at, label)
+        shows_machine = any(cell is not None for cell in said.values())
+        row[REVISION_COLUMN] = stamp(written_at + BESIDE_MACHINE * shows_machine, label)
         yield row
 
 

@@ -47,7 +47,7 @@ def scanned(
     db: Db, data: Any, named: Named, *, labels: bool = True, task_chosen: bool = True
 ) -> Scan:
     """Until a task is chosen, a cell that could be one class or several is refused."""
-    classes, usual = Classes(db), _usual(db)
+    classes, usual = Classes(db), usual_columns(db)
     no_id = isinstance(named.id, str) and named.id == NO_ID
     rows = scan(
         data,
@@ -65,7 +65,7 @@ def scanned(
 
 
 def from_table(db: Db, rows: Scan | Records, named: Named) -> Source:
-    taken, usual = rows.columns, _usual(db)
+    taken, usual = rows.columns, usual_columns(db)
     other_text = bool(usual.text) and [*map(fold, taken.text)] != [*map(fold, usual.text)]
     ids = IdColumn(" / ".join(taken.id) or None, named.id is not None, other_text)
     # Without ids, a later file may well be the same texts with labels at last.
@@ -109,10 +109,10 @@ def from_python(db: Db, data: Any, named: Named) -> Source:
 
 def keep(db: Db, columns: Columns) -> None:
     """A file without ids, from some other source, does not displace the columns of one with."""
-    usual = _usual(db)
+    usual = usual_columns(db)
     if columns.id or not usual.id:
         settings.put(db, "read_as", [new or old for new, old in zip(columns, usual, strict=True)])
 
 
-def _usual(db: Db) -> Columns:
+def usual_columns(db: Db) -> Columns:
     return Columns(*map(tuple, settings.get(db, "read_as", ())))

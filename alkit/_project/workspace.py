@@ -21,7 +21,7 @@ from alkit._project.first_look import FirstLook, first_look
 from alkit._project.labels.classes import Classes, task_of
 from alkit._project.labels.from_files import MARKS
 from alkit._project.labels.people import enrolled
-from alkit._project.machine.intake import MachineIntake, check_peoples
+from alkit._project.machine.intake import MachineIntake, check_machines, check_peoples
 from alkit._project.machine.prelabeling import Prelabeling
 from alkit._project.machine.stored import forget
 from alkit._project.screening import exporting as screened
@@ -56,7 +56,7 @@ class Additions:
     def add_file(
         self, rows: Scan, named: Named, annotator: str | None, machine: str | None = None
     ) -> importing.Added:
-        return self._add(sources.from_table(self._db, rows, named), annotator, machine)
+        return self._add(sources.from_table(self._db, rows, named), named, annotator, machine)
 
     def add_relevant(self, rows: Scan, annotator: str | None) -> importing.Added:
         """Records that are known to be relevant, whatever their file says."""
@@ -77,12 +77,14 @@ class Additions:
         machine: str | None = None,
     ) -> importing.Added:
         """Strings, records, or a table in memory."""
-        return self._add(sources.from_python(self._db, data, named), annotator, machine)
+        return self._add(sources.from_python(self._db, data, named), named, annotator, machine)
 
     def _add(
-        self, source: sources.Source, annotator: str | None, machine: str | None
+        self, source: sources.Source, named: Named, annotator: str | None, machine: str | None
     ) -> importing.Added:
         if machine is not None:
+            if named.label is None:
+                check_machines(source.label_columns, sources.usual_columns(self._db).label)
             # Its columns are not kept, or a later file's would pass for people's.
             intake = MachineIntake(self._db, machine, source.label_columns)
             return importing.add(self._db, source.rows, None, source.ids, source.name, intake)
@@ -172,8 +174,10 @@ class Workspace(AbstractContextManager["Workspace"]):
         with self.store.write() as db:
             return queue.take(db, holder, n, audit_only=audit_only)
 
-    def prelabeling(self, labeler: str | Labeler, n: int | None, name: str | None) -> Prelabeling:
-        return Prelabeling(self.store, labeler, n, name)
+    def prelabeling(
+        self, labeler: str | Labeler, n: int | None, name: str | None, *, retry: bool
+    ) -> Prelabeling:
+        return Prelabeling(self.store, labeler, n, name, retry=retry)
 
     def forget_labeler(self, name: str) -> None:
         with self.store.write() as db:

@@ -48,5 +48,5 @@ def _asked(subject: Subject, labeler: Any, texts: Sequence[str], situation: str)
     if strays := [name for part in parts for name in part if str(name) not in CLASSES]:
         raise subject.fault(
             f"returned {strays[0]!r} {situation}, which is not among the classes it was given",
-            "Return a key of classes, or None.",
+            "Return a key of classes, or None. A rule for a class that is not there gives None.",
         )

@@ -72,6 +72,8 @@ class Server:
             fix = "Wait, or lower the option parallel, and run this again."
         elif status >= 500:
             fix = "Run this again once it works."
+        elif option := re.search("max_tokens|temperature", said):
+            fix = f"Give the option {option[0]}=None, which leaves it to the server."
         else:
             fix = 'Check the options model and url, which usually ends in "/v1".'
         return f"replied with status {status}: {said[:_QUOTED_CHARACTERS] or 'no reason'}\n{fix}"

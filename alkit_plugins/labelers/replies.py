@@ -34,6 +34,10 @@ _VERDICT = re.compile(
     rf"[\s*`'\"]*(?:(?:an?|the|clearly|mostly|probably) )?(?P<names>{_M}(?:{_JOINERS}*?{_M})*)"
     r"(?=\s*(?:$|[^\w\s])|\s+(?:and|or|as|to|for|category|class|news|article|text|review)\b)"
 )
+_YES_OR_NO = {"yes": True, "true": True, "no": False, "false": False}
+_YES_OR_NO_TO = re.compile(
+    rf"\x02(\d+)\x03[\"*]*\s*[:?=–-][\s\"*]*({'|'.join(_YES_OR_NO)})(?=[\"*]*(?:$|[\n.,;}}]| [-(]))"
+)
 _QUOTED = re.compile(rf"[\"“'*`]{_M}[.,]?[\"”'*`]")
 
 
@@ -47,9 +51,12 @@ def named_in(reply: str, classes: Iterable[Label]) -> list[Label] | None:
     if listed == [] or _folded(reply) in _NONE:
         return []
     if listed is None:
+        if (ticked := _ticked(reply, names)) is not None:
+            return ticked
         found = _in_prose(reply, names)
     else:
-        found = [name for item in listed for name in _meant(str(item), names)]
+        meant = [_meant(str(item), names) for item in listed]
+        found = [name for each in meant for name in each] if all(meant) else []
     return list(dict.fromkeys(found)) or None
 
 
@@ -68,12 +75,25 @@ def _listed(reply: str) -> list[Any] | None:
     except (ValueError, RecursionError):
         return None
     if isinstance(given, dict):
+        if given and all(isinstance(value, bool) for value in given.values()):
+            return [key for key in given if given[key]]
         return _as_list(next((given[key] for key in given if key.lower() in _KEYS), None))
     return given if isinstance(given, list) else None
 
 
 def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
+
+
+def _ticked(reply: str, names: list[Label]) -> list[Label] | None:
+    """For a reply that says yes or no to each class that it names, as "Relevant: no" does."""
+    marked, meanings = _marked(reply, [name for name in names if _folded(name) not in _YES_OR_NO])
+    if not (answers := _YES_OR_NO_TO.findall(marked)):
+        return None
+    ticked = [name for mark, word in answers if _YES_OR_NO[word] for name in meanings[int(mark)]]
+    if set(names) == {RELEVANT, IRRELEVANT} and len(answers) == 1 and not ticked:
+        return [name for name in names if name not in meanings[int(answers[0][0])]]
+    return list(dict.fromkeys(ticked))
 
 
 def _in_prose(reply: str, names: list[Label]) -> list[Label]:

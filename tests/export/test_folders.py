@@ -83,8 +83,9 @@ def test_the_card_has_the_classes_the_label_count_and_the_audits_figure(classifi
 
 def test_the_card_counts_machine_labels_apart(classifier):
     assert classifier.export("out", "script")["machine_labeled"] == 0
-    classifier.origin_ = replace(classifier.origin_, label_count=10)
-    classifier.export("out", "script")
+    classifier.origin_ = replace(classifier.origin_, label_count=10, machine_count=30)
+    classifier.save("saved")
+    alkit.Classifier.load("saved").export("out", "script")
     assert "10 labels. It also learnt from 30 texts" in Path("out/README.md").read_text()
 
 

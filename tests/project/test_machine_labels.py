@@ -195,7 +195,6 @@ def test_several_labels_a_text(new_project):
     assert [row["alkit_machine_knowing"] for row in project.records()] == labels
     for item in project.query(20):
         project.label(item.id, truth[item.text])
-    project.add_class("other")
     answer_audit(project, 10, truth)
     status = project.status()
     assert status["accuracy"]["estimate"] > 0.8

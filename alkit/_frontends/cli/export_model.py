@@ -11,8 +11,14 @@ if TYPE_CHECKING:
     from alkit._project import Workspace
 
 
-def note_if_from_names(workspace: "Workspace") -> None:
-    if not workspace.desk.can_train():
+def note_sources(workspace: "Workspace", classifier: "Classifier") -> None:
+    if count := classifier.origin_.machine_count:
+        note(
+            f"This model learnt from {count:,} machine labels, and "
+            f"{classifier.origin_.label_count:,} of people's. On those texts it may repeat the "
+            "machine's mistakes with confidence, so the audit's figures hold only for other texts."
+        )
+    elif not workspace.desk.can_train():
         note(
             "Fewer than two classes have training labels, so this model rests on the class names. "
             "It has no audit figure yet."
@@ -32,7 +38,7 @@ def export_model(
         trained = [workspace.trainer.classifier()]
         if other is not None:
             trained.append(workspace.trainer.classifier(other))
-        note_if_from_names(workspace)
+        note_sources(workspace, trained[-1][0])
     if format is None:
         trained[-1][0].save(folder)
     for classifier, accuracy in trained:

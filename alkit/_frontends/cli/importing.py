@@ -208,6 +208,9 @@ def _report(added: "Added", screening: bool) -> str:
         "Labels that do not stand, since other answers outweigh them": added.outcome.overruled,
         "Labels that were replaced in the project since, and stay so": added.outcome.outdated,
         "Labels that were only emptied, and so stay": added.outcome.cleared,
+        "A machine's labels, left out as the audit needs a blind answer": added.outcome.swayed,
+        "Known ids with another text than the project's, left out": added.other_texts,
+        "Blank cells, taken as never asked (no class at all is [])": added.machine_blanks,
     }
     labels = _counted(added.outcome.labels, "label")
     if added.machine_labels:

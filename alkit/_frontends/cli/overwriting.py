@@ -65,7 +65,8 @@ def _compared(out: Path, workspace: "Workspace") -> "Comparison | None":
     if found.new_labels:
         raise InputError(
             f"{out} holds labels that the project does not have ({found.new_labels:,}). "
-            "Bring them in with alkit add, or choose another name for --out."
+            "If people gave them, bring them in with alkit add. If a machine did, add them with "
+            "--machine NAME and delete the file. Or choose another name for --out."
         )
     return found
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from alkit._frontends.cli.console import note, plugin_option, say
-from alkit._frontends.cli.export_model import note_if_from_names
+from alkit._frontends.cli.export_model import note_sources
 from alkit._frontends.cli.overwriting import check_apart, keeping_work
 from alkit._frontends.cli.workers import worker_options
 
@@ -87,7 +87,7 @@ def classifier_from(source: Path) -> "Classifier":
         return Classifier.load(source)
     with Workspace(source) as workspace:
         classifier = workspace.trainer.classifier()[0]
-        note_if_from_names(workspace)
+        note_sources(workspace, classifier)
         return classifier
 
 

@@ -14,30 +14,32 @@ from alkit._frontends.cli.console import note, plugin_option, say
 @click.option("--labeler", metavar="SPEC", help="Such as \"chat(model='...', url='...')\".")
 @click.option("-n", type=click.IntRange(min=1), help="Ask about at most this many more texts.")
 @click.option("--name", metavar="NAME", help="Keep its labels under this name.")
-@click.option("--forget", metavar="NAME", help="First delete the labels of this labeler.")
+@click.option("--retry", is_flag=True, help="Also ask again about texts that it gave no label.")
+@click.option("--forget", metavar="NAME", help="Instead, delete the labels of this labeler.")
 @plugin_option
 def prelabel(
-    project: Path, labeler: str | None, n: int | None, name: str | None, forget: str | None
+    project: Path,
+    labeler: str | None,
+    n: int | None,
+    name: str | None,
+    retry: bool,
+    forget: str | None,
 ) -> None:
     """Have a labeler, such as a language model, label PROJECT's texts.
 
     Its labels help the model, and never count as people's. Audit texts go first, so that it can be
     measured. Stop at any time, and run the same command to go on.
     """
-    from alkit._plugins.registry import resolve
     from alkit._project import Workspace
 
-    if labeler is None and forget is None:
-        raise click.UsageError("Give --labeler SPEC, or --forget NAME.")
+    if (labeler is None) == (forget is None):  # A labeler that fails must not cost the old labels.
+        raise click.UsageError("Give either --labeler SPEC or --forget NAME.")
     with Workspace(project) as workspace:
-        if forget is not None:
-            if labeler is not None:  # A slip in the spec must not cost the old labels.
-                resolve("labeler", labeler)
-            workspace.forget_labeler(forget)
-            say(f'Deleted the labels of "{forget}".')
         if labeler is None:
+            workspace.forget_labeler(str(forget))
+            say(f'Deleted the labels of "{forget}".')
             return
-        work = workspace.prelabeling(labeler, n, name)
+        work = workspace.prelabeling(labeler, n, name, retry=retry)
         try:
             work.run()
         except BaseException:
@@ -50,9 +52,16 @@ def prelabel(
 def _lines(report: dict[str, Any]) -> Iterator[str]:
     yield 'Asked "{labeler}" about {asked:,} texts, and saved {labeled:,} labels.'.format(**report)
     yield from (f"  No label ({why}): {count:,}" for why, count in report["no_label"].items())
+    if report["no_label"]:
+        yield "  To ask about those again, add --retry."
     if report["tokens"]:
         yield f"Tokens used: {report['tokens']:,}"
     if report["left"]:
         yield f"Texts left: {report['left']:,}. Run the command again to go on."
+    elif not report["asked"]:
+        yield (
+            "It had been asked about every text. To ask again where it gave no label, add --retry. "
+            "To ask again about all, as after a change of prompt, give a new --name."
+        )
     else:
         yield "It has been asked about every text. To see how good it is, run alkit status."

@@ -145,7 +145,12 @@ class Project(AbstractContextManager["Project"]):
             return additions.add(records, named=Named(text, label, id), machine=machine).items
 
     def prelabel(
-        self, labeler: str | Labeler, n: int | None = None, *, name: str | None = None
+        self,
+        labeler: str | Labeler,
+        n: int | None = None,
+        *,
+        name: str | None = None,
+        retry: bool = False,
     ) -> dict[str, Any]:
         """Have a labeler label the texts that it has not been asked about, audit texts first.
 
@@ -155,6 +160,7 @@ class Project(AbstractContextManager["Project"]):
             labeler: A spec, such as "chat(model='...', url='...')", or an instance.
             n: The most texts to ask about.
             name: What to keep its labels under. By default, its own name.
+            retry: Also ask again about the texts that it gave no label.
 
         Returns:
             The `labeler`'s name, how many texts were `asked` about, `labeled` and are `left`, the
@@ -163,7 +169,7 @@ class Project(AbstractContextManager["Project"]):
         Raises:
             AlkitError: If the labeler fails, or there are not two classes to choose from.
         """
-        work = self._workspace.prelabeling(labeler, n, name)
+        work = self._workspace.prelabeling(labeler, n, name, retry=retry)
         work.run()
         return work.report()
 

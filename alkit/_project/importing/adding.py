@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from hashlib import blake2b
 from typing import Any
 
@@ -46,6 +47,8 @@ class Added:
         updates: What came of the user's own ids.
         machine_labels: How many texts got a machine's label.
         strays: A machine's labels that name no class.
+        machine_blanks: Its blank cells.
+        other_texts: A machine's rows that were left out, since their id has another text here.
     """
 
     items: int = 0
@@ -57,6 +60,8 @@ class Added:
     updates: Updates = field(default_factory=Updates)
     machine_labels: int = 0
     strays: Counter[str] = field(default_factory=Counter)
+    machine_blanks: int = 0
+    other_texts: int = 0
 
 
 def add(
@@ -131,6 +136,9 @@ class _Importer:
         if text_id and returning:
             self.added.known += 1
         elif (own_id := self.ids.of(record, key, place, fields)) is not None:
+            if self.machine and items.with_own_id(self.db, own_id):
+                self.added.other_texts += 1
+                return
             text_id, vote = self._add_by_id(record.text, key, text_id, fields, own_id)
         else:
             in_batch = "suggestion" in fields and fields.keys() <= {*BATCH_COLUMNS}
@@ -158,11 +166,17 @@ class _Importer:
     def finish(self) -> Added:
         db, digest, added = self.db, self.digest.digest(), self.added
         if self.machine:
-            added.machine_labels, added.strays = self.machine.finish(), self.machine.strays
+            added.machine_labels, added.strays = (
+                self.machine.finish(self.classes),
+                self.machine.strays,
+            )
+            added.machine_blanks = self.machine.blanks
         edits = self.ids.finish(self.classes) + self.revived
         if edits:
             settings.put(db, "pool_edits", settings.get(db, "pool_edits", 0) + edits)
-        added.outcome = self.labels.record(again=imports.has(db, digest))
+        added.outcome = self.labels.record(
+            again=imports.has(db, digest), is_reserved=partial(audit.is_reserved, db)
+        )
         added.updates = self.ids.updates
         for text_id in self.replaced if added.outcome.labels else ():
             changes.follow(db, self.classes, text_id)

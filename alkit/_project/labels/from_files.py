@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
@@ -16,7 +17,7 @@ from alkit._project.labels import answers
 from alkit._project.labels.classes import MAX_CLASSES, Classes
 from alkit._project.labels.people import UNNAMED, Person
 from alkit._project.labels.standing import EXPORT_SEAT, standing
-from alkit._project.store import events, leases, texts
+from alkit._project.store import events, leases, machine_labels, texts
 from alkit._project.store.classes import NO_CLASS, NOT_A_CLASS
 from alkit._project.store.events import Event
 from alkit._project.store.file import Db
@@ -27,6 +28,7 @@ MARKS = frozenset((AUDIT_COLUMN, CHANGED_COLUMN, NO_CLASS_COLUMN, REVISION_COLUM
 
 # With a letter in front, so that a spreadsheet takes it for neither a number nor a date.
 _REVISION = re.compile(r"(?P<name>r(?P<event>[0-9]{1,18})x[0-9a-f]{6})(?:n(?P<last>[0-9]{1,18}))?")
+BESIDE_MACHINE = "m"  # Ends the revision of a row that shows a machine's label.
 
 
 class Cell(NamedTuple):
@@ -62,6 +64,7 @@ class Outcome:
         overruled: Those that keep another label, from a stronger source or more votes.
         outdated: Those whose cell holds a label that has since been replaced.
         cleared: Those whose cell was emptied, which is no answer.
+        swayed: Those of the audit's reserve whose cell repeats the machine's label beside it.
     """
 
     labels: int = 0
@@ -69,6 +72,7 @@ class Outcome:
     overruled: int = 0
     outdated: int = 0
     cleared: int = 0
+    swayed: int = 0
 
 
 def revision(db: Db, event_id: int | None = None) -> str:
@@ -117,6 +121,10 @@ def _fits_no_class(classes: Classes, record: Record, label: Any) -> bool:
     return said_so and classes.find(label) is None
 
 
+def _is_beside_machine(cell: Cell) -> bool:
+    return str(cell.revision).partition("y")[0].endswith(BESIDE_MACHINE)
+
+
 def _unknown_in(record: Record) -> tuple[Label, ...]:
     if not (cell := record.fields.get(UNKNOWN_COLUMN)):
         return ()
@@ -156,14 +164,19 @@ class FileLabels:
         past = events.standing(self._db, text_id)
         return cell.class_id == NOT_A_CLASS or bool(self._news(text_id, cell, past))
 
-    def record(self, *, again: bool) -> Outcome:
+    def record(self, *, again: bool, is_reserved: Callable[[int], bool]) -> Outcome:
         """Adding a file `again` must not undo the corrections that were made since."""
         outcome, codes = self._outcome, self._classes.codes
         for text_id, cells in self._cells.items():
             past = events.standing(self._db, text_id)
             # Of one person's differing cells for the copies of a text, the last one counts.
             news = {(e.annotator, e.vote): e for c in cells if (e := self._news(text_id, c, past))}
-            if news and not again:
+            if sighted := news and not again and any(map(_is_beside_machine, cells)):
+                machine_labels.add_checks(self._db, [text_id])
+            # An audit of copied labels would find the machine always right.
+            if sighted and is_reserved(text_id) and self._repeats_a_machine(text_id, cells):
+                outcome.swayed += 1
+            elif news and not again:
                 now = answers.record(self._db, self._classes, *news.values())
                 outcome.labels += len({name for name, _ in news})
                 outcome.conflicts += now.disputed
@@ -173,6 +186,10 @@ class FileLabels:
                 label = standing(past, codes).class_id
                 outcome.outdated += not any(codes.alike(cell.class_id, label) for cell in cells)
         return outcome
+
+    def _repeats_a_machine(self, text_id: int, cells: list[Cell]) -> bool:
+        codes, said = self._classes.codes, machine_labels.answers_to(self._db, text_id)
+        return any(codes.alike(c.class_id, codes.current(code)) for code in said for c in cells)
 
     def _news(self, text_id: int, cell: Cell, past: list[Event]) -> Event | None:
         """The answer that a cell holds, unless the project has it or it is no answer at all."""

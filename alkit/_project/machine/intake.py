@@ -6,13 +6,16 @@ from dataclasses import replace
 from typing import Any
 
 from alkit._contracts.errors import InputError
-from alkit._io.columns import fold
+from alkit._io.columns import NO_LABEL, fold
 from alkit._io.records import Record
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.from_files import NO_CLASS_COLUMN, REVISION_COLUMN, stamp
-from alkit._project.machine.stored import COLUMN_PREFIX, checked_name
+from alkit._project.machine.stored import COLUMN_PREFIX, checked_name, code_of
 from alkit._project.store import machine_labels as table
 from alkit._project.store.file import Db
+
+_MOST_WORDS = 8
+_WRAPPING = "\"'`*“”. "
 
 
 def check_peoples(label_columns: Iterable[str]) -> None:
@@ -24,11 +27,22 @@ def check_peoples(label_columns: Iterable[str]) -> None:
             )
 
 
+def check_machines(guessed: Iterable[str], peoples: Iterable[str]) -> None:
+    """A column that nobody named for this file must not be the one with people's labels."""
+    for column in set(guessed) & set(peoples):
+        if fold(column) not in ("label", NO_LABEL):
+            raise InputError(
+                f'nothing was added, because the column "{column}" has held people\'s labels. '
+                "Name the column of the machine's with --label (label= in Python)."
+            )
+
+
 class MachineIntake:
     """One file's labels. A blank cell says nothing, not even that the labeler was asked.
 
     Attributes:
         strays: Cells that name no class, which count as no label.
+        blanks: How many cells are blank.
     """
 
     def __init__(self, db: Db, name: str, label_columns: Iterable[str] = ()) -> None:
@@ -37,13 +51,14 @@ class MachineIntake:
         self._is_export_column = any(fold(c).startswith(COLUMN_PREFIX) for c in label_columns)
         # A model's stray replies must not become classes, unless there are none yet.
         self._admits = not Classes(db).names
-        self.strays = Counter[str]()
+        self.strays, self.blanks = Counter[str](), 0
 
     def without_label(self, record: Record) -> Record:
         fields = {name: value for name, value in record.fields.items() if name != NO_CLASS_COLUMN}
         return replace(record, label=None, annotator=None, fields=fields)
 
     def add(self, classes: Classes, text_id: int, record: Record) -> None:
+        self.blanks += record.label is None
         if record.label is None or self._is_as_exported(record):
             return
         names = record.label if isinstance(record.label, list) else [record.label]
@@ -54,16 +69,19 @@ class MachineIntake:
         else:
             self._said[text_id] = [class_id for class_id in ids if class_id]
 
-    def finish(self) -> int:
+    def finish(self, classes: Classes) -> int:
         """Returns how many texts got a label."""
         if not (labeled := sum(ids is not None for ids in self._said.values())):
             found = f", such as {next(iter(self.strays))!r:.60}" if self.strays else ""
             cause = f"no label is one of the classes{found}" if found else "no row has a new label"
             raise InputError(
-                f"nothing was added, because {cause}. "
-                "Name the column of the machine's labels with --label (label= in Python)."
+                f"nothing was added, because {cause}. With --label (label= in Python), name a "
+                "column that has the machine's class names, and no other words."
             )
-        table.put(self._db, self._name, self._said.items())
+        said = [
+            (i, None if ids is None else code_of(classes, ids)) for i, ids in self._said.items()
+        ]
+        table.put(self._db, self._name, said)
         return labeled
 
     def _is_as_exported(self, record: Record) -> bool:
@@ -75,8 +93,14 @@ class MachineIntake:
 
     def _id_of(self, classes: Classes, name: Any) -> int | None:
         if self._admits:
+            if len(str(name).split()) > _MOST_WORDS:
+                raise InputError(
+                    f"its label, {name!r:.60}, looks like a reply and not a class. "
+                    "Give the classes with --classes, or name another column with --label."
+                )
             return classes.admit(name)
         if class_id := classes.find(name):
             return class_id
-        alike = [i for i, other in classes.names.items() if fold(other) == fold(name).rstrip(".")]
+        bare = fold(str(name).strip(_WRAPPING))
+        alike = [i for i, other in classes.names.items() if fold(other) == bare]
         return alike[0] if len(alike) == 1 else None

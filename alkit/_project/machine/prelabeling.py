@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from hashlib import blake2b
 from typing import Any
 
-from alkit._contracts.errors import InputError
+from alkit._contracts.errors import InputError, PluginError
 from alkit._contracts.inputs import is_whole
 from alkit._contracts.kinds import Labeler
 from alkit._contracts.progress import progress
@@ -15,19 +15,23 @@ from alkit._learning import labelers
 from alkit._plugins.registry import resolve, spec_of
 from alkit._plugins.spec import Spec
 from alkit._project.labels.classes import Classes
-from alkit._project.machine.stored import checked_name
+from alkit._project.machine.stored import checked_name, code_of
 from alkit._project.serving import audit
-from alkit._project.store import items
+from alkit._project.store import items, settings
 from alkit._project.store import machine_labels as table
 from alkit._project.store.file import Db, Store
 
 FIRST = 200  # Texts of the audit's reserve, and again of those that people have labelled.
+MOST_IN_VAIN = 100
+_FAILED = "prelabel_failed"
 
 
 class Prelabeling:
     """One run. Each call's answers are on disk before that thread makes its next."""
 
-    def __init__(self, store: Store, given: str | Labeler, n: int | None, name: str | None) -> None:
+    def __init__(
+        self, store: Store, given: str | Labeler, n: int | None, name: str | None, *, retry: bool
+    ) -> None:
         if not (n is None or (is_whole(n) and n >= 1)):
             raise InputError(f"n must be a whole number from 1, not {n!r}.")
         self._store, self._labeler = store, resolve("labeler", given)
@@ -35,8 +39,9 @@ class Prelabeling:
         self._size = labelers.count_option(self._labeler, "batch_size", labelers.BATCH_SIZE)
         self._parallel = labelers.count_option(self._labeler, "parallel", 1)
         with store.read() as db:
-            classes, waiting = Classes(db), _waiting(db, self._name)
+            classes = Classes(db)
             described = classes.descriptions()
+            waiting = _waiting(db, _settled(db, classes, self._name, retry))
         if len(classes.names) < 2:
             raise InputError(
                 "a labeler needs two classes or more to choose from. "
@@ -81,11 +86,33 @@ class Prelabeling:
             while not self._stop.is_set() and (batch := self._take()):
                 with self._store.read() as db:
                     words = items.words(db, batch)
-                self._save(batch, labelers.ask(self._labeler, words, self._classes, self._task))
+                self._save(batch, self._ask(batch, words))
                 bar.set_postfix_str(f"{self._tokens:,} tokens" * bool(self._tokens), refresh=False)
                 bar.update(len(batch))
+                self._check_not_in_vain()
         finally:
             self._stop.set()
+
+    def _ask(self, batch: list[int], words: list[str]) -> labelers.Said:
+        try:
+            return labelers.ask(self._labeler, words, self._classes, self._task)
+        except Exception:  # One text that always fails must not hold up the rest, run after run.
+            with self._store.write() as db:
+                earlier = [i for i in settings.get(db, _FAILED, []) if i not in batch]
+                settings.put(db, _FAILED, [*earlier, *batch])
+            raise
+
+    def _check_not_in_vain(self) -> None:
+        """Replies may cost money. Rules that are silent on most texts give no reason, and go on."""
+        with self._lock:
+            reasons = self._running_counts()[1] - self._reasons_before
+            ends_early = not self._labeled and self._next < len(self._wanted)
+        if ends_early and reasons.total() >= MOST_IN_VAIN:
+            raise PluginError(
+                f"stopped, because none of {reasons.total():,} replies gave a label (mostly: "
+                f"{reasons.most_common(1)[0][0]}). Change the labeler's options, such as "
+                "max_tokens or instructions, and add --retry (retry=True in Python)."
+            )
 
     def _take(self) -> list[int]:
         with self._lock:
@@ -100,7 +127,11 @@ class Prelabeling:
         with self._lock:
             tokens = self._running_counts()[0] - self._tokens_before
             with self._store.write() as db:
-                table.put(db, self._name, zip(batch, class_ids, strict=True), tokens - self._tokens)
+                classes, offered = Classes(db), self._ids.values()
+                codes = [
+                    ids if ids is None else code_of(classes, ids, offered) for ids in class_ids
+                ]
+                table.put(db, self._name, zip(batch, codes, strict=True), tokens - self._tokens)
             self._asked, self._tokens = self._asked + len(batch), tokens
             self._labeled += len(batch) - class_ids.count(None)
             self._strays += said.strays
@@ -122,14 +153,27 @@ def _name_of(labeler: object, given: object) -> str:
     return f"{spec.name}-{digest}" if options else spec.name
 
 
-def _waiting(db: Db, name: str) -> list[int]:
-    """First what measures the labeler, then what shows its errors, then what it can teach."""
+def _settled(db: Db, classes: Classes, name: str, retry: bool) -> set[int]:
+    """The texts not to ask about again. An answer that lacks a later class is not among them."""
+    ids = (labeler.id for labeler in table.labelers(db) if labeler.name == name)
+    return {
+        text_id
+        for labeler in ids
+        for text_id, code in table.said(db, labeler)
+        if not (classes.task.unknown_in(classes.name(code)) if code else retry)
+    }
+
+
+def _waiting(db: Db, settled: set[int]) -> list[int]:
+    """First what measures the labeler, then what shows its errors, then what it can teach.
+
+    Texts on which a labeler has failed come last.
+    """
     pool, reserved = table.pool_by_key(db), audit.reserve_size(db)
     counted = [i for i, role, _ in pool if role in audit.HELD_OUT]
     next_in_audit = [i for i, _, _ in pool[: min(reserved, FIRST)]]
     taught = [i for i, role, label in pool if role == "picked" and label][:FIRST]
     unlabeled = [i for i, _, label in pool[reserved:] if label is None]
     ordered = dict.fromkeys([*counted, *next_in_audit, *taught, *unlabeled, *(t[0] for t in pool)])
-    ids = (labeler.id for labeler in table.labelers(db) if labeler.name == name)
-    asked = {text_id for labeler in ids for text_id, _ in table.said(db, labeler)}
-    return [text_id for text_id in ordered if text_id not in asked]
+    failed = dict.fromkeys(i for i in settings.get(db, _FAILED, []) if i in ordered)
+    return [i for i in [*(i for i in ordered if i not in failed), *failed] if i not in settled]

@@ -1,13 +1,10 @@
-"""Stored machine labels as the task's answers, under the classes' present names."""
+"""Machine labels on their way into the file, and out to an export."""
 
-import json
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Iterable
 from typing import Any
 
 from alkit._contracts.errors import InputError, suggest
 from alkit._contracts.inputs import encodable
-from alkit._contracts.task import Answer
 from alkit._project.labels.classes import Classes
 from alkit._project.store import machine_labels as table
 from alkit._project.store.file import Db
@@ -16,15 +13,10 @@ COLUMN_PREFIX = "alkit_machine_"
 _MAX_NAME_CHARS = 200
 
 
-def decoder(classes: Classes) -> Callable[[str | None], Answer | None]:
-    @cache
-    def decoded(stored: str | None) -> Answer | None:
-        if stored is None:
-            return None
-        ids = sorted(set(map(classes.current, json.loads(stored))))
-        return classes.task.answer(classes.names[i] for i in ids)
-
-    return decoded
+def code_of(classes: Classes, present: Iterable[int], offered: Iterable[int] | None = None) -> int:
+    """The id to store. Classes may have been merged since they were `offered`, by default all."""
+    known = None if offered is None else map(classes.current, offered)
+    return classes.codes.stored(classes.codes.encode(set(map(classes.current, present)), known))
 
 
 def checked_name(name: object) -> str:
@@ -47,12 +39,11 @@ class ExportColumns:
     """A column for each labeler."""
 
     def __init__(self, db: Db) -> None:
-        self._db, classes = db, Classes(db)
-        self._shown, self._decoded = classes.task.shown, decoder(classes)
+        self._db, self._classes = db, Classes(db)
         self.names = {COLUMN_PREFIX + each.name: each.id for each in table.labelers(db)}
 
     def cells(self, item_id: int) -> dict[str, Any]:
         stored = (
             (name, table.said_of_item(self._db, i, item_id)) for name, i in self.names.items()
         )
-        return {name: said and self._shown(self._decoded(said)) for name, said in stored}
+        return {name: self._classes.shown(said) for name, said in stored}

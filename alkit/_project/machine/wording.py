@@ -8,6 +8,8 @@ from alkit._project.findings import AUDIT_BATCH
 
 Figures = dict[str, Any]
 
+_TOO_GOOD = 30  # Audit texts in a row. Two people seldom agree on so many.
+
 
 def in_words(labeler: Figures, task: Task) -> str:
     name, accuracy = labeler["name"], labeler["accuracy"]
@@ -24,37 +26,63 @@ def in_words(labeler: Figures, task: Task) -> str:
             f"about: {AUDIT_BATCH} gives some."
         )
     else:
-        said += [*_accuracy(accuracy, task), *_comparison(labeler["comparison"])]
-    if labeler["helps"] is False:
-        said.append("The model does not learn from it at present.")
-    return " ".join(said)
+        said += [*_accuracy(accuracy, task), *_comparison(labeler["comparison"], task)]
+    return " ".join([*said, *_use(labeler)])
+
+
+def _use(labeler: Figures) -> Iterator[str]:
+    if labeler["set_aside"]:
+        yield (
+            "The model does not learn from it at present, since it has not clearly agreed with "
+            "people's training labels, or with a model of those."
+        )
+    elif labeler["helps"] is False:
+        yield (
+            "The model learns nothing from it at present, since the texts that it labelled are "
+            "kept for the audit, or have a better label. Have it label more texts."
+        )
+    elif labeler["helps"] and not labeler["corrected"]:
+        yield (
+            "The model learns its mistakes too, until you label some of the texts that alkit "
+            "picks. Audit answers never train."
+        )
 
 
 def _accuracy(accuracy: Figures, task: Task) -> Iterator[str]:
-    interval = f"{accuracy['low']:.1%} to {accuracy['high']:.1%}"
-    if accuracy["answered_enough"]:
-        interval = f"about {accuracy['estimate']:.1%} (95% interval {interval})"
-    right = "has all classes right for" if task.several else "is right on"
-    yield f"It {right} {interval} of texts like this project's."
+    def figure(share: Figures) -> str:
+        interval = f"{share['low']:.1%} to {share['high']:.1%}"
+        estimate = f"about {share['estimate']:.1%} (95% interval {interval})"
+        return estimate if accuracy["answered_enough"] else interval
+
+    right = "is right on"
+    if task.headline == "micro_f1":
+        right = f"has a micro-F1 of {figure(accuracy['micro_f1'])}, and all classes right for"
+    yield f"It {right} {figure(accuracy)} of texts like this project's."
+    if accuracy["correct"] == accuracy["size"] >= _TOO_GOOD:
+        yield "If the audit's answers were copied from its labels, that figure means nothing."
     if accuracy["no_label"]:
         yield f"Audit texts that it gave no label count as wrong: {accuracy['no_label']:,}."
     if accuracy["never_asked"]:
         yield (
             f"Audit texts that it was never asked about could go either way: "
-            f"{accuracy['never_asked']:,}. alkit prelabel asks about those first."
+            f"{accuracy['never_asked']:,}. Import its labels for them, or run alkit prelabel, "
+            "which asks about them first."
         )
 
 
-def _comparison(paired: Figures | None) -> Iterator[str]:
+def _comparison(paired: Figures | None, task: Task) -> Iterator[str]:
     if paired is None:
         yield "There is no model to compare it with yet."
         return
-    yield (
-        "Of {texts:,} audit texts, only the labeler got {only_labeler:,} right, "
-        "and only the model {only_model:,}."
-    ).format(**paired)
+    why = "it has the higher micro-F1"
+    if task.headline == "accuracy":
+        why = "it is the more accurate"
+        yield (
+            "Of {texts:,} audit texts, it got {only_labeler:,} right that the model got wrong, "
+            "and {only_model:,} wrong that the model got right."
+        ).format(**paired)
     if paired["better"]:
-        yield f"For new texts, use the {paired['better']}: it is the more accurate."
+        yield f"For new texts, use the {paired['better']}: {why}."
     elif paired["left_out"]:
         yield (
             f"With {paired['left_out']:,} more that could go either way, "

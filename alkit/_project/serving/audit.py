@@ -52,6 +52,10 @@ def last_reserved(db: Db) -> bytes:
     return bytes.fromhex(settings.get(db, "reserve"))
 
 
+def is_reserved(db: Db, text_id: int) -> bool:
+    return texts.get(db, text_id).key <= last_reserved(db)
+
+
 def turn(db: Db, annotator: str) -> int | None:
     """An unknown text, or else that of the next key. If that has a label, it counts at no cost."""
     if (unknown := _unknown(db, annotator)) is not None:

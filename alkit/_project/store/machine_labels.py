@@ -25,10 +25,8 @@ def labelers(db: Db) -> list[Labeler]:
     ]
 
 
-def put(
-    db: Db, name: str, said: Iterable[tuple[int, Sequence[int] | None]], tokens: int = 0
-) -> None:
-    """Each text's id, with its class ids or None."""
+def put(db: Db, name: str, said: Iterable[tuple[int, int | None]], tokens: int = 0) -> None:
+    """Each text's id, with its answer's or None."""
     db.execute(
         "INSERT INTO labelers (name, tokens) VALUES (?, ?)"
         " ON CONFLICT (name) DO UPDATE SET tokens = tokens + excluded.tokens",
@@ -37,7 +35,7 @@ def put(
     labeler = one(db, "SELECT id FROM labelers WHERE name = ?", name)
     db.executemany(
         "INSERT OR REPLACE INTO machine_labels VALUES (?, ?, ?)",
-        ((labeler, i, None if ids is None else json.dumps(sorted(ids))) for i, ids in said),
+        ((labeler, text_id, answer) for text_id, answer in said),
     )
     _note_change(db)
 
@@ -58,28 +56,35 @@ def _note_change(db: Db) -> None:
     settings.advance(db)
 
 
-def said(db: Db, labeler: int) -> Iterator[tuple[int, str | None]]:
-    """Each text's id, and its classes as they are stored."""
-    return db.execute("SELECT text_id, classes FROM machine_labels WHERE labeler = ?", (labeler,))
+def said(db: Db, labeler: int) -> Iterator[tuple[int, int | None]]:
+    """Each text's id, and its answer's."""
+    return db.execute("SELECT text_id, answer FROM machine_labels WHERE labeler = ?", (labeler,))
 
 
-def said_of(db: Db, labeler: int, text_ids: Sequence[int]) -> Iterator[tuple[int, str | None]]:
-    sql = """SELECT text_id, classes FROM machine_labels
+def said_of(db: Db, labeler: int, text_ids: Sequence[int]) -> Iterator[tuple[int, int | None]]:
+    sql = """SELECT text_id, answer FROM machine_labels
         WHERE labeler = ? AND text_id IN (SELECT value FROM json_each(?))"""
     return db.execute(sql, (labeler, json.dumps(text_ids)))
 
 
-def said_of_item(db: Db, labeler: int, item_id: int) -> str | None:
+def said_of_item(db: Db, labeler: int, item_id: int) -> int | None:
     """Nothing while the audit waits for a person's answer, which this would sway."""
-    sql = f"""SELECT classes {_OF_POOL} AND m.text_id = (SELECT text_id FROM items WHERE id = ?)
+    sql = f"""SELECT answer {_OF_POOL} AND m.text_id = (SELECT text_id FROM items WHERE id = ?)
         AND NOT (role = 'audit' AND (class_id IS NULL OR carried))"""
-    classes: str | None = one(db, sql, labeler, item_id)
-    return classes
+    answer: int | None = one(db, sql, labeler, item_id)
+    return answer
 
 
-def counts(db: Db, labeler: int) -> list[tuple[str | None, int, int]]:
+def answers_to(db: Db, text_id: int) -> list[int]:
+    """Those of every labeler."""
+    sql = """SELECT answer FROM labelers CROSS JOIN machine_labels ON labeler = id
+        WHERE text_id = ? AND answer"""
+    return [answer for (answer,) in db.execute(sql, (text_id,))]
+
+
+def counts(db: Db, labeler: int) -> list[tuple[int | None, int, int]]:
     """Each stored answer, how many texts of the pool have it, and how many of those no label."""
-    sql = f"SELECT classes, count(*), sum(class_id IS NULL) {_OF_POOL} GROUP BY classes"
+    sql = f"SELECT answer, count(*), sum(class_id IS NULL) {_OF_POOL} GROUP BY answer"
     return db.execute(sql, (labeler,)).fetchall()
 
 
@@ -95,6 +100,10 @@ def replace_checks(db: Db, text_ids: Iterable[int]) -> None:
         "DELETE FROM machine_checks"
         " WHERE (SELECT role FROM texts WHERE id = machine_checks.text_id) = 'free'"
     )
+    add_checks(db, text_ids)
+
+
+def add_checks(db: Db, text_ids: Iterable[int]) -> None:
     db.executemany("INSERT OR IGNORE INTO machine_checks VALUES (?)", ((i,) for i in text_ids))
 
 

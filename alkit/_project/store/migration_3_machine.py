@@ -7,14 +7,14 @@ SCHEMA = """
         tokens INTEGER NOT NULL DEFAULT 0
     );
 
-    -- The classes are a JSON list of ids, or NULL if the labeler was asked and gave no label.
+    -- An answer has the id that a person's would. NULL: the labeler was asked, and gave no label.
     CREATE TABLE machine_labels (
         labeler INTEGER NOT NULL,
         text_id INTEGER NOT NULL,
-        classes TEXT,
+        answer INTEGER,
         PRIMARY KEY (labeler, text_id)
     ) WITHOUT ROWID;
 
-    -- Texts that were picked for their machine labels.
+    -- Texts that were picked for their machine labels, or answered in sight of them.
     CREATE TABLE machine_checks (text_id INTEGER PRIMARY KEY);
 """

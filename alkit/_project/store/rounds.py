@@ -25,13 +25,13 @@ def record(
     audited: int,
     accuracy: dict[str, Any] | None,
     predictions: Sequence[int],
-) -> None:
+) -> bool:
     """Add a round. One that tests the same model on more audit labels replaces the last.
 
-    `texts` is the pool's edition.
+    `texts` is the pool's edition. Returns whether it was added.
     """
     if one(db, "SELECT 1 FROM rounds WHERE revision > ?", revision):  # Another process was quicker.
-        return
+        return False
     latest = one(db, "SELECT max(id) FROM rounds")
     db.execute("DELETE FROM rounds WHERE id = ? AND trained_on = ?", (latest, trained_on))
     counts = (accuracy["size"], accuracy["correct"]) if accuracy else (0, 0)
@@ -46,6 +46,7 @@ def record(
         "UPDATE rounds SET predictions = '[]' WHERE predictions != '[]' AND (texts != ? OR id < ?)",
         (texts, (latest or 0) - _ROUNDS_WITH_PREDICTIONS),
     )
+    return True
 
 
 def is_current(db: Db) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from alkit._contracts.task import Answer
+from alkit._learning import f1
 from alkit._learning.decisions import decided
 from alkit._project.labels.classes import Classes
-from alkit._project.machine.stored import decoder
 from alkit._project.serving.audit import Sample
 from alkit._project.store import machine_labels as table
 from alkit._project.store.file import Db
@@ -27,20 +27,22 @@ class MachineReader:
         from alkit._learning.machine_labels import MachineLabels  # It needs SciPy.
 
         if (now := (table.edition(db), dict(classes.names))) != (self.edition, self._names):
-            (self.edition, self._names), decoded = now, decoder(classes)
+            self.edition, self._names = now
             self.said = {
-                labeler.name: {i - 1: decoded(stored) for i, stored in table.said(db, labeler.id)}
+                labeler.name: {i - 1: classes.name(code) for i, code in table.said(db, labeler.id)}
                 for labeler in table.labelers(db)
             }
         checked = frozenset(i - 1 for i in table.answered_checks(db))
         engine.set_machine_labels(MachineLabels(self.said, checked))
 
 
-def model_hits(engine: "Engine", sample: Sample, answers: Mapping[int, Answer]) -> dict[int, bool]:
-    """By text id. `answers` reads a row's `class_id`."""
+def model_scores(
+    engine: "Engine", sample: Sample, answers: Mapping[int, Answer]
+) -> dict[int, f1.Score]:
+    """On the audit, by text id. `answers` reads a row's `class_id`."""
     truth = {row: answers[row.class_id] for row in sample.counted if row.class_id}
     if not (truth and engine.has_learnt):
         return {}
     guesses = decided(engine.classifier, [row.text for row in truth])
-    hits = engine.task.hits(truth.values(), guesses)
-    return {row.id: hit for row, hit in zip(truth, hits, strict=True)}
+    pairs = zip(truth.items(), guesses, strict=True)
+    return {row.id: f1.outcome(engine.task, true, guess).score for (row, true), guess in pairs}

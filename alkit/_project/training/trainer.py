@@ -16,13 +16,14 @@ from alkit._project.store.file import Db, Store
 from alkit._project.store.queue import Pick
 from alkit._project.training import batches
 from alkit._project.training.kept_engine import Accuracy, KeptEngine, Round
-from alkit._project.training.machine_labels import model_hits
+from alkit._project.training.machine_labels import model_scores
 from alkit._project.training.suggestions import Suggestion, suggest
 from alkit._workers import Workers, encoding
 
 if TYPE_CHECKING:
     from alkit._learning.classifier import Classifier
     from alkit._learning.engine import Query
+    from alkit._learning.f1 import Score
 
 # Someone is waiting for the first rounds, and a cold encoder takes 20 s for 1,000 texts.
 FIRST_CANDIDATES, EARLY_CANDIDATES_PER_LABEL = 200, 50
@@ -133,19 +134,19 @@ class Trainer:
                 machine_labels.replace_checks(db, (at + 1 for at in query.checks))
                 settings.put(db, "queue_revision", now.revision)
                 batches.close(db, now.last_event)
+                if not now.engine.task.has_audit:  # No round is recorded, which would note them.
+                    self._note_labelers(db, now, {})
 
     def _record(self, now: Round) -> Accuracy:
         engine = now.engine
         accuracy = now.accuracy(engine.classifier) if engine.has_learnt else None
-        hits = model_hits(engine, now.audit, now.answers) if self._kept.machine.said else None
+        scores = model_scores(engine, now.audit, now.answers) if self._kept.machine.said else {}
         predictions, task = engine.fixed_predictions(), engine.task
         labels = {position: task.shown(answer) for position, answer in engine.labels.items()}
         unknown = sum(len(task.unknown_in(answer)) for answer in engine.labels.values())
         inputs = f"{(self._kept.built_from, labels)!r}{unknown or ''}".encode()
         with self._store.write() as db:
-            if hits is not None:
-                comparison.note_round(db, hits, engine.helpers.labelers, self._kept.machine.edition)
-            rounds.record(
+            is_latest = rounds.record(
                 db,
                 revision=now.revision,
                 trained_on=blake2b(inputs, digest_size=16).hexdigest(),
@@ -156,7 +157,14 @@ class Trainer:
                 accuracy=accuracy,
                 predictions=now.codes_of(db, predictions),
             )
+            if is_latest:
+                self._note_labelers(db, now, scores)
         return accuracy
+
+    def _note_labelers(self, db: Db, now: Round, scores: "dict[int, Score]") -> None:
+        if self._kept.machine.said:
+            engine, edition = now.engine, self._kept.machine.edition
+            comparison.note_round(db, scores, engine.helpers, len(engine.labels), edition)
 
 
 def _narrow(now: Round, count: int) -> None:
@@ -167,9 +175,9 @@ def _narrow(now: Round, count: int) -> None:
 
 
 def _suggestions(now: Round, positions: list[int]) -> list[Suggestion]:
-    if not (positions and now.engine.can_predict):
+    if not positions or (suggester := now.engine.suggester) is None:
         return []
-    return suggest(now.engine.classifier, now.engine.corpus.at(positions), now.class_ids)
+    return suggest(suggester, now.engine.corpus.at(positions), now.class_ids)
 
 
 def _picks(db: Db, now: Round, positions: list[int], helps: list[Suggestion]) -> list[Pick]:

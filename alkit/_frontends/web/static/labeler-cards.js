@@ -3,13 +3,13 @@ import { mistake, shareTile } from "./audit-cards.js";
 import { card, hint } from "./cards.js";
 import { counted, element } from "./dom.js";
 
-/** A labeler's figure counts whole answers, so with sets it is no F1. */
-export function labelerTiles({ labelers = [] }, measure) {
+export function labelerTiles({ labelers = [] }) {
   return labelers
     .filter(({ accuracy }) => accuracy)
     .map(({ name, accuracy }) => {
       const open = counted(accuracy.unanswered + accuracy.never_asked, "audit text");
-      return shareTile(`${measure}: labeler ${name}`, accuracy, !accuracy.answered_enough && `${open} could go either way.`);
+      const [measure, share] = accuracy.headline === "micro_f1" ? ["Micro-F1", accuracy.micro_f1] : ["Accuracy", accuracy];
+      return shareTile(`${measure}: labeler ${name}`, share, !accuracy.answered_enough && `${open} could go either way.`);
     });
 }
 

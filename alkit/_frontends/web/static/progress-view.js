@@ -26,7 +26,7 @@ function tiles(status) {
     { className: "tiles" },
     tile("Labelled", number(labeled), `of ${number(texts)} texts, with ${number(skipped)} skipped.${junk}${reworded}`),
     ...auditTiles(accuracy),
-    ...labelerTiles(status, task.wholeAnswers),
+    ...labelerTiles(status),
     tile("Held out for the audit", number(audit_labels), `${number(training_labels)} train the model`),
   );
 }
