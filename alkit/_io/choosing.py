@@ -1,5 +1,6 @@
 """Which columns are read: those named, an earlier file's, the format's own, or else a guess."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,7 +10,7 @@ from alkit._contracts.errors import InputError
 from alkit._io import columns
 from alkit._io.columns import ITEM_ID, NO_LABEL
 from alkit._io.formats.bibliographic import citation
-from alkit._io.records import Columns
+from alkit._io.records import Columns, Label
 from alkit._io.table import Column, Table, Wanted, keys_of
 
 Named = Column | Sequence[Column] | None
@@ -67,7 +68,24 @@ def _found(table: Table, given: Iterable[Column]) -> tuple[str, ...]:
     return tuple({name: None for column in given for name in columns.find(table, column)})
 
 
-def notes(table: Table, chosen: Columns, labels: bool) -> list[str]:
+def doubt(table: Table, chosen: Columns, usual: Columns) -> str | None:
+    """For a text that nobody named: what it may lack."""
+    if table.text or table.ours or columns.named(table.columns, ITEM_ID) is not None:
+        return None
+    text, fix = chosen.text[0], "Name each text column with --text (text= in Python)."
+    lost = [name for name in usual.text if columns.named(table.columns, name) is None]
+    joined_already = len(lost) == len(usual.text) and columns.fold(text) == "text"
+    if lost and len(usual.text) > 1 and not joined_already:
+        return (
+            f'the text is "{text}" alone. The project joins {_all(usual.text)}, '
+            f"but these rows lack {_all(lost)}. {fix}"
+        )
+    if others := columns.other_texts(table, text, chosen.text + chosen.label + chosen.id):
+        return f'the text is "{text}" alone, without {_all(others)}. {fix}'
+    return None
+
+
+def notes(table: Table, chosen: Columns, labels: bool, classes: Sequence[Label]) -> list[str]:
     said = [f"Read as {table.format}.", *table.notes, f"The text is in {_all(chosen.text)}."]
     if chosen.id:
         said.append(f"The id is in {_all(chosen.id)}.")
@@ -83,9 +101,24 @@ def notes(table: Table, chosen: Columns, labels: bool) -> list[str]:
         worth_a_hint = not table.ours and table.text != citation.TEXT
         if worth_a_hint and (flags := columns.flag_columns(table, taken)):
             said.append(f"If {_all(flags)} are classes, name each with --label (label= in Python).")
-        elif worth_a_hint and (likely := columns.class_columns(table, taken)):
+        elif worth_a_hint and (likely := _label_columns(table, taken, classes)):
             said.append(f'If "{likely[0]}" holds labels, name it with --label (label= in Python).')
     return said
+
+
+def _label_columns(table: Table, taken: Sequence[str], classes: Sequence[Label]) -> list[str]:
+    """Once there are classes, a column that names none of them is something else."""
+    return [
+        column
+        for column in columns.class_columns(table, taken)
+        if not classes or names_a_class((row.get(column) for row in table.sample), classes)
+    ]
+
+
+def names_a_class(cells: Iterable[object], classes: Iterable[Label]) -> bool:
+    known, values = set(map(columns.fold, classes)), set(map(str, cells))
+    parts = (part for value in values for part in (value, *re.split(r"[,;|]", value)))
+    return not known.isdisjoint(map(columns.fold, parts))
 
 
 def _all(names: Sequence[str]) -> str:

@@ -28,6 +28,7 @@ TEXT_NAMES = (
         " texte texto testo tekst nachricht mensaje mensagem текст 文本 内容 テキスト 本文 텍스트"
     ),
 )
+_HEADINGS = _names("subject title headline heading summary")
 _INCLUSION = (_names("label_included final_included asreview_label"), _names("included"))
 INCLUSION_NAMES = frozenset().union(*_INCLUSION)
 LABEL_NAMES = (
@@ -50,10 +51,10 @@ _ASIDE = _names(
 # Nor is a column the label if its name says that a machine filled it.
 _MACHINE = re.compile(
     r"llms?|ai|ml|auto|automated|automatic|machine|models?|classifier|clf|bot|generated|synthetic"
-    r"|pred(s|ict|icts|ictions?)?|suggest(s|ions?)?|guess(ed)?|inferred|estimated|prelabel\w*"
+    r"|pred(s|ict|icts|icted|ictions?)?|suggest(s|ed|ions?)?|guess(ed)?|inferred|estimated"
     r"|pseudo(label)?s?|weak|silver|(zero|few)?shot|hat|yhat|ypred|probs?|proba|logits?"
     r"|(chat)?gpt\w*|openai|(claude|gemini|gemma|llama|mistral|qwen|deepseek)\d*|\w*bert|roberta"
-    r"|setfit|vader|textblob"
+    r"|setfit|vader|textblob|prelabel\w*"
 )
 _FLAGS = dict.fromkeys(_names("1 1.0 true t yes y x ✓ ✔ checked wahr vrai ja oui"), True) | (
     dict.fromkeys(_names("0 0.0 false f no n unchecked falsch faux nein non"), False)
@@ -138,7 +139,10 @@ def choose_text(table: Table, taken: Collection[str]) -> str:
     if len(ranked) == 1 or (ranked and length[ranked[0]] > 3 * length[ranked[1]]):
         return ranked[0]
     problem = f"the text could be in {_either(candidates)}" if ranked else "no column holds text"
-    raise InputError(f"{problem}. Name it with --text (text= in Python). {_listing(table)}")
+    fix = "Name it with --text (text= in Python)."
+    if taken and not ranked:
+        fix += " Labels need their texts beside them, even with an id: join the text columns on."
+    raise InputError(f"{problem}. {fix} {_listing(table)}")
 
 
 def choose_label(
@@ -214,9 +218,24 @@ def _left(table: Table, taken: Collection[str]) -> list[str]:
     return [column for column in table.columns if column not in taken and column not in table.aside]
 
 
+def is_machine_made(column: str) -> bool:
+    """Whether its name says so."""
+    return any(map(_MACHINE.fullmatch, _words(column)))
+
+
+def other_texts(table: Table, text: str, taken: Collection[str]) -> list[str]:
+    """The columns that could belong to a text that was guessed. "text" is seldom a mere part."""
+    return [
+        column
+        for column in _by_people(table, taken)
+        if (fold(text) != "text" and _holds_prose(_filled(table, column)))
+        or (fold(column) in _HEADINGS and any(map(is_prose, _filled(table, column))))
+    ]
+
+
 def _by_people(table: Table, taken: Collection[str]) -> list[str]:
     columns = _eligible(_left(table, taken))
-    return [column for column in columns if not any(map(_MACHINE.fullmatch, _words(column)))]
+    return [column for column in columns if not is_machine_made(column)]
 
 
 def _called(columns: list[str], names: frozenset[str]) -> list[str]:

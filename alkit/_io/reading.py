@@ -69,7 +69,7 @@ def read(
     records = list(stream)
     if len({isinstance(r.label, list) for r in records if r.label is not None}) > 1:
         records = list(stream)  # The first row with several labels came late.
-    return Records(records, stream.notes, stream.columns, stream.source)
+    return Records(records, stream.notes, stream.columns, stream.source, stream.doubt)
 
 
 def scan(
@@ -116,8 +116,9 @@ def scan(
         if unwanted:
             wanted, labels = wanted._replace(label=()), False
         table, chosen = choosing.choose(table, wanted, labels)
-        notes = choosing.notes(table, chosen, labels)
-        known = () if classes is None else classes
+        known = [] if classes is None else list(classes)
+        notes = choosing.notes(table, chosen, labels, known)
+        doubt = None if wanted.text else choosing.doubt(table, chosen, usual or Columns())
         answers = Labels(table, chosen.label, several, known, notes) if chosen.label else None
 
     def stream() -> Iterator[Record]:
@@ -126,7 +127,7 @@ def scan(
             yield from map(_decided, records) if task == "screening" else records
 
     taken = chosen._replace(label=(NO_LABEL,)) if unwanted else chosen
-    return Scan(stream, notes, taken, Path(name).name if name is path else "")
+    return Scan(stream, notes, taken, Path(name).name if name is path else "", doubt)
 
 
 def _open(data: Data, wanted: Wanted) -> Table:

@@ -44,9 +44,15 @@ class Records(Sequence[Record]):
     """The records of a file. `notes` says which format and columns were chosen."""
 
     def __init__(
-        self, records: list[Record], notes: list[str], columns: Columns, source: str = ""
+        self,
+        records: list[Record],
+        notes: list[str],
+        columns: Columns,
+        source: str = "",
+        doubt: str | None = None,
     ) -> None:
         self._records = records
+        self.doubt = doubt
         self.notes = notes
         self.columns = columns
         self.source = source
@@ -57,7 +63,7 @@ class Records(Sequence[Record]):
     def __getitem__(self, index: slice) -> "Records": ...
     def __getitem__(self, index: int | slice) -> "Record | Records":
         if isinstance(index, slice):
-            return Records(self._records[index], self.notes, self.columns, self.source)
+            return Records(self._records[index], self.notes, self.columns, self.source, self.doubt)
         return self._records[index]
 
     def __iter__(self) -> Iterator[Record]:
@@ -77,6 +83,7 @@ class Scan:
         notes: What was chosen, in sentences. Reading the rows may add to them.
         columns: The columns that were taken.
         source: The file's name, or "" for a table in memory.
+        doubt: Why a text that was guessed may be only a part of the right one.
     """
 
     def __init__(
@@ -85,8 +92,10 @@ class Scan:
         notes: list[str],
         columns: Columns,
         source: str = "",
+        doubt: str | None = None,
     ) -> None:
         self._stream = stream
+        self.doubt = doubt
         self.notes = notes
         self.columns = columns
         self.source = source

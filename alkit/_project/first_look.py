@@ -1,10 +1,14 @@
 """What a new project holds, so that a wrong column is seen before anyone labels."""
 
+import json
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
 from alkit._contracts.capabilities import Label
+from alkit._io.choosing import names_a_class
+from alkit._io.columns import holds_classes, is_machine_made
+from alkit._io.table import keys_of
 from alkit._project.labels.classes import Classes, slips
 from alkit._project.store import items, settings, texts
 from alkit._project.store.file import Db
@@ -35,6 +39,7 @@ def first_look(db: Db) -> FirstLook:
     oddities = [
         *_odd_texts([item.text for item in first], items.count(db), texts.count(db)),
         *_odd_classes(counts, texts.count_labeled(db), declared),
+        *_machine_columns([json.loads(item.fields or "{}") for item in first], list(counts)),
     ]
     return FirstLook(rows, counts, oddities)
 
@@ -61,6 +66,16 @@ def _odd_classes(counts: Mapping[Label, int], labeled: int, declared: bool) -> I
     alike = (pair for at, name in enumerate(by_size) for pair in slips([name], by_size[:at]))
     for name, meant in islice(() if declared else alike, _NAMED):
         yield f'"{name}" looks like "{meant}". To merge them, run alkit serve and open Progress.'
+
+
+def _machine_columns(rows: list[dict[str, Any]], classes: list[Label]) -> Iterator[str]:
+    for column in filter(is_machine_made, keys_of(rows)):
+        cells = [cell for row in rows if (cell := row.get(column)) not in (None, "")]
+        if names_a_class(cells, classes) if classes else holds_classes(cells):
+            yield (
+                f'"{column}" may hold a model\'s labels, which were not read. To use them, run '
+                f'alkit add on the same file with --label "{column}" --machine NAME.'
+            )
 
 
 def _listed(names: list[Label]) -> str:

@@ -19,6 +19,7 @@ _WHOLE = re.compile(r"(-?[0-9]+)\.0+")
 _ROUNDED = re.compile(r"[0-9]\.[0-9]+[eE]\+[0-9]+")
 _LONGEST = 1_000
 _FEWEST_TO_DOUBT = 5
+_NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True)
@@ -41,16 +42,21 @@ class Updates:
     """Counts of rows.
 
     Attributes:
+        known: Those with an id that the project has.
         texts: Known ids whose text changed.
         fields: Known ids of which only other columns changed.
         repeated: Those with the id and the text of an earlier row of the file.
         without_id: Those with a blank id, in a file that has ids.
     """
 
+    known: int = 0
     texts: int = 0
     fields: int = 0
     repeated: int = 0
     without_id: int = 0
+
+    def look_renumbered(self, fewest: int = _FEWEST_TO_DOUBT) -> bool:
+        return self.texts >= fewest and self.texts > self.known / 2
 
 
 def spelled(value: Any) -> str | None:
@@ -79,7 +85,8 @@ class OwnIds:
         self._name: str | None = settings.get(db, "id_column")
         self._seen: dict[str, tuple[bytes, str]] = {}
         self._moves: list[tuple[int, int, int]] = []
-        self._known = self._unnamed = 0
+        self._unnamed, self._had_ids = 0, self._name is not None
+        self._old_items, self._old_texts = items.count(db), texts.last_id(db)
 
     def of(self, record: Record, key: bytes, place: str, fields: dict[str, Any]) -> str | None:
         """The row's id. `fields` then holds it in the project's column, for exports to carry."""
@@ -115,7 +122,7 @@ class OwnIds:
 
     def update(self, item: items.Stored, text_id: int, text: str, fields: dict[str, Any]) -> bool:
         """Whether a known item was up to date. Columns that the file lacks keep their values."""
-        self._known += 1
+        self.updates.known += 1
         before = json.loads(item.fields or "{}")
         after = before | fields
         if text_id != item.text_id:
@@ -133,6 +140,8 @@ class OwnIds:
     def finish(self, classes: Classes) -> int:
         """Retire the texts that no item holds, and move their labels. Returns how many changed."""
         self._check_same_numbering()
+        if self._had_ids and self._column is not None:
+            self._check_not_doubled(classes)
         if not self._seen:
             self.updates.without_id = 0
         for text_id in {text_id for old, new, _ in self._moves for text_id in (old, new)}:
@@ -161,13 +170,56 @@ class OwnIds:
     def _check_same_numbering(self) -> None:
         """Another source may well call its column "id" too, and count from 1."""
         fewest = 1 if self._column and self._column.other_text else _FEWEST_TO_DOUBT
-        changed = self.updates.texts
-        if self._unnamed and changed >= fewest and changed > self._known / 2:
+        changed, known = self.updates.texts, self.updates.known
+        if self._unnamed and self.updates.look_renumbered(fewest):
             raise InputError(
-                f"nothing was added, because {changed:,} of the {self._known:,} rows with a known "
+                f"nothing was added, because {changed:,} of the {known:,} rows with a known "
                 f'"{self._name}" have another text. Check the text columns. To update the texts, '
                 f'give --id "{self._name}" (id= in Python). To add new rows, give --id none.'
             )
+
+    def _check_not_doubled(self, classes: Classes) -> None:
+        """Rows whose ids were damaged or not found would all come in again, as copies."""
+        added = items.texts_after(self._db, self._old_items)
+        again = sorted(text_id for text_id in added if text_id <= self._old_texts)
+        for text_id in again if self._seen else ():
+            self._check_zeros(text_id)
+        # In a review, another search is expected to find the same papers.
+        if self.updates.known or len(again) < _FEWEST_TO_DOUBT or classes.task.sought:
+            return
+        before = texts.count(self._db) - len(added) + len(again)
+        if len(again) >= _NEARLY_ALL * min(len(added), before):
+            raise InputError(
+                f"nothing was added, because the project has {len(again):,} of these "
+                f"{len(added):,} texts already, but none of their ids. {self._cause(again[0])} "
+                "To add them as copies all the same, give --id none."
+            )
+
+    def _check_zeros(self, text_id: int) -> None:
+        old, new = self._old_and_new(text_id)
+        bare = {item.own_id.lstrip("0"): item.own_id for item in old if item.own_id}
+        for item in new:
+            if item.own_id and (was := bare.get(item.own_id.lstrip("0"))):
+                raise InputError(
+                    f"nothing was added, because the project has the text of id {item.own_id} "
+                    f"under the id {was}: one of them lost its leading zeros. Give the ids as the "
+                    "project has them. pandas keeps the zeros with dtype=str."
+                )
+
+    def _cause(self, text_id: int) -> str:
+        if self._seen:
+            return f'The values of "{self._name}" have changed. Give the earlier ones.'
+        old, new = self._old_and_new(text_id)
+        ids = [item.own_id for item in old if item.own_id]
+        for name, value in json.loads(new[0].fields or "{}").items():
+            if any(_holds(value, own_id) for own_id in ids):
+                return f'They seem to be in "{name}" now: give --id "{name}" (id= in Python).'
+        return f'The rows have no "{self._name}". Name their ids with --id (id= in Python).'
+
+    def _old_and_new(self, text_id: int) -> tuple[list[items.Stored], list[items.Stored]]:
+        copies = list(items.with_text(self._db, text_id))
+        old = [item for item in copies if item.id <= self._old_items]
+        return old, [item for item in copies if item.id > self._old_items]
 
 
 def _holds(value: Any, own_id: str) -> bool:

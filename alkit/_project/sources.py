@@ -1,16 +1,16 @@
 """Reading a file or a table for a project, in the way that its earlier ones were read."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from os import PathLike
 from typing import Any, NamedTuple
 
 from alkit._contracts.errors import InputError
 from alkit._io import Columns, Record, Records, Scan, scan
-from alkit._io.columns import NO_LABEL, fold
+from alkit._io.columns import NO_LABEL, fold, is_machine_made
 from alkit._io.frames import is_frame
 from alkit._project.labels.classes import Classes
-from alkit._project.own_ids import IdColumn
+from alkit._project.own_ids import IdColumn, Updates
 from alkit._project.store import settings
 from alkit._project.store.file import Db
 
@@ -34,6 +34,7 @@ class Source(NamedTuple):
         to_keep: The columns by which to read later files, if these rows are news.
         name: That of their file.
         label_columns: Where their labels were read.
+        doubt: The reader's, about their text.
     """
 
     rows: Iterable[Record | str]
@@ -41,6 +42,7 @@ class Source(NamedTuple):
     to_keep: Columns
     name: str = ""
     label_columns: tuple[str, ...] = ()
+    doubt: str | None = None
 
 
 def scanned(
@@ -74,7 +76,9 @@ def from_table(db: Db, rows: Scan | Records, named: Named) -> Source:
     to_keep = Columns(
         taken.text if keeps_text else (), taken.label if keeps_label else (), taken.id
     )
-    return Source(rows, None if named.id == NO_ID else ids, to_keep, rows.source, taken.label)
+    return Source(
+        rows, None if named.id == NO_ID else ids, to_keep, rows.source, taken.label, rows.doubt
+    )
 
 
 def from_python(db: Db, data: Any, named: Named) -> Source:
@@ -105,6 +109,24 @@ def from_python(db: Db, data: Any, named: Named) -> Source:
         )
         return source._replace(rows=chain(first, rows))
     return Source(chain(first, rows), None if named.id == NO_ID else IdColumn(), Columns())
+
+
+def doubts(source: Source, updates: Updates, peoples_labels: int) -> Iterator[str]:
+    """What was done as asked, and yet is probably not what the user meant."""
+    if source.doubt:
+        yield source.doubt
+    if peoples_labels and (column := next(filter(is_machine_made, source.label_columns), None)):
+        yield (
+            f'the labels in "{column}" were taken as people\'s, so the accuracy will be measured '
+            "against them. If a model made them, start again without them, and then add them with "
+            "--machine NAME (machine= in Python)."
+        )
+    if updates.look_renumbered():
+        yield (
+            f"{updates.texts:,} of the {updates.known:,} rows with a known id have another text, "
+            "and any labels went with the ids. Check that the ids have not shifted and that the "
+            "text columns are right. The page's Review view lists the labels that moved."
+        )
 
 
 def keep(db: Db, columns: Columns) -> None:

@@ -87,11 +87,14 @@ class Additions:
                 check_machines(source.label_columns, sources.usual_columns(self._db).label)
             # Its columns are not kept, or a later file's would pass for people's.
             intake = MachineIntake(self._db, machine, source.label_columns)
-            return importing.add(self._db, source.rows, None, source.ids, source.name, intake)
-        check_peoples(source.label_columns)
-        added = importing.add(self._db, source.rows, annotator, source.ids, source.name)
-        if added.items or source.to_keep.id:
-            sources.keep(self._db, source.to_keep)
+            added = importing.add(self._db, source.rows, None, source.ids, source.name, intake)
+        else:
+            check_peoples(source.label_columns)
+            added = importing.add(self._db, source.rows, annotator, source.ids, source.name)
+            if added.items or source.to_keep.id:
+                sources.keep(self._db, source.to_keep)
+        for doubt in sources.doubts(source, added.updates, added.outcome.labels):
+            warnings.warn(doubt, AlkitWarning, stacklevel=4)
         return added
 
     def count_second_looks(self) -> int:

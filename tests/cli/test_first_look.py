@@ -101,3 +101,25 @@ def test_no_labels_is_remembered_only_for_exports_with_ids(run, ids, labels):
     said = run("add p in.csv")
     assert f"and {labels} label" in said
     assert ("No labels are read, as before" in said) == (not labels)
+
+
+def test_a_models_column_is_pointed_out_once_and_another_is_not_offered_as_labels(run):
+    content = "ticket,text,priority,llm_label\n" + "".join(
+        f"{n},Two pizzas at flat {n},{'high' if n % 2 else 'low'},food\n" for n in range(9)
+    )
+    options = "--id ticket --classes food,parcel --model tfidf --strategy margin"
+    first, later = run(f"init p in.csv {options}", content), run("add p in.csv")
+    assert '--label "llm_label" --machine NAME' in first
+    assert "llm_label" not in later
+    assert "priority" not in first + later
+    assert "9 machine labels" in run("add p in.csv --label llm_label --machine gpt")
+    assert "Warning: the labels in" in run(f"init q in.csv --label llm_label {options}")
+    assert 'If "queue" holds' in run("add p in.csv", "text,queue\na,food\nb,food\nc,food\n")
+
+
+def test_predict_warns_when_a_joined_column_is_missing(run):
+    run(f"init p in.csv {NAMED}", HEADER + ROWS)
+    assert "Warning" not in run("predict p in.csv --out a.csv")
+    said = run("predict p in.csv --out b.csv", HEADER.replace("body", "description") + ROWS)
+    assert 'Warning: the text is "description" alone' in said
+    assert 'lack "body"' in said

@@ -163,8 +163,44 @@ def test_another_numbering_under_the_same_name_is_refused_unless_it_is_named(new
     with pytest.raises(alkit.AlkitError, match=r"6 of the 6 rows .* --id none"):
         project.add(others)
     assert project.add(others, id="none") == 6
-    assert project.add(others, id="ticket") == 0
+    with pytest.warns(alkit.AlkitWarning, match="6 of the 6 rows .* not shifted"):
+        assert project.add(others, id="ticket") == 0
     assert project.status()["texts"] == 6
+
+
+@pytest.mark.parametrize(
+    ("column", "spell", "cause"),
+    [
+        ("ticket", int, "id 95 under the id 095: one of them lost its leading zeros"),
+        ("ticket", "T-{}".format, 'values of "ticket" have changed'),
+        ("number", str, 'give --id "number"'),
+        ("number", "T-{}".format, 'have no "ticket"'),
+    ],
+)
+@pytest.mark.parametrize("new", [0, 30])
+def test_known_texts_whose_ids_are_lost_do_not_come_in_again(
+    new_project, column, spell, cause, new
+):
+    given = [(f"{n:03}", f"box {n}") for n in range(95, 105 + new)]
+    project = start(new_project, *given[:10])
+    damaged = [{column: spell(own_id), "text": text} for own_id, text in given]
+    with pytest.raises(alkit.AlkitError, match=cause):
+        project.add(damaged)
+    assert len(project.records()) == 10
+    assert project.add(damaged, id="none") == len(given)
+
+
+def test_new_ids_may_repeat_some_known_texts(new_project):
+    project = start(new_project, *((n, f"box {n}") for n in range(20)))
+    assert project.add(rows(*((100 + n, f"box {n}") for n in range(14, 24)))) == 10
+
+
+def test_an_own_id_is_not_mistaken_for_a_text_or_an_item(new_project):
+    project = start(new_project, ("007", "soup"))
+    with pytest.raises(alkit.AlkitError, match="Labels need their texts"):
+        project.add([{"ticket": "007", "label": "food"}])
+    with pytest.raises(alkit.AlkitError, match="its alkit_id, and not an id of your own"):
+        project.label("007", "food")
 
 
 @pytest.mark.parametrize("seed", range(6))

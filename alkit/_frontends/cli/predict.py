@@ -1,5 +1,6 @@
 """`alkit predict`."""
 
+import warnings
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from alkit._contracts.errors import AlkitWarning
 from alkit._frontends.cli.console import note, plugin_option, say
 from alkit._frontends.cli.export_model import note_sources
 from alkit._frontends.cli.overwriting import check_apart, keeping_work
@@ -69,6 +71,8 @@ def predict(
             else:
                 records = workspace.scan(file, text, id=id, labels=False)
             note(f"{file}: {' '.join(records.notes)}")
+            if records.doubt:
+                warnings.warn(records.doubt, AlkitWarning, stacklevel=1)
             rows = (exporting.beside({"text": record.text}, record.fields) for record in records)
         elif workspace is not None:
             columns, items = stack.enter_context(workspace.exported())

@@ -1,6 +1,7 @@
 """The public face of a project."""
 
 import sys
+import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from os import PathLike
@@ -8,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from alkit._contracts.capabilities import GivenClasses, Label
-from alkit._contracts.errors import InputError
+from alkit._contracts.errors import AlkitWarning, InputError
 from alkit._contracts.kinds import Labeler
 from alkit._frontends.python.display import Found, Items, Status, rendered
+from alkit._frontends.python.left_out import left_out
 from alkit._frontends.python.page import Page
 from alkit._project import Item, NoLabel, Workspace
 from alkit._project.sources import Named
@@ -124,7 +126,8 @@ class Project(AbstractContextManager["Project"]):
     ) -> int:
         """Add texts and their labels, all or nothing. Blank and known rows are left out.
 
-        A column that is named once need not be named again for later tables that have it.
+        A column that is named once need not be named again for later tables that have it. A
+        warning says if rows, labels or a likely text column were left out, or labels conflict.
 
         Args:
             records: Strings, records from `alkit.read`, a pandas or polars DataFrame, a Hugging
@@ -142,7 +145,10 @@ class Project(AbstractContextManager["Project"]):
             AlkitError: Names the row that cannot be added.
         """
         with self._workspace.adding() as additions:
-            return additions.add(records, named=Named(text, label, id), machine=machine).items
+            added = additions.add(records, named=Named(text, label, id), machine=machine)
+            for message in left_out(added):
+                warnings.warn(message, AlkitWarning, stacklevel=2)
+        return added.items
 
     def prelabel(
         self,
@@ -205,7 +211,7 @@ class Project(AbstractContextManager["Project"]):
         """Label an item and its copies. Labelling it again corrects one's own answer.
 
         Args:
-            id: The item's.
+            id: The item's, which is its `alkit_id` and not an id of your own.
             label: Its class. In a multi-label project, a list of all its classes, or [].
             annotator: Whose vote it is. A label with no name settles a conflict, if there is one,
                 and is otherwise one more vote.

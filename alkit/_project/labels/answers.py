@@ -18,7 +18,8 @@ def text_id_of(db: Db, item_id: int) -> int:
     text_id = items.text_id(db, int(item_id)) if valid else None
     if text_id is None:
         raise InputError(
-            f"there is no item {item_id!r}. Give the id of one of the project's items."
+            f"there is no item {item_id!r}. Give the id of one of the project's items: "
+            "its alkit_id, and not an id of your own."
         )
     return text_id
 

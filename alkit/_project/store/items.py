@@ -46,6 +46,16 @@ def with_own_id(db: Db, own_id: str) -> Stored | None:
     return None if row is None else Stored(*row)
 
 
+def with_text(db: Db, text_id: int) -> Iterator[Stored]:
+    sql = f"SELECT {_COLUMNS} FROM items WHERE text_id = ?"
+    return (Stored(*row) for row in db.execute(sql, (text_id,)))
+
+
+def texts_after(db: Db, item_id: int) -> set[int]:
+    """The ids of the texts that later items hold."""
+    return {found for (found,) in db.execute("SELECT text_id FROM items WHERE id > ?", (item_id,))}
+
+
 def first(db: Db, limit: int) -> list[Stored]:
     sql = f"SELECT {_COLUMNS} FROM items ORDER BY id LIMIT ?"
     return [Stored(*row) for row in db.execute(sql, (limit,))]

@@ -1,0 +1,21 @@
+"""What `Project.add` warns of. The commands print these counts with their report."""
+
+from collections.abc import Iterator
+
+from alkit._project.importing import Added
+
+
+def left_out(added: Added) -> Iterator[str]:
+    """A label that was corrected in the project is no news, since every later export has it."""
+    outcome = added.outcome
+    counts = {
+        "rows with a blank or missing text were left out": added.blanks,
+        "texts now have labels that differ, to review in the page": outcome.conflicts,
+        "labels do not stand, since other answers outweigh them": outcome.overruled,
+        "labels were only emptied, and so stay": outcome.cleared,
+    }
+    for stray, _ in added.strays.most_common(1):
+        counts[f'labels that name no class, such as "{stray[:40]}", were left out'] = (
+            added.strays.total()
+        )
+    yield from (f"{what}: {count:,}." for what, count in counts.items() if count)
