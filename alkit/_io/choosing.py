@@ -9,7 +9,7 @@ from numbers import Integral
 from alkit._contracts.errors import InputError
 from alkit._io import columns
 from alkit._io.columns import ITEM_ID, NO_LABEL
-from alkit._io.formats.bibliographic import citation
+from alkit._io.formats.bibliographic import citation, tables
 from alkit._io.records import Columns, Label
 from alkit._io.table import Column, Table, Wanted, keys_of
 
@@ -99,7 +99,12 @@ def notes(table: Table, chosen: Columns, labels: bool, classes: Sequence[Label])
         said.append("There is no label column.")
         taken = chosen.text + chosen.id
         worth_a_hint = not table.ours and table.text != citation.TEXT
-        if worth_a_hint and (flags := columns.flag_columns(table, taken)):
+        if table.text == citation.TEXT and (decided := tables.decision_column(table)):
+            said.append(
+                f'If "{decided}" holds earlier decisions, give --label "{decided}" '
+                "(label= in Python)."
+            )
+        elif worth_a_hint and (flags := columns.flag_columns(table, taken)):
             said.append(f"If {_all(flags)} are classes, name each with --label (label= in Python).")
         elif worth_a_hint and (likely := _label_columns(table, taken, classes)):
             said.append(f'If "{likely[0]}" holds labels, name it with --label (label= in Python).')

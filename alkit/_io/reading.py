@@ -106,8 +106,8 @@ def scan(
         hinted = hinted if labels else hinted._replace(label=(NO_LABEL,))
         if task == "screening":
             table = _open(path, hinted._replace(hints=(*hinted.hints, *citation.TEXT)))
-            named = (choosing.as_before(table, wanted, usual, labels) if usual else wanted).text
-            table = tables.for_screening(table, text_is_named=bool(named))
+            named = choosing.as_before(table, wanted, usual, labels) if usual else wanted
+            table = tables.for_screening(table, named)
         else:
             table = _open(path, hinted)
         if usual is not None:

@@ -45,8 +45,8 @@ def write_batch(
 ) -> int:
     """Write items for labelling elsewhere, and return how many.
 
-    An item is (id, text, suggestion, confidence, rank). Where a text can have several labels, the
-    suggestion is a list.
+    An item is (id, text, suggestion, confidence, rank), and for a review its details. Where a text
+    can have several labels, the suggestion is a list.
     """
     if tool not in tools.TOOLS:
         raise InputError(f'There is no tool "{tool}". {suggest(tool, tools.TOOLS)}')

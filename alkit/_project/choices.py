@@ -41,6 +41,8 @@ def choose(
         audit.check_possible(db)
     for name, value in chosen.items():
         if (checked := _checked(name, value)) != settings.get(db, name):
+            for spec in checked if name == "stopping" else ():
+                check_rule(spec, own)
             settings.put(db, name, checked)
             settings.advance(db)
             if name == "overlap" and own is SCREENING:  # Also for what is read already.
@@ -64,6 +66,14 @@ def choose(
         Classes(db).declare(names or ())
         if isinstance(classes, Mapping):
             Classes(db).declare(classes)
+
+
+def check_rule(spec: str, task: Task) -> None:
+    if task.several and (name := Spec.parse(spec).name) in SCREENING.stopping:
+        raise InputError(
+            f'the stopping rule "{name}" is for screening, and cannot judge the task '
+            f'"{task.name}". Use another, such as "{Spec.parse(task.stopping[0]).name}".'
+        )
 
 
 def chosen_model(db: Db) -> str:

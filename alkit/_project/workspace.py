@@ -8,14 +8,14 @@ from os import PathLike
 from typing import Any
 
 from alkit._contracts.capabilities import Label
-from alkit._contracts.errors import AlkitError, AlkitWarning
+from alkit._contracts.errors import AlkitError, AlkitWarning, InputError
 from alkit._contracts.kinds import Labeler
 from alkit._io import Record, Scan
 from alkit._io.formats.bibliographic.decisions import RELEVANT
 from alkit._io.tools import BATCH_COLUMNS
 from alkit._plugins.registry import make
 from alkit._project import exporting, importing, sources
-from alkit._project.choices import choose, chosen_model
+from alkit._project.choices import check_rule, choose, chosen_model
 from alkit._project.desk import Desk
 from alkit._project.first_look import FirstLook, first_look
 from alkit._project.labels.classes import Classes, task_of
@@ -25,11 +25,12 @@ from alkit._project.machine.intake import MachineIntake, check_machines, check_p
 from alkit._project.machine.prelabeling import Prelabeling
 from alkit._project.machine.stored import forget
 from alkit._project.screening import exporting as screened
+from alkit._project.screening.arrival import check_known
 from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit, queue
 from alkit._project.serving.item import Item
 from alkit._project.sources import Named
-from alkit._project.store import leases, second_looks, settings
+from alkit._project.store import leases, second_looks, settings, texts
 from alkit._project.store.file import Db, Store, created
 from alkit._project.training import pins
 from alkit._project.training.kept_engine import MissingPluginError
@@ -61,7 +62,11 @@ class Additions:
     def add_relevant(self, rows: Scan, annotator: str | None) -> importing.Added:
         """Records that are known to be relevant, whatever their file says."""
         marked = (replace(record, label=RELEVANT) for record in rows)
-        return importing.add(self._db, marked, annotator, None, rows.source)
+        records = texts.count(self._db)
+        added = importing.add(self._db, marked, annotator, None, rows.source)
+        old = added.outcome.labels - (texts.count(self._db) - records)
+        check_known(rows.source, old, records, is_search=not added.items)
+        return added
 
     def is_screening(self) -> bool:
         return is_screening(self._db)
@@ -190,6 +195,7 @@ class Workspace(AbstractContextManager["Workspace"]):
         """With the accuracy of a model that knows every label so far, if its plugin is at hand."""
         for spec in stopping:
             make("stopping", spec)  # Unlike a stored rule, one that was just typed is refused.
+            check_rule(spec, self.desk.task)
         try:
             self.trainer.evaluate()
         except MissingPluginError as error:
@@ -201,6 +207,11 @@ class Workspace(AbstractContextManager["Workspace"]):
         """Each class's share of the items. It takes five trainings, and labelling need not wait."""
         from alkit._project.training.counting import class_shares  # It needs scikit-learn.
 
+        if self.desk.screening:
+            raise InputError(
+                "a review has no shares to estimate, since its records are not read at random. "
+                "For its counts, run alkit report."
+            )
         return class_shares(self.store)
 
     @contextmanager

@@ -1,11 +1,14 @@
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
 import rispy
+from click.testing import CliRunner
 
 import alkit
+from alkit._frontends.cli.main import main
 from alkit._io import write
 from tests.samples import review
 
@@ -47,11 +50,6 @@ def test_the_report_s_counts_add_up(made, run):
     assert "Screened: 10 of 40 records (8 relevant" in run("status", "r.alkit")
 
 
-def test_the_same_row_in_another_search_is_a_duplicate(made, run):
-    Path("second.ris").write_bytes(Path("first.ris").read_bytes())
-    assert "duplicates: 25" in run("add", "r.alkit", "second.ris")
-
-
 def test_duplicates_are_listed_and_parted(made, run):
     assert run("duplicates", "r.alkit").count("The same DOI:") == 11
     run("duplicates", "r.alkit", "--part", 26, "--part", 27)
@@ -78,7 +76,7 @@ def test_exports_hold_every_field_and_rank_the_unread(made, run):
         "ASReview_not_seen",
     )
     assert (entries[0]["keywords"], entries[0]["unknown_tag"]["C9"]) == (["a", "b"], ["odd"])
-    assert "Wrote 1 " in run("export", "r.alkit", "--out", "in.ris", "--relevant")
+    assert "Wrote 1 record to" in run("export", "r.alkit", "--out", "in.ris", "--relevant")
 
 
 @pytest.mark.parametrize("name", ["all.csv", "all.ris", "all.xlsx"])
@@ -138,3 +136,39 @@ def test_a_conflict_is_settled_in_an_export_either_way(new_review, run, settled)
     write("all.csv", [conflict | {"label": settled}, *others])
     run("add", project.path, "all.csv")
     assert (project.status()["conflicts"], project.labels()) == (0, {1: settled})
+
+
+def test_other_tasks_commands_and_rules_are_told_apart(made, run):
+    assert "alkit report" in run("shares", "r.alkit", fails=True)
+    assert "--task screening" in run("init", "a.alkit", "first.ris", "--model", "tfidf")
+    run("init", "m.alkit", "first.ris", "--model", "tfidf", "--task", "multi_label")
+    for command in ("set", "status"):
+        said = run(command, "m.alkit", "--stopping", "recall(target=0.9)", fails=True)
+        assert '"recall" is for screening' in said
+
+
+def test_the_terminal_marks_keywords_as_a_database_would(new_review):
+    project = new_review(["A double-blind, Randomised trial\n\nNo pseudorandomised mice (2*3)."])
+    project.desk.set_keywords(["randomi*", "double blind", "*", "("])
+    project.desk.set_keywords(["mice"], against=True)
+    said = CliRunner().invoke(main, ["label", str(project.path)], input="/q\n", color=True).output
+    assert re.findall(r"\x1b\[(3[12])m(?:\x1b\[1m)?([^\x1b]+)", said) == [
+        ("32", "double-blind"),
+        ("32", "Randomised"),
+        ("31", "mice"),
+    ]
+
+
+@pytest.mark.parametrize("name", ["b.csv", "b.xlsx", "b.ris", "no_ids.csv"])
+def test_a_batch_cites_its_records_and_comes_back(new_review, run, name):
+    project = new_review(RECORDS[:1])
+    for _ in range(2):
+        run("next", project.path, "--out", name, "--annotator", "Ann")
+    [row] = alkit.read(name, task="screening")
+    assert (row.fields["doi"], row.fields["year"]) == (RECORDS[0]["doi"], "2000")
+    assert {"suggestion", "confidence"} & set(row.fields) == set()
+    own_id = {} if name == "no_ids.csv" else {"alkit_id": 1}
+    write(name, [own_id | {"text": row.text, "label": "relevant"} | row.fields])
+    assert "added 0 records and 1 label" in run("add", project.path, name)
+    assert project.records()[0]["annotator"] == "Ann"
+    assert "You can stop" in run("next", project.path, "--out", "more.csv", fails=True)

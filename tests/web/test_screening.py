@@ -36,8 +36,11 @@ def test_records_are_read_marked_noted_and_decided_by_key(new_review, visit):
     link = page.locator("#text a").get_attribute("href")
     assert link == "https://doi.org/10.5555/a%3Cb%3E%231%3Fx=%2541"
     assert page.locator("main img, main b, main script").count() == 0
-    for key, word, kind in ((",", "sleep", "for"), ("<", "mice", "against")):
-        page.keyboard.type(f"{key}{word}")
+    for keys, word, kind in (
+        (",shift-work*\n[\n*", "shift workers", "for"),
+        ("<mice", "mice", "against"),
+    ):
+        page.keyboard.type(keys)
         page.keyboard.press("Control+Enter")
         expect(page.locator(f"#text mark.{kind}")).to_have_text(word)
     page.get_by_role("button", name="Describe the review").click()

@@ -48,6 +48,7 @@ def next_(
     with Workspace(project) as workspace:
         check_spent(out, workspace)
         unknown: dict[object, None] = {}
+        screening = workspace.desk.screening
 
         def items() -> Iterator[tuple[Any, ...]]:
             # Lazy, so that a file name that will not do is refused before any training.
@@ -61,16 +62,23 @@ def next_(
                     )
                 raise InputError("no text awaits a second look. Leave --second-look out.")
             unknown.update(dict.fromkeys(name for item in batch for name in item.unknown))
+            if screening and not batch:
+                advice = screening.progress_for(annotator)["advice"]
+                raise InputError(f"no record is left to hand out to you. {advice}")
             if not batch:
                 raise _NoTextError("no text is left to hand out. Add more with alkit add.")
             # Audit texts have a rank too, or a tool that sorts by it would leave them till last.
             for rank, item in enumerate(batch, 1):
-                yield item.id, item.text, item.suggestion, item.confidence, rank
+                details = screening.for_batch(item.id) if screening else None
+                yield item.id, item.text, item.suggestion, item.confidence, rank, details
 
         training = workspace.desk.count_training()
         try:
-            count = write_batch(out, items(), [*workspace.desk.classes(), NO_CLASS_FITS], tool)
-            say(f"Wrote {count:,} texts to {out}. Label them, and bring them back with alkit add.")
+            choices = [*workspace.desk.classes(), *([] if screening else [NO_CLASS_FITS])]
+            count = write_batch(out, items(), choices, tool)
+            written = _counted(count, "record" if screening else "text")
+            them = "it" if count == 1 else "them"
+            say(f"Wrote {written} to {out}. Label {them}, and bring {them} back with alkit add.")
             if unknown:
                 say(
                     "Each text's suggestion is its present label. Give all of its classes, "
@@ -132,7 +140,7 @@ def export(
 def _export_items(project: Path, out: Path, answers: bool, relevant: bool) -> None:
     from alkit._io import needs_columns, write
     from alkit._project import Workspace
-    from alkit._project.screening.exporting import as_cells, is_included
+    from alkit._project.screening.exporting import as_cells, included
 
     check_apart(out, project)
     with Workspace(project) as workspace:
@@ -141,9 +149,13 @@ def _export_items(project: Path, out: Path, answers: bool, relevant: bool) -> No
         own_marks = {"answer", "source", "undone"} if answers else None
         with keeping_work(out, workspace, own_marks), table() as (columns, rows):
             if relevant:
-                rows = filter(is_included, rows)
+                rows = included(rows)
             if screening and needs_columns(out):
                 rows = map(as_cells, rows)
             count = write(out, rows, columns=columns if needs_columns(out) else None)
-    what = "answers" if answers else "records" if screening else "items"
-    say(f"Wrote {count:,} {what} to {out}.")
+    what = "answer" if answers else "record" if screening else "item"
+    say(f"Wrote {_counted(count, what)} to {out}.")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -162,6 +162,8 @@ def _add_files(
             added = additions.add_file(records, named, annotator, machine)
         if late := records.notes[noted:]:
             note(f"{file}: {' '.join(late)}")
+        if not additions.is_screening() and records.columns.text == ("title", "abstract"):
+            note(f"{file}: To screen these records for a review, give alkit init --task screening.")
         count += added.items
         lines.append(f"{file}: {_report(added, additions.is_screening())}")
         if alike := [

@@ -288,7 +288,8 @@ class Project(AbstractContextManager["Project"]):
         """Find texts to label, such as those of a rare class.
 
         Args:
-            words: A text must hold them all, in any case and with or without accents.
+            words: A text must hold them all, in any case and with or without accents. In a
+                review they may also be an author, a DOI, a note or a record's id.
 
         Returns:
             For each distinct text a dict of `id`, `text` and `label`, which may be None.

@@ -45,7 +45,8 @@ def refuse_files(names: Iterable[str]) -> None:
 def refuse(source: Source, _: Wanted) -> None:
     for start, kind in _STARTS.items():
         if source.head.lstrip().lower().startswith(start):
-            raise InputError(f"it is {kind}. {SAVE_AS}")
+            records = " Export bibliographic records as RIS." * (kind == "XML")
+            raise InputError(f"it is {kind}. {SAVE_AS}{records}")
     if source.head[257:263] in (b"ustar\0", b"ustar "):
         raise InputError("it is a tar archive. Unpack it first.")
     if source.opening.startswith("```") and source.suffix not in (".txt", ".md"):

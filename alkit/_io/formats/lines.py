@@ -8,6 +8,8 @@ from alkit._io.formats import json_shapes
 from alkit._io.source import Source
 from alkit._io.table import Row, Table, Wanted
 
+FORMAT = "one text a line"
+
 
 def read(source: Source, _: Wanted) -> Table | None:
     if not source.first_lines:
@@ -15,7 +17,7 @@ def read(source: Source, _: Wanted) -> Table | None:
     if source.suffix in json_shapes.SUFFIXES:
         start = source.first_lines[0][:40]
         raise InputError(f"it is not JSON: it begins with {start!r}. Remove that line.")
-    return to_table("one text a line", source, lambda line: {"text": line})
+    return to_table(FORMAT, source, lambda line: {"text": line})
 
 
 def to_table(format: str, source: Source, parse: Callable[[str], dict[str, Any]]) -> Table:

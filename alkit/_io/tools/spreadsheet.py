@@ -18,6 +18,8 @@ class Item(NamedTuple):
     confidence: float | None = None
     # Its place among the picks, from 1.
     rank: int | None = None
+    # A record's authors and the like. It then has no suggestion, which could sway its screener.
+    details: Task | None = None
 
     @property
     def suggested(self) -> list[Label]:
@@ -28,6 +30,8 @@ class Item(NamedTuple):
     @property
     def hints(self) -> Task:
         """What a tool can sort by, or show."""
+        if self.details is not None:
+            return self.details | {"rank": self.rank}
         if self.rank is None:
             return {}
         confidence = None if self.confidence is None else round(self.confidence, 4)
@@ -35,5 +39,5 @@ class Item(NamedTuple):
 
 
 def to_task(item: Item, _: Sequence[Label]) -> Task:
-    row = {ITEM_ID: item.id, "text": item.text, "label": None, "suggestion": item.suggestion}
-    return row | item.hints
+    row = {ITEM_ID: item.id, "text": item.text, "label": None}
+    return row | ({"suggestion": item.suggestion} if item.details is None else {}) | item.hints

@@ -78,7 +78,7 @@ def add(
     """
     importer = _Importer(db, annotator, ids, name, machine)
     with bulk(db):
-        for number, row in enumerate(rows, 1):
+        for number, row in enumerate(importer.matching.previewed(rows), 1):
             place = row.place if isinstance(row, Record) and row.place else f"row {number}"
             try:
                 importer.add(_as_record(row), place)

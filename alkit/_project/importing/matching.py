@@ -1,5 +1,6 @@
 """Which of a project's texts a row is: by its words, or in a review by the paper that it cites."""
 
+from collections.abc import Iterable
 from hashlib import blake2b
 
 from alkit._contracts.inputs import copy_key, encodable
@@ -21,6 +22,10 @@ class ByWords:
         self._db = db
         self._salt = blake2b(str(settings.get(db, "seed")).encode(), digest_size=16).digest()
         self._equal_items: dict[int, int] = {}
+
+    def previewed(self, rows: Iterable[Record | str]) -> Iterable[Record | str]:
+        """First, with all of the file's rows."""
+        return rows
 
     def match(self, record: Record, new_id: int) -> Match:
         """`new_id` is the one that a new text would get."""
@@ -54,6 +59,12 @@ class _ByPaper(ByWords):
     def __init__(self, db: Db, name: str) -> None:
         super().__init__(db)
         self._papers = intake.Intake(db, name)
+
+    def previewed(self, rows: Iterable[Record | str]) -> Iterable[Record | str]:
+        rows = list(rows)
+        records = (row if isinstance(row, Record) else Record(row) for row in rows)
+        self._papers.preview([record for record in records if isinstance(record.text, str)])
+        return rows
 
     def match(self, record: Record, new_id: int) -> Match:
         text_id, known = self._papers.match(record := self._papers.prepared(record))

@@ -6,6 +6,7 @@ from typing import Any
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_texts
 from alkit._io.columns import fold
+from alkit._io.formats.bibliographic.citation import JOURNALS
 from alkit._io.formats.bibliographic.decisions import RELEVANT
 from alkit._io.values import cell_text
 from alkit._project.labels.answers import text_id_of
@@ -16,14 +17,12 @@ from alkit._project.screening.blinding import is_for_two, is_hidden_from
 from alkit._project.screening.intake import paper_of
 from alkit._project.screening.progress import progress
 from alkit._project.screening.report import report
+from alkit._project.screening.task import SHOWN_IN_BATCH
 from alkit._project.store import answers, citations, notes, settings
 from alkit._project.store.file import Store
 
 MAX_NOTE_CHARS = 10_000
-_JOURNALS = (
-    "journal secondary_title journal_name alternate_title3 source_title publication_name"
-    " publication_title source"
-)
+_JOURNALS = (*JOURNALS.split(), "source")
 
 
 class ScreeningDesk:
@@ -33,7 +32,7 @@ class ScreeningDesk:
     def details(self, item_id: int, annotator: str | None) -> dict[str, Any]:
         """The record's citation and `journal`, one's own `note`, and others' `notes`.
 
-        A duplicate supplies the authors, the year or the DOI where the record lacks them.
+        A duplicate supplies the authors, year, journal or DOI where the record lacks them.
         `for_two` says that two are to read it, and `blind` that only the other has so far.
         """
         with self._store.read() as db:
@@ -50,16 +49,23 @@ class ScreeningDesk:
             field: next((each[field] for each in cited if each[field]), cited[0][field])
             for field in ("authors", "year", "doi")
         }
-        fields = {fold(k): v for k, v in json.loads(members[0].fields or "{}").items()}
+        fields = [{fold(k): v for k, v in json.loads(m.fields or "{}").items()} for m in members]
+        journals = (each.get(name) for name in _JOURNALS for each in fields)
         return {
             **cited[0],
             **filled,
             **screeners,
-            "journal": cell_text(next(filter(None, map(fields.get, _JOURNALS.split())), "")),
+            "journal": cell_text(next(filter(None, journals), "")),
             "note": own,
             "notes": [{"annotator": who, "note": note} for who, note in others.items()],
             "duplicates": len(members) - 1,
         }
+
+    def for_batch(self, item_id: int) -> dict[str, str]:
+        """What a batch shows beside a record's text."""
+        record = self.details(item_id, None)
+        record["authors"] = "; ".join(record["authors"])
+        return {name: record[name] for name in SHOWN_IN_BATCH}
 
     def set_note(self, item_id: int, note: str, annotator: str | None) -> None:
         """Each screener has one note on a record. An empty one removes it."""

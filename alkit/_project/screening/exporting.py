@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from alkit._io.columns import ANNOTATOR, ITEM_ID, fold
 from alkit._io.formats.bibliographic import ris
-from alkit._io.formats.bibliographic.citation import Citation
+from alkit._io.formats.bibliographic.citation import PLACES, Citation
 from alkit._io.formats.bibliographic.decisions import IRRELEVANT, RELEVANT
 from alkit._project.labels.from_files import REVISION_COLUMN, revision, stamp
 from alkit._project.screening.sameness import citation_of
-from alkit._project.screening.task import CONFLICT, DUPLICATE_OF, FILE, NOTE, RANK
+from alkit._project.screening.task import CONFLICT, DUPLICATE_OF, FILE, NOTE, RANK, SHOWN_IN_BATCH
 from alkit._project.store import citations, notes, settings, texts
 from alkit._project.store.file import Db
 
@@ -18,7 +19,7 @@ Row = dict[str, Any]
 
 _OWN_COLUMNS = (RANK, CONFLICT, DUPLICATE_OF, NOTE, FILE)
 # What an export may have beside the records' own columns, when it is read again.
-ALL_COLUMNS = (*_OWN_COLUMNS, *Citation._fields, *ris.NAMES.values())
+ALL_COLUMNS = (*_OWN_COLUMNS, *Citation._fields, *SHOWN_IN_BATCH, *ris.NAMES.values())
 
 
 def arranged(
@@ -65,8 +66,17 @@ def as_cells(row: Row) -> Row:
     return {k: "; ".join(map(str, v)) if isinstance(v, list) else v for k, v in row.items()}
 
 
-def is_included(row: Row) -> bool:
-    return row["label"] == RELEVANT and row[DUPLICATE_OF] is None
+def included(rows: Iterable[Row]) -> Iterator[Row]:
+    """Each relevant paper of arranged rows once. Its duplicates fill the gaps in its citation."""
+    relevant = (row for row in rows if row["label"] == RELEVANT)
+    for _, (kept, *duplicates) in groupby(relevant, lambda row: row[DUPLICATE_OF] or row[ITEM_ID]):
+        for names in map(str.split, (*Citation._fields, *PLACES)) if duplicates else ():
+            cells = (
+                {name: cell for name, cell in row.items() if cell and fold(name) in names}
+                for row in (kept, *duplicates)
+            )
+            kept.update(next(filter(None, cells), {}))
+        yield kept
 
 
 def _notes(db: Db) -> dict[int, list[str]]:

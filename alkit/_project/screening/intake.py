@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -12,8 +13,9 @@ from alkit._io.formats.bibliographic.citation import cite
 from alkit._io.formats.bibliographic.decisions import decision
 from alkit._io.records import Record
 from alkit._io.tools import BATCH_COLUMNS
+from alkit._project.screening import arrival
 from alkit._project.screening.sameness import Paper, matched_by
-from alkit._project.screening.task import ADDED_COLUMNS
+from alkit._project.screening.task import ADDED_COLUMNS, SHOWN_IN_BATCH
 from alkit._project.store import citations, events, items, leases, queue, readings, settings, texts
 from alkit._project.store.citations import Stored
 from alkit._project.store.file import Db
@@ -38,6 +40,17 @@ def returned_to(db: Db, record: Record) -> int | None:
     return own.text_id if copy_key(own.text) == copy_key(record.text) else None
 
 
+def _as_stored(record: Record) -> tuple[str, dict[str, Any]]:
+    """A table that was read as any other lacks the titles in its texts."""
+    fields = {k: v for k, v in record.fields.items() if k not in ADDED_COLUMNS}
+    if fields.keys() == {*SHOWN_IN_BATCH, "rank"}:  # As the batch of any other project.
+        fields = {"suggestion": None}
+    text, title = record.text, cite(fields).title
+    if record.item_id is None and copy_key(title) not in copy_key(text):
+        text = f"{title}\n\n{text}".strip()
+    return text, fields
+
+
 class Intake:
     """One file's records. A paper is one text, and its duplicates are that text's other items."""
 
@@ -47,22 +60,34 @@ class Intake:
         self._old_items, self._old_texts = items.count(db), texts.last_id(db)
         self._rows = Counter[tuple[int, str | None]]()
         self._paper, self._fingerprint, self._seen = Paper("", {}), 0, 0
-        self._with_known_id = 0
+        self._with_known_id, self._digest, self._is_export = 0, "", False
+        self._repeated: dict[bytes, list[int]] = {}
+        self._exported_as: str | None = None
+        self._exported_papers: dict[int, str] = {}
+
+    def preview(self, records: Sequence[Record]) -> None:
+        """Before the first record. A file is the same search if it has the same records."""
+        self._is_export = arrival.is_export(records)
+        self._digest = arrival.digest_of([Paper(*_as_stored(record)) for record in records])
+        for number, source in enumerate(self._sources):
+            if source["digest"] == self._digest:
+                for stored in citations.of_source(self._db, number):
+                    key = arrival.citation_key(paper_of(stored))
+                    self._repeated.setdefault(key, []).append(stored.text_id)
 
     def prepared(self, record: Record) -> Record:
-        """With its label as a decision. A table that was read as any other lacks the titles."""
+        """With its label as a decision."""
         self._seen += 1
-        fields = {k: v for k, v in record.fields.items() if k not in ADDED_COLUMNS}
-        text, title = record.text, cite(fields).title
-        if record.item_id is None and copy_key(title) not in copy_key(text):
-            text = f"{title}\n\n{text}".strip()
+        self._exported_as = arrival.exported_paper(record) if self._is_export else None
+        text, fields = _as_stored(record)
         return replace(record, text=text, label=decision(record.label), fields=fields)
 
     def match(self, record: Record) -> Match:
         self._paper = paper = Paper(record.text, record.fields)
         row = ascii((record.text, sorted(record.fields.items()))).encode()
         self._fingerprint = int.from_bytes(blake2b(row, digest_size=8).digest(), signed=True)
-        if text_id := returned_to(self._db, record) or self._same_row(record):
+        may_be_ours = (record.item_id or 0) <= self._old_items
+        if text_id := (may_be_ours and returned_to(self._db, record)) or self._same_row(record):
             return Match(text_id, known=True)
         candidates = citations.candidates(self._db, paper.doi, paper.key, paper.citation.year)
         if record.label is not None and record.fields.keys() <= {*BATCH_COLUMNS}:
@@ -80,6 +105,8 @@ class Intake:
         authors = encodable("; ".join(paper.citation.authors))
         keys = paper.doi, paper.key, paper.citation.year, authors, self._fingerprint
         citations.put(db, item_id, *keys, len(self._sources))
+        if self._exported_as:
+            self._exported_papers[text_id] = self._exported_as
         shown = texts.get(db, text_id).item_id
         if shown == item_id or not paper.citation.abstract:
             return
@@ -103,9 +130,10 @@ class Intake:
                 "with --text (text= in Python)."
             )
         if items.count(db) > self._old_items:
-            # A newer export under an old name has the blank records that were counted before.
-            counted = sum(s["blank"] for s in self._sources if s["name"] == self._name != "")
-            source = {"name": self._name, "blank": max(0, blanks - counted)}
+            # A file that updates records by their ids has the blank ones that were counted before.
+            earlier = self._sources if self._with_known_id else []
+            counted = sum(s["blank"] for s in earlier if s["name"] == self._name != "")
+            source = {"name": self._name, "blank": max(0, blanks - counted), "digest": self._digest}
             settings.put(db, "sources", [*self._sources, source])
         readings.note_passed_over(db)
         if texts.any_unlabeled_after(db, self._old_texts):
@@ -116,22 +144,34 @@ class Intake:
             settings.advance(db)
 
     def _same_row(self, record: Record) -> int | None:
-        """A row that comes again in another search's file is a duplicate, unless it is decided."""
+        """A row that comes again in another search's file is a duplicate, unless it is decided.
+
+        Rows from Python have no file, and are all one search.
+        """
         with_id = items.with_own_id(self._db, str(record.id)) if record.id is not None else None
         self._with_known_id += with_id is not None
         if with_id and with_id.text == record.text:
             return with_id.text_id
+        if repeated := self._repeated and self._repeated.get(arrival.citation_key(self._paper)):
+            return repeated.pop(0)
         equal = [
             other
             for other in citations.equal_to(self._db, self._fingerprint)
             if other.item_id <= self._old_items
-            and (record.label is not None or self._sources[other.source]["name"] == self._name)
+            and (
+                record.label is not None or not (self._name or self._sources[other.source]["name"])
+            )
         ]
         self._rows[row := (self._fingerprint, record.annotator)] += 1
         return equal[self._rows[row] - 1].text_id if self._rows[row] <= len(equal) else None
 
     def _fits_all(self, text_id: int) -> bool:
         """A record with no DOI or no year must not tie together two that differ in theirs."""
+        if self._exported_as and self._exported_papers.get(text_id) not in (
+            None,
+            self._exported_as,
+        ):
+            return False  # The review that exported them had them apart.
         doi, year = self._paper.doi, self._paper.citation.year
         dois, years = citations.dois_and_years(self._db, text_id)
         return doi in dois if doi and dois else not (year and years) or year in years

@@ -8,6 +8,7 @@ RANK, DUPLICATE_OF, CONFLICT = "alkit_rank", "alkit_duplicate_of", "alkit_confli
 NOTE, FILE = "alkit_note", "alkit_file"
 # They say how a project stood, and are no part of a record. A note is worth keeping.
 ADDED_COLUMNS = (RANK, DUPLICATE_OF, CONFLICT, FILE)
+SHOWN_IN_BATCH = ("authors", "year", "journal", "doi")
 
 
 def is_screening(db: Db) -> bool:

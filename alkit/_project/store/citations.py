@@ -58,6 +58,11 @@ def of_text(db: Db, text_id: int) -> list[Stored]:
     return [Stored(*row) for row in rows]
 
 
+def of_source(db: Db, source: int) -> list[Stored]:
+    rows = db.execute(f"{_RECORDS} WHERE source = ? ORDER BY item_id", (source,))
+    return [Stored(*row) for row in rows]
+
+
 def equal_to(db: Db, fingerprint: int) -> list[Stored]:
     rows = db.execute(f"{_RECORDS} WHERE c.fingerprint = ? ORDER BY item_id", (fingerprint,))
     return [Stored(*row) for row in rows]

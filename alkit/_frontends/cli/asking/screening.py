@@ -23,6 +23,7 @@ _DECISIONS = {
     for typed in (decision, decision[0], str(number))
 }
 _AUTHORS_NAMED = 6
+_BETWEEN_WORDS = r"[\s\u2010-\u2015-]+"
 
 
 class Screening(OneLabel):
@@ -104,13 +105,25 @@ class Screening(OneLabel):
     def _marked(self, text: str, *, bold: bool = False) -> str:
         colors = dict.fromkeys(self.desk.keywords(), "green")
         colors |= dict.fromkeys(self.desk.keywords(against=True), "red")
-        folded = {word.casefold(): color for word, color in colors.items()}
-        words = "|".join(map(re.escape, sorted(colors, key=len, reverse=True))) or "(?!)"
-        parts = re.split(rf"(?<!\w)({words})(?!\w)", printable(text), flags=re.IGNORECASE)
-        return "".join(
-            click.style(part, fg=folded.get(part.casefold()), bold=bold or None)
-            for part in filter(None, parts)
-        )
+        keywords, text = sorted(colors, key=len, reverse=True), printable(text)
+        either = "|".join(f"({_pattern(keyword)})" for keyword in keywords) or "(?!)"
+        parts: list[tuple[str, str | None]] = []
+        done = 0
+        for found in re.finditer(rf"(?<!\w)(?:{either})(?!\w)", text, flags=re.IGNORECASE):
+            color = colors[keywords[(found.lastindex or 1) - 1]]
+            parts += [(text[done : found.start()], None), (found[0], color)]
+            done = found.end()
+        parts.append((text[done:], None))
+        return "".join(click.style(part, fg=fg, bold=bold or None) for part, fg in parts if part)
+
+
+def _pattern(keyword: str) -> str:
+    """As in a database's search: * ends a word in any way, and a hyphen is a space."""
+    words = (
+        re.escape(word[:-1]) + r"\w*" if word[1:].endswith("*") else re.escape(word)
+        for word in re.split(_BETWEEN_WORDS, keyword)
+    )
+    return _BETWEEN_WORDS.join(words)
 
 
 def _byline(record: dict[str, Any]) -> str:

@@ -126,11 +126,11 @@ export function toggleHighlights() {
   draw();
 }
 
-export async function editKeywords({ title = "Keywords", against = false } = {}) {
+export async function editKeywords({ title = "Keywords", against = false, more = "" } = {}) {
   const before = desk.turn[against ? "keywords_against" : "keywords"].join("\n");
   const keywords = await ask({
     title,
-    detail: "One on each line. Whole words are marked, for everyone in the project. Ctrl+Enter saves.",
+    detail: `One on each line. Whole words are marked, for everyone in the project.${more} Ctrl+Enter saves.`,
     value: before,
     lines: 8,
   });

@@ -13,8 +13,9 @@ import { verdict } from "./verdict.js";
 const relevant = () => label.answer("relevant");
 const irrelevant = () => label.answer("irrelevant");
 const about = () => new Map(desk.turn.descriptions).get("relevant") ?? "";
-const editAgainst = () => label.editKeywords({ title: "Keywords against", against: true });
-const editFor = () => label.editKeywords({ title: "Keywords for" });
+const more = " End a word in * for any ending, as in randomi*.";
+const editAgainst = () => label.editKeywords({ title: "Keywords against", against: true, more });
+const editFor = () => label.editKeywords({ title: "Keywords for", more });
 
 async function describe() {
   const description = await ask({

@@ -24,6 +24,18 @@ _SOURCES = {
 }
 SOURCES = {field: names.split() for field, names in _SOURCES.items()}
 TEXT = ("title", "abstract")
+JOURNALS = (
+    "journal secondary_title journal_name alternate_title3 source_title publication_name"
+    " publication_title"
+)
+# Where a paper appeared. The names of each line say one thing.
+PLACES = (
+    JOURNALS,
+    "volume",
+    "issue number",
+    "pages start_page page_start first_page beginning_page end_page page_end last_page ending_page",
+    "issn",
+)
 
 _PLACEHOLDER = re.compile(
     r"\W*(?:n/?a|nan|null|none|(?:abstract |title )?(?:not |un)(?:available|provided)"

@@ -1,12 +1,17 @@
 """Tables of bibliographic records, in whatever file they come. Their headers tell them."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 
 from alkit._contracts.errors import InputError
 from alkit._io.columns import ITEM_ID, fold
-from alkit._io.formats.bibliographic import embase, web_of_science
+from alkit._io.formats import lines
+from alkit._io.formats.bibliographic import embase, rayyan, web_of_science
 from alkit._io.formats.bibliographic.citation import SOURCES, TEXT, cited
+from alkit._io.formats.bibliographic.decisions import decision
 from alkit._io.table import Table, Wanted
+from alkit._io.values import cell_text
 
 # A table is a database's if it has every column of one of its lines.
 _SIGNS = {
@@ -19,6 +24,18 @@ _SIGNS = {
     ],
     "Web of Science records": ["article_title source_title authors"],
 }
+# Exports that spread a record over many lines, by lines that only they have.
+_UNREAD_FORMATS = {
+    "BibTeX": r"@\w+ ?\{.*\n+(?:.*\n){0,3}?\W*\w+ *= *[{\"\d]",
+    "EndNote's tagged format": r"%[0AT] .*\n(?:.*\n){0,3}?%[A-Z0-9] ",
+    "PubMed's summaries or abstracts as text": (
+        r"1\. .+\. (?:19|20)\d\d\b[\w -]*(?:[;:]\w|\. doi)|PMID: \d+|1: .*\bPMID: \d"
+    ),
+    "RefWorks' tagged format": r"RT \w.*\n(?:.*\n){0,5}?(?:A1|T1) ",
+    "a database's records as text": r"(?:Record #1 of \d+|<1>)$",
+}
+_LINES_SEARCHED, _CHARS_SEARCHED = 100, 400
+_DECISION_NAME = re.compile("decision|inclu|exclu|relevan|screen|eligib|verdict")
 
 
 def read(table: Table, _: Wanted) -> Table | None:
@@ -34,18 +51,45 @@ def read(table: Table, _: Wanted) -> Table | None:
     return None
 
 
-def for_screening(table: Table, *, text_is_named: bool) -> Table:
+def for_screening(table: Table, wanted: Wanted) -> Table:
     """Any table with titles or abstracts is one of records."""
+    _refuse_records_as_lines(table)
+    labels = {fold(name) for name in wanted.label}
+    if labels and (notes := rayyan.notes_column(table)) and fold(notes) in labels:
+        table = rayyan.with_decisions_in(table, notes)
     names = set(map(fold, table.columns))
     titles, abstracts = (names.intersection(SOURCES[field]) for field in TEXT)
     if table.text or ("text" in names and (ITEM_ID in names or not abstracts)):
         return replace(table, guess_label=False)
     if titles or abstracts:
         return cited(table, table.format)
-    if text_is_named:
+    if wanted.text:
         return replace(table, guess_label=False)
     raise InputError(
         "it has no titles or abstracts. Export the records again with them, as RIS or CSV, or "
         "name their columns with --text (text= in Python). "
         f"The columns are {', '.join(table.columns[:30])}."
     )
+
+
+def decision_column(table: Table) -> str | None:
+    """One that seems to hold earlier decisions. Only the user can say that they are to count."""
+    for column in table.columns:
+        cells = {cell_text(row.get(column)).strip() for row in table.sample} - {""}
+        with suppress(InputError):
+            says_so = map(_DECISION_NAME.search, map(fold, (column, *cells)))
+            if {decision(cell) for cell in cells} - {None} and any(says_so):
+                return column
+    return rayyan.notes_column(table)
+
+
+def _refuse_records_as_lines(table: Table) -> None:
+    if not table.format.startswith(lines.FORMAT):
+        return
+    start = "\n".join(row["text"][:_CHARS_SEARCHED] for row in table.sample[:_LINES_SEARCHED])
+    for name, sign in _UNREAD_FORMATS.items():
+        if re.search(f"(?m)^(?:{sign})", start):
+            raise InputError(
+                f"it is {name}, which alkit does not read. Export the records as RIS, or from "
+                "PubMed in the format PubMed. A reference manager can convert them too."
+            )
