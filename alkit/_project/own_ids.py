@@ -17,6 +17,7 @@ from alkit._project.store.file import Db
 
 _WHOLE = re.compile(r"(-?[0-9]+)\.0+")
 _ROUNDED = re.compile(r"[0-9]\.[0-9]+[eE]\+[0-9]+")
+_MOMENT = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})[T ]([0-9]{2}:[0-9:.+Z-]+)")
 _LONGEST = 1_000
 _FEWEST_TO_DOUBT = 5
 _NEARLY_ALL = 0.9
@@ -233,6 +234,12 @@ def _column_for(own_id: str, fields: dict[str, Any]) -> str:
 
 
 def _as_cells(fields: dict[str, Any]) -> dict[str, str]:
-    """So that the same export as CSV and as a DataFrame changes nothing."""
+    """So that the same export as CSV, as a workbook and as a DataFrame changes nothing."""
     cells = {name: cell_text(value) for name, value in fields.items()}
-    return {name: _without_point(cell) for name, cell in cells.items() if cell}
+    return {name: _one_spelling(cell) for name, cell in cells.items() if cell}
+
+
+def _one_spelling(cell: str) -> str:
+    if moment := _MOMENT.fullmatch(cell):
+        return f"{moment[1]} {moment[2]}".removesuffix(" 00:00:00")
+    return _without_point(cell)
