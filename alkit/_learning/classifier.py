@@ -19,7 +19,7 @@ from alkit._contracts.kinds import Explainer, Exporter, GivenModel, Model
 from alkit._contracts.task import ONE_OF, Task, task_named
 from alkit._learning import class_names, export, saved
 from alkit._learning.access import ModelAccess
-from alkit._learning.decisions import decided
+from alkit._learning.decisions import decided, decided_from
 from alkit._learning.defaults import DEFAULT_MODEL
 from alkit._learning.explanation import Highlights, explain
 from alkit._learning.familiarity import Familiarity
@@ -147,7 +147,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Raises:
             AlkitError: The classifier is not trained, or a text is not a string.
         """
-        answers = decided(self, _texts_or_x(texts, X))
+        answers = decided_from(self, self._probabilities(_texts_or_x(texts, X)))
         return self.task_.predictions(answers, self.classes_, as_matrix=self.as_matrix_)
 
     def predict_proba(
@@ -164,7 +164,17 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Raises:
             AlkitError: The classifier is not trained, or a text is not a string.
         """
-        access, texts = self._access(), _texts_or_x(texts, X)
+        return self._probabilities(_texts_or_x(texts, X))
+
+    def _probabilities(self, texts: list[str]) -> Array:
+        access = self._access()
+        if blanks := sum(not text.strip() for text in texts):
+            warnings.warn(
+                f"{blanks:,} of {len(texts):,} texts are blank or missing, so their predictions "
+                'mean nothing. If you joined columns, fill their missing cells with "" first.',
+                AlkitWarning,
+                stacklevel=3,
+            )
         probabilities = np.empty((len(texts), len(access.classes)))
         for start in range(0, len(texts), _TEXTS_PER_PASS):
             part = slice(start, start + _TEXTS_PER_PASS)

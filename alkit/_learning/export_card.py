@@ -90,6 +90,9 @@ def readme(card: Figures) -> str:
         "\n".join(f"    {line}" for line in classes),
         "## Use it",
         f'```sh\n{install}echo "A text to classify" | python predict.py\n```',
+        "The command reads one text a line, so it cannot take a text of several lines, such as a "
+        "subject and a body. Give those to `predict(texts)` in Python, joined as in training: "
+        "alkit strips each column, leaves out blank ones, and puts a blank line between the rest.",
         "`predict.py` has `predict(texts)` and `probabilities(texts)`. Run without alkit on "
         f"{checked['texts']} texts, it gave probabilities within {checked['difference']:.1g} of "
         f"the {'student' if student else 'classifier'}'s.",

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _TOLERANCE = 0.01  # RoBERTa, written as a DistilBERT, normalises with another epsilon.
 # Where a tokenizer, a cut or a shape that was fixed in converting would show.
 _AWKWARD = (
-    "",
+    "\u200b",  # It has no token, and yet is not blank: a blank text need get no class.
     "?",
     "  Two  SPACES lead.\r\n\r\nA [SEP] and a <pad> follow.",
     "दूध ले आओ। 🙂 Cafe\u0301 at nine. 请带钥匙。",

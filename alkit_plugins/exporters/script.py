@@ -7,6 +7,7 @@ _SCRIPT = '''\
 
 import json
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -21,38 +22,61 @@ BATCH = 16
 
 
 def probabilities(texts):
-    """Shape (texts, classes), with columns in the order of CLASSES."""
-    if isinstance(texts, str):
-        raise TypeError("give a list of texts, not one string")
-    texts = list(texts)
-    scores = np.empty((len(texts), len(CLASSES)))
-    order = np.argsort(list(map(length, texts)))  # Texts of like length need little padding.
-    for start in range(0, len(texts), BATCH):
+    """Shape (texts, classes), with columns in the order of CLASSES. A blank text gets zeros."""
+    texts = strings(texts)
+    found = np.zeros((len(texts), len(CLASSES)))
+    order = [row for row, text in enumerate(texts) if text.strip()]
+    order.sort(key=lambda row: length(texts[row]))  # Texts of like length need little padding.
+    for start in range(0, len(order), BATCH):
         rows = order[start : start + BATCH]
-        scores[rows] = logits([texts[row] for row in rows])
+        found[rows] = from_logits(logits([texts[row] for row in rows]).astype(float))
+    return found
+
+
+def predict(texts):
+    """The answer for each text, or None for a blank one."""
+    texts = strings(texts)
+    rows = zip(texts, probabilities(texts))
+    return [decide(row) if text.strip() else None for text, row in rows]
+
+
+def strings(texts):
+    if isinstance(texts, (str, Mapping)) or hasattr(texts, "columns"):
+        raise TypeError(f"give a list or one column of texts, not a {{type(texts).__name__}}")
+    texts = list(texts)
+    for at, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise TypeError(
+                f"the text at position {{at}} is {{text!r:.40}}, not a string. "
+                'Fill missing cells with "" before you join columns.'
+            )
+    return texts
+
+
 {deciding}
 
 
 if __name__ == "__main__":
     for answer in predict(line.rstrip("\\n") for line in sys.stdin):
-        print(answer)
+        print("" if answer is None else answer)
 '''
 _ONE = '''\
+def from_logits(scores):
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
 
 
-def predict(texts):
-    """The likeliest class of each text."""
-    return [CLASSES[index] for index in probabilities(texts).argmax(axis=1)]'''
+def decide(row):
+    """The likeliest class."""
+    return CLASSES[row.argmax()]'''
 _SEVERAL = '''\
+def from_logits(scores):
     return np.exp(-np.logaddexp(0, -scores))
 
 
-def predict(texts):
-    """For each text, the classes whose probability is above their threshold."""
-    chosen = probabilities(texts) > np.array(CONFIG["thresholds"])
-    return [[CLASSES[index] for index in np.flatnonzero(row)] for row in chosen]'''
+def decide(row):
+    """The classes whose probability is above their threshold."""
+    return [CLASSES[index] for index in np.flatnonzero(row > CONFIG["thresholds"])]'''
 
 
 def write_script(folder: Path, imports: str, loading: str, *, several: bool) -> None:

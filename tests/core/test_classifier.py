@@ -131,3 +131,11 @@ def test_spans_outside_the_text_name_the_model():
         trained(Overreach()).explain(["short"])
     with pytest.raises(alkit.AlkitError, match="no explainer"):
         trained(Lookup()).explain(["short"])
+
+
+@pytest.mark.parametrize("method", ["predict", "predict_proba"])
+def test_a_missing_text_gets_no_class_in_silence(method):
+    classifier = alkit.Classifier(model="tfidf").fit(["soup", "box"], ["food", "parcel"])
+    with pytest.warns(alkit.AlkitWarning, match="2 of 3 texts are blank or missing") as caught:
+        assert len(getattr(classifier, method)(["soup", float("nan"), " "])) == 3
+    assert [each.filename for each in caught] == [__file__]
