@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -59,3 +60,16 @@ def test_shares_prints_what_python_gives():
     assert food["low"] < 0.5 < food["high"]
     assert f"{food['low']:.1%} to {food['high']:.1%}" in run("shares p.alkit").stdout
     assert "audit is too small" in run("status p.alkit").stdout
+
+
+@pytest.mark.parametrize(("command", "mark"), [("shares", r"[\d.]+%"), ("status", "recall")])
+def test_a_long_class_name_keeps_the_columns_in_line(command, mark):
+    with alkit.Project("p.alkit", audit=0.8) as opened:
+        for item in opened.query(len(TRUTH)):
+            opened.label(item.id, TRUTH[item.text])
+        opened.rename_class("food", "food_and_drink_from_a_restaurant")
+    rows = re.findall(
+        rf"^([ \d]*(?:food|parcel)\w* +){mark}", run(f"{command} p.alkit").stdout, re.M
+    )
+    assert len(rows) == 2
+    assert len(rows[0]) == len(rows[1])

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from alkit._frontends.cli.console import plugin_option, say
-from alkit._frontends.cli.status import one_line, share_in_brief, start_of
+from alkit._frontends.cli.status import name_width, one_line, share_in_brief, start_of
 
 
 @click.command()
@@ -26,9 +26,10 @@ def shares(project: Path, as_json: bool) -> None:
     if figures["no_class"]:
         rows.append({"name": "(no class fits)"} | figures["no_class"])
     exact = figures["labeled_items"] == figures["items"]
+    width = name_width(rows)
     for row in rows if figures["items"] else ():
         share = f"{row['low']:.1%}" if exact else share_in_brief(row, row["estimate"] is not None)
-        say(f"{one_line(row['name']):<24}  {share}")
+        say(f"{one_line(row['name']):<{width}}  {share}")
     say(f"\n{figures['in_words']}")
     for row in figures["much_copied"]:
         say(f"{row['copies']:>7,} copies of item {row['id']}: {start_of(row['text'], 60)}")

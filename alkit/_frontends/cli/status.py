@@ -12,6 +12,7 @@ from alkit._frontends.cli.screening import how_to_find_one, progress_lines
 
 _Figures = dict[str, Any]
 _CONFLICTS_SHOWN, _CLASSES_SHOWN = 10, 5
+_NAME_WIDTH = 24
 
 
 @click.command()
@@ -104,6 +105,7 @@ def _classes(figures: _Figures) -> Iterator[str]:
     scored = {row["name"]: row for row in (figures["accuracy"] or {}).get("classes", [])}
     if figures["classes"] and figures["accuracy"]:
         yield "Labels by class. For each class's share of the pool, run alkit shares."
+    width = name_width(figures["classes"])
     for entry in figures["classes"]:
         shares = [
             f"{measure} {share_in_brief(share, share['answered_enough'])}".replace(
@@ -112,7 +114,8 @@ def _classes(figures: _Figures) -> Iterator[str]:
             for measure in ("recall", "precision")
             if (share := scored.get(entry["name"], {}).get(measure))
         ]
-        yield f"{entry['count']:>7,}  {one_line(entry['name']):<24}  {', '.join(shares)}".rstrip()
+        name = one_line(entry["name"])
+        yield f"{entry['count']:>7,}  {name:<{width}}  {', '.join(shares)}".rstrip()
 
 
 def _people(figures: _Figures, conflicts: list[_Figures]) -> Iterator[str]:
@@ -137,6 +140,10 @@ def _spelt(label: object) -> object:
     if isinstance(label, list):
         return " + ".join(map(str, label)) or "none"
     return "no class" if label is None else label
+
+
+def name_width(classes: list[_Figures]) -> int:
+    return max([_NAME_WIDTH, *(len(one_line(row["name"])) for row in classes)])
 
 
 def start_of(text: str, width: int) -> str:
