@@ -10,6 +10,7 @@ from alkit._contracts.errors import InputError
 from alkit._io import columns
 from alkit._io.columns import ITEM_ID, NO_LABEL
 from alkit._io.formats.bibliographic import citation, tables
+from alkit._io.label_cells import are_flags
 from alkit._io.records import Columns, Label
 from alkit._io.table import Column, Table, Wanted, keys_of
 
@@ -91,7 +92,9 @@ def notes(table: Table, chosen: Columns, labels: bool, classes: Sequence[Label])
         said.append(f"The id is in {_all(chosen.id)}.")
     if chosen.label:
         said.append(f"The label is in {_all(chosen.label)}.")
-        if mark := columns.placeholder(table, chosen.label[0]):
+        per_class = len(chosen.label) > 1 or columns.named(table.classes, chosen.label[0])
+        flags_only = per_class and are_flags(table.sample, chosen.label)
+        if not flags_only and (mark := columns.placeholder(table, chosen.label[0])):
             said.append(f'"{mark}" is read as a class. If it means no label, empty those cells.')
         if len(chosen.label) == 1 and (alike := columns.look_alikes(table, chosen.label[0])):
             said.append(f'"{alike[0]}" and "{alike[1]}" are read as different labels.')
@@ -105,7 +108,10 @@ def notes(table: Table, chosen: Columns, labels: bool, classes: Sequence[Label])
                 "(label= in Python)."
             )
         elif worth_a_hint and (flags := columns.flag_columns(table, taken)):
-            said.append(f"If {_all(flags)} are classes, name each with --label (label= in Python).")
+            said.append(
+                f"If {_all(flags)} are classes, name each with --label (label= in Python). "
+                "For several labels a text, the project needs --task multi_label."
+            )
         elif worth_a_hint and (likely := _label_columns(table, taken, classes)):
             said.append(f'If "{likely[0]}" holds labels, name it with --label (label= in Python).')
     return said

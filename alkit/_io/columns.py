@@ -59,6 +59,8 @@ _MACHINE = re.compile(
 _FLAGS = dict.fromkeys(_names("1 1.0 true t yes y x ✓ ✔ checked wahr vrai ja oui"), True) | (
     dict.fromkeys(_names("0 0.0 false f no n unchecked falsch faux nein non"), False)
 )
+_NUMBER_FLAG = re.compile(r"([01])(?:[.,]0+)?(?:e\+?0+)?")
+_UNANSWERED = _names("na n/a #n/a <na> nan null none ?")
 _LETTER = re.compile(r"[^\W\d_]")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _DATE_OR_FRACTION = re.compile(r"-?\d+[-/.,:]\d+[-/.,:\dTZ +]*")
@@ -97,7 +99,22 @@ def holds_classes(values: Sequence[Any]) -> bool:
 
 def flag(value: Any) -> bool | None:
     """Whether a cell is ticked, or None if it says something else."""
-    return _FLAGS.get(str(value).strip().casefold())
+    if (tick := _FLAGS.get(said := _said(value))) is not None:
+        return tick
+    return number[1] == "1" if (number := _NUMBER_FLAG.fullmatch(said)) else None
+
+
+def is_blank(value: Any) -> bool:
+    return value is None or not _said(value)
+
+
+def is_unanswered(value: Any) -> bool:
+    """Whether a cell of a class's column is blank, or says something like "n/a"."""
+    return is_blank(value) or _said(value) in _UNANSWERED
+
+
+def _said(value: Any) -> str:
+    return str(value).strip().casefold()
 
 
 def find(table: Table, column: Column) -> tuple[str, ...]:
@@ -152,10 +169,16 @@ def choose_label(
     candidates = next(filter(None, (_called(columns, names) for names in LABEL_NAMES)), [])
     if "label" in candidates:
         return ("label",)
+    if several and may_guess_label(table):
+        called = _called_as_classes(table, taken)
+        guessed = [] if table.has_every_class else flag_columns(table, taken)
+        outranked = len(set(candidates).difference(called)) >= max(1, len(called))
+        if (called or guessed) and not outranked:
+            return tuple(c for c in table.columns if c in called or c in guessed)
     if not candidates and may_guess_label(table):
-        if several and (flags := flag_columns(table, taken)):
-            return tuple(flags)
         likely = class_columns(table, taken)
+        if several:  # One that was passed over above does not hold the classes 0 and 1.
+            likely = [column for column in likely if column not in ticked(table, taken)]
         candidates = _mentioning(likely, frozenset().union(*LABEL_NAMES))
         # Beside a plainly named text, a column such as "country" is more often not the label.
         if not candidates and USUAL_TEXT_NAMES.isdisjoint(map(fold, text)):
@@ -174,9 +197,41 @@ def may_guess_label(table: Table) -> bool:
 
 def flag_columns(table: Table, taken: Collection[str]) -> list[str]:
     """The columns of ones and zeros, if there are several: each may be a class."""
-    ticks = {c: set(map(flag, _filled(table, c))) for c in _by_people(table, taken)}
-    flags = [column for column, found in ticks.items() if found and None not in found]
+    # A few odd cells are for the reader to refuse, and must not hide a class.
+    cells = {c: _answers(table, c) for c in ticked(table, taken)}
+    spelled = {
+        column: set(map(_said, found))
+        for column, found in cells.items()
+        if sum(flag(cell) is None for cell in found) <= max(1, len(found) / 10)
+    }
+
+    def is_remark(column: str) -> bool:
+        """It only ever says "checked", or the like, in a word that no other column uses."""
+        others = (words for other, words in spelled.items() if other != column)
+        is_word = all(flag(word) and len(word) > 1 and word.isalpha() for word in spelled[column])
+        return is_word and all(map(spelled[column].isdisjoint, others))
+
+    flags = [column for column in spelled if not is_remark(column)]
     return flags if len(flags) > 1 else []
+
+
+def ticked(table: Table, taken: Collection[str]) -> list[str]:
+    """The columns that mostly hold ones and zeros, or the like."""
+    return [column for column in _by_people(table, taken) if _holds_flags(table, column)]
+
+
+def _called_as_classes(table: Table, taken: Collection[str]) -> list[str]:
+    called = _called(_left(table, taken), frozenset(map(fold, table.classes)))
+    return called if any(_holds_flags(table, column) for column in called) else []
+
+
+def _holds_flags(table: Table, column: str) -> bool:
+    cells = _answers(table, column)
+    return 2 * sum(flag(cell) is not None for cell in cells) > len(cells)
+
+
+def _answers(table: Table, column: str) -> list[Any]:
+    return [value for value in _filled(table, column) if not is_unanswered(value)]
 
 
 def class_columns(table: Table, taken: Collection[str]) -> list[str]:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from alkit._contracts.errors import InputError
-from alkit._io.columns import NO_LABEL, flag
+from alkit._io.columns import NO_LABEL, flag, is_unanswered
 from alkit._io.records import Label
 from alkit._io.table import Values
 from alkit._io.values import cell_text
@@ -24,6 +24,13 @@ _PRINTED = re.compile(
     rf"(?:[\[({{]|c\()(?:\s*(?:np\.str_\((?:{_QUOTED})\)|{_QUOTED})\s*,?)*\s*[\])}}]"
 )
 _NUMBERS = re.compile(r"\[(?:\s*-?\d{1,18}(?:\.0*)?(?=[\s,\]]),?)*\s*\]")
+_QUOTES = "\"'“”‘’„"
+_LIST_LIKE = re.compile(rf"(?s)\[[^\]]*|[^\[]*\]|\[.*\]|[{_QUOTES}].*[,;].*[{_QUOTES}]")
+_LOOSE_NAME = re.compile(
+    rf"\s*(?:[{_QUOTES}]([^\[\]\"“”]+?)[{_QUOTES}]|(?![\s{_QUOTES}])([^\[\]\"“”,;]+?))\s*(?:[,;]\s*|\Z)"
+)
+_LONGEST_MENDED = 2_000  # The patterns take time by the square of a cell's length.
+_ENDS = ",;|，；、 "
 
 
 def in_cell(value: Any, place: str) -> Cell:
@@ -48,20 +55,36 @@ def in_cell(value: Any, place: str) -> Cell:
     return names if names or not value else None
 
 
+def in_typed(cell: str, place: str) -> str | list[Label]:
+    """What a person typed for several labels, where it is no well-formed list."""
+    cell = cell.strip(_ENDS) or cell
+    if len(cell) > _LONGEST_MENDED or not (_LIST_LIKE.fullmatch(cell) or _LITERAL.match(cell)):
+        return cell
+    inside = cell[1:-1] if cell[0] + cell[-1] == "[]" else cell
+    found = list(_LOOSE_NAME.finditer(inside))
+    if cell[0] in "({" or sum(len(match[0]) for match in found) != len(inside):
+        raise InputError(
+            f"the label at {place} is {cell[:60]!r}, which looks like a list with a slip in it. "
+            'Write it as ["a", "b"] or as a; b. If that is one class, list it in --classes.'
+        )
+    return [name for match in found if (name := (match[1] or match[2]).strip())]
+
+
 def are_flags(sample: list[Values], columns: Sequence[str]) -> bool:
     """Whether each column is a class, as against each cell naming one."""
-    cells = [row[c] for row in sample for c in columns if row.get(c) not in (None, "")]
+    cells = [row[c] for row in sample for c in columns if not is_unanswered(row.get(c))]
     return 2 * sum(flag(cell) is not None for cell in cells) >= len(cells)
 
 
-def in_flags(row: Values, columns: Sequence[str], place: str) -> Cell:
+def in_flags(row: Values, columns: Sequence[str], place: str) -> list[str] | None:
     """The columns that are ticked. A row of blanks has no answer, and a row of zeros has one."""
-    ticks = {column: flag(row[column]) for column in columns if row.get(column) not in (None, "")}
+    ticks = {column: flag(row[column]) for column in columns if not is_unanswered(row.get(column))}
     for column, tick in ticks.items():
         if tick is None:
             raise InputError(
                 f'"{column}" is {cell_text(row[column])[:40]!r} at {place}. '
-                "A class's column holds 1, 0 or nothing."
+                "A class's column holds 1, 0 or nothing. Correct the cell or remove the row. If "
+                "that column is no class, name each that is with --label (label= in Python)."
             )
     return [column for column, tick in ticks.items() if tick] if ticks else None
 

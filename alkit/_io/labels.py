@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from alkit._contracts.errors import InputError
 from alkit._io import label_cells
-from alkit._io.columns import INCLUSION_NAMES, ITEM_ID, REVISION, fold
+from alkit._io.columns import INCLUSION_NAMES, ITEM_ID, REVISION, flag, fold, is_blank, named
 from alkit._io.joined import ANY_SEPARATOR, Evidence, Splitter
 from alkit._io.label_cells import Cell
 from alkit._io.records import Label
@@ -28,20 +29,21 @@ class Labels:
 
     Attributes:
         several: Whether labels come as lists. It is None while that is left to the table.
+        flags: Whether each column is a class.
     """
 
     def __init__(
-        self,
-        table: Table,
-        columns: Sequence[str],
-        several: bool | None,
-        classes: Iterable[Label],
-        notes: list[str],
+        self, table: Table, columns: Sequence[str], several: bool | None, notes: list[str]
     ) -> None:
         self.several = several
         self._table, self._columns, self._notes = table, columns, notes
-        self._known = {*map(str, classes), *table.classes}
-        self._flags = len(columns) > 1 and label_cells.are_flags(table.sample, columns)
+        self._known = set(table.classes)
+        called = {column: named(table.classes, column) for column in columns if several}
+        self._class_of = {column: called.get(column) or column for column in columns}
+        if called and None not in called.values():
+            self.flags = any(label_cells.are_flags(table.sample, [c]) for c in columns)
+        else:
+            self.flags = len(columns) > 1 and label_cells.are_flags(table.sample, columns)
         self._has_ids = ITEM_ID in table.columns
         self._exported = REVISION in table.columns
         self._screened = fold(columns[0]) in INCLUSION_NAMES
@@ -55,8 +57,9 @@ class Labels:
         if any(map(self._is_doubtful, sample)):
             self._survey()
         if self.several and [] in sample and not (table.empty_is_blank or self._has_ids):
-            empty = "A row of zeros" if self._flags else "An empty list"
-            notes.append(f"{empty} says that no class fits. Leave blank what is not labelled yet.")
+            empty = "A row of zeros" if self.flags else "An empty list"
+            fits = "none of these classes" if self.flags else "no class"
+            notes.append(f"{empty} says that {fits} fits. Leave blank what is not labelled yet.")
 
     def of(self, row: Values, place: str) -> Cell:
         cell = self._cell(row, place)
@@ -76,12 +79,36 @@ class Labels:
             return cell
         return self._answer(list(dict.fromkeys(names)), place, typed=isinstance(cell, str))
 
+    def asked(self, row: Values) -> tuple[str, ...] | None:
+        """The classes that a row answers for, if each has a column."""
+        if not self.flags or self.several is False:
+            return None
+        return tuple(
+            name
+            for column, name in self._class_of.items()
+            if (
+                column in self._only_ticks
+                if is_blank(cell := row.get(column))
+                else flag(cell) is not None
+            )
+        )
+
+    @cached_property
+    def _only_ticks(self) -> set[str]:
+        """The columns in which a blank says no, since nothing else does."""
+        said = {(c, flag(row.get(c))) for _, row in self._table.rows() for c in self._columns}
+        return {c for c in self._columns if (c, True) in said and (c, False) not in said}
+
     def _answer(self, names: list[Label], place: str, *, typed: bool) -> Cell:
         if not names and (typed or self._table.empty_is_blank):
             return None
         if self.several:
-            fits_none = len(names) == 1 and str(names[0]).casefold() == NO_CLASS_FITS
-            return [] if fits_none and names[0] not in self._known else names
+            fits_none = any(
+                str(name).casefold() == NO_CLASS_FITS and name not in self._known for name in names
+            )
+            if fits_none and len(names) > 1:
+                raise InputError(f'{place} has both a class and "{NO_CLASS_FITS}". Keep one.')
+            return [] if fits_none else names
         if len(names) > 1:
             shown = ", ".join(str(name)[:40] for name in names[:5])
             declare = " If that is one class, list it in --classes." if typed else ""
@@ -92,14 +119,17 @@ class Labels:
         return next(iter(names), None)
 
     def _cell(self, row: Values, place: str) -> Cell:
-        if self._flags:
-            return label_cells.in_flags(row, self._columns, place)
+        if self.flags:
+            ticked = label_cells.in_flags(row, self._columns, place)
+            return None if ticked is None else [self._class_of[column] for column in ticked]
         if len(self._columns) > 1:
             cell = label_cells.in_columns(row, self._columns, place)
         elif isinstance(value := row.get(self._columns[0]), str) and value in self._known:
             return value
         else:
             cell = label_cells.in_cell(value, place)
+            if self.several and isinstance(cell, str) and cell not in self._known:
+                cell = label_cells.in_typed(cell, place)
         if self._has_ids and row.get(ITEM_ID) not in (None, ""):
             return cell  # The project's own spelling.
         if isinstance(cell, list):

@@ -56,6 +56,7 @@ def read(
             "screening", the text of any table is its title and abstract, and a label such as 1
             or "exclude" becomes "relevant" or "irrelevant".
         classes: Names that are one class each, whatever commas or other separators they hold.
+            With "multi_label", they also say which columns of ones and zeros are classes.
 
     Returns:
         A sequence of records with `text`, `label`, `id` and `fields`. Its `notes` say what was
@@ -82,12 +83,13 @@ def scan(
     classes: Iterable[Label] | None = None,
     usual: Columns | None = None,
     labels: bool = True,
+    more_classes: bool = False,
 ) -> Scan:
     """Like `read`, as a stream in bounded memory. A bad row raises when it is reached.
 
     With `labels=False`, every column but the text goes into `fields`. With no `task`, single
     labels may come before the first list. `usual` holds an earlier file's columns, which are taken
-    where the user names none and this file has them.
+    where the user names none and this file has them. `more_classes` may come beside `classes`.
     """
     if isinstance(path, str) and not path:
         raise InputError("The path is empty. Give the path of a file or a folder.")
@@ -115,11 +117,15 @@ def scan(
         unwanted = wanted.label == (NO_LABEL,) and columns.named(table.columns, NO_LABEL) is None
         if unwanted:
             wanted, labels = wanted._replace(label=()), False
+        known = [] if classes is None else list(map(str, classes))
+        closed = bool(known) and not more_classes
+        table = replace(table, classes=[*known, *table.classes], has_every_class=closed)
         table, chosen = choosing.choose(table, wanted, labels)
-        known = [] if classes is None else list(classes)
         notes = choosing.notes(table, chosen, labels, known)
         doubt = None if wanted.text else choosing.doubt(table, chosen, usual or Columns())
-        answers = Labels(table, chosen.label, several, known, notes) if chosen.label else None
+        answers = Labels(table, chosen.label, several, notes) if chosen.label else None
+        if several and answers and answers.flags:
+            notes += _passed_over(table, chosen)
 
     def stream() -> Iterator[Record]:
         with explained(name):
@@ -128,6 +134,13 @@ def scan(
 
     taken = chosen._replace(label=(NO_LABEL,)) if unwanted else chosen
     return Scan(stream, notes, taken, Path(name).name if name is path else "", doubt)
+
+
+def _passed_over(table: Table, chosen: Columns) -> list[str]:
+    if not (others := columns.ticked(table, [*chosen.text, *chosen.label, *chosen.id])):
+        return []
+    listed = ", ".join(f'"{column}"' for column in others[:10])
+    return [f"Not read as a class: {listed}. To choose, name each class's column with --label."]
 
 
 def _open(data: Data, wanted: Wanted) -> Table:
@@ -146,13 +159,14 @@ def _records(
     for place, row in odd_rows.noting(table, chosen.text, notes):
         text = _text(row, chosen.text, place)
         label = answers.of(row, place) if answers else None
+        asked = answers.asked(row) if answers and label is not None else None
         own_id = _own_id(row, chosen.id, place) if chosen.id else None
         for column in spent:
             row.pop(column, None)
         take = row.pop if labels else row.get
         item_id = None if item_column is None else _item_id(take(item_column, None), place)
         annotator = cell_text(take(annotator_column, None)).strip() or None
-        yield Record(text, label, row, item_id, annotator, place, own_id)
+        yield Record(text, label, row, item_id, annotator, place, own_id, asked)
 
 
 def _decided(record: Record) -> Record:

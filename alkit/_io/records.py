@@ -21,6 +21,8 @@ class Record:
         annotator: Who gave the label, where the file says.
         place: Where the row is in its file, such as "line 7".
         id: The user's own id, as a string, if its column was named and the cell is filled.
+        asked: Where each class has a column, those that the row answers for. It says nothing of
+            any other class.
     """
 
     text: str
@@ -30,6 +32,7 @@ class Record:
     annotator: str | None = None
     place: str | None = field(default=None, compare=False, repr=False)
     id: str | None = None
+    asked: tuple[str, ...] | None = field(default=None, compare=False, repr=False)
 
 
 class Columns(NamedTuple):

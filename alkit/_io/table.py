@@ -56,8 +56,9 @@ class Table:
     separators: str | None = None
     # Where this column is filled, someone answered, so a blank label says that no class applies.
     answered_if: str | None = None
-    # The classes that the format declares.
+    # The classes that the format or the user declares, and whether there can be no others.
     classes: list[str] = field(default_factory=list)
+    has_every_class: bool = False
     # Some programs write [] for a text that nobody has seen.
     empty_is_blank: bool = False
     # A frame's columns may be called 0 and 1.

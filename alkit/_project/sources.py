@@ -60,6 +60,7 @@ def scanned(
         classes=classes.spellings(),
         usual=usual._replace(id=()) if no_id else usual,
         labels=labels,
+        more_classes=not settings.get(db, "declared", False),
     )
     if named.label is None and rows.columns.label == (NO_LABEL,):
         rows.notes.append("No labels are read, as before. To read some, give --label COLUMN.")

@@ -14,6 +14,7 @@ from alkit._io import read, scan, write
 from alkit._io.table import SAMPLE_ROWS
 
 MULTI = {"task": "multi_label"}
+NAN = float("nan")
 SINGLE = {"task": "single_label"}
 
 
@@ -137,8 +138,66 @@ def test_a_column_for_each_class(saved):
     assert labels(read(path, label=["a", "b"])) == labels(read(path, **MULTI)) == expected
     assert read(path, **MULTI)[0].fields == {"id": "1"}
     assert 'If "a" and "b" are classes' in read(path).notes[-1]
+    assert "--task multi_label" in read(path).notes[-1]
     with pytest.raises(InputError, match="line 3 has several labels"):
         read(path, label=["a", "b"], **SINGLE)
+
+
+def test_a_row_answers_only_for_the_columns_that_say_something():
+    rows = [
+        {"text": "one", "a": 1, "ticks": None, "b": "n/a", "empty": None},
+        {"text": "two", "a": 0, "ticks": "x", "b": "1E+00", "empty": NAN},
+        {"text": "three", "a": None, "ticks": "NaN", "b": "0.00", "empty": ""},
+    ]
+    found = read(rows, label=["a", "ticks", "b", "empty"], **MULTI)
+    assert labels(found) == [["a"], ["ticks", "b"], []]
+    assert [row.asked for row in found] == [("a", "ticks"), ("a", "ticks", "b"), ("b",)]
+
+
+WIDE = "text,Refund,date,is_vip,Remarks\none,1,0,1,\ntwo,n/a,1,0,checked\nthree,0,0,1,\n"
+
+
+@pytest.mark.parametrize(
+    ("classes", "expected", "left_out"),
+    [
+        (["refund", "date"], [["refund"], ["date"], []], '"is_vip", "Remarks"'),
+        (["refund", "card"], [["refund"], None, []], '"is_vip", "Remarks"'),
+        (None, [["Refund", "is_vip"], [], ["is_vip"]], '"Remarks"'),
+    ],
+)
+def test_the_classes_decide_which_columns_are_read(saved, classes, expected, left_out):
+    found = read(saved("a.csv", WIDE), classes=classes, **MULTI)
+    assert labels(found) == expected
+    assert f"Not read as a class: {left_out}." in found.notes[-1]
+
+
+def test_columns_that_are_no_declared_class_are_no_labels(saved):
+    assert set(labels(read(saved("a.csv", WIDE), classes=["x", "y"], **MULTI))) == {None}
+
+
+@pytest.mark.parametrize("classes", [None, ["a", "b", "c"]])
+def test_an_odd_cell_is_refused_and_does_not_hide_its_class(saved, classes):
+    path = saved("a.csv", "text,a,b,c\none,1,0,0\ntwo,0,1,1\nthree,0,1,0\nTotal,1,2,1\n")
+    with pytest.raises(InputError, match=r""""b" is '2' at line 5"""):
+        read(path, classes=classes, **MULTI)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ['["a", b]', "[a, b]", "[“a”, “b”]", "[‘a’; 'b',]", '"a", "b"', "a; b;", "|a|b|"],
+)
+def test_a_slip_that_leaves_no_doubt_is_read(column, cell):
+    cells = ["a;", cell, "[b]", "[x] it's"]
+    assert labels(column(cells, **MULTI)) == [["a"], ["a", "b"], ["b"], ["[x] it's"]]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ['["a", "b"', '"a", "b"]', "[a, b", '["a, "b"]', "['a, b]", "('a', b)", "a; no class fits"],
+)
+def test_any_other_slip_is_refused(column, cell):
+    with pytest.raises(InputError, match=r"line 3.*(a slip|Keep one)"):
+        column(['["a"]', cell], **MULTI)
 
 
 def test_one_tick_a_row_gives_single_labels_and_a_score_is_no_tick(saved):

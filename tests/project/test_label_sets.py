@@ -9,10 +9,11 @@ import pytest
 from click.testing import CliRunner
 
 import alkit
+from alkit._contracts.class_sets import ClassSet
 from alkit._frontends.cli.main import main
 from alkit._io import Record
 from alkit._project.labels.classes import Classes
-from alkit._project.store import texts
+from alkit._project.store import machine_labels, texts
 
 TEXTS = ["pizza. keys.", "pizza only", "keys only", "hello", "cash. pizza.", "good day"]
 
@@ -188,6 +189,63 @@ def test_a_files_rows_all_know_its_classes_but_not_a_later_files(new):
     copy = new([], classes=None)
     copy.add(project.records())
     assert [said(copy, n) for n in (1, 3)] == [(["a"], ["c"]), (["c"], [])]
+
+
+def test_columns_for_some_classes_say_nothing_of_the_others(new):
+    project = new([], classes=None)
+    first = [{"text": "one", "label": ["refund"]}, {"text": "two", "label": ["card"]}]
+    project.add(first := [*first, {"text": "three", "label": []}])
+    ticks = {"one": (0, 1), "two": (1, 0), "three": (0, 0), "new": (0, 1)}
+    project.add([{"text": text, "fraud": a, "fees": b} for text, (a, b) in ticks.items()])
+    expected = [
+        (["refund", "fees"], []),
+        (["card", "fraud"], []),
+        ([], []),
+        (["fees"], ["refund", "card"]),
+    ]
+    assert [said(project, n) for n in (1, 2, 3, 4)] == expected
+    project.add([*first, {"text": "five", "label": ["card"]}])
+    assert [said(project, n) for n in (1, 2, 3, 4)] == expected
+    for name in ("refund", "card"):
+        project.add([{"text": "new", name: 0}])
+    assert (said(project, 4), project.desk.conflicts()) == ((["fees"], []), [])
+
+
+def test_a_blank_column_is_unknown_and_one_that_is_no_class_is_kept_aside(new):
+    project = new([])
+    project.add([{"text": "one", "pizza": 1, "keys": np.nan, "is_vip": 1}])
+    assert (said(project, 1), project.records()[0]["is_vip"]) == ((["pizza"], ["keys"]), 1)
+
+
+def test_a_machines_columns_say_nothing_of_the_other_classes(new):
+    project = new(["one", "two"])
+    project.add([{"text": "one", "pizza": 1}, {"text": "two", "pizza": 0}], machine="m")
+    project.add([{"text": "one", "keys": 1}], machine="m")
+    with project.store.read() as db:
+        answers = [Classes(db).name(code) for _, code in machine_labels.said(db, 1)]
+    assert answers == [ClassSet(["pizza", "keys"]), ClassSet([], unknown=["keys"])]
+
+
+@pytest.mark.parametrize("cell", ["none", "-"])
+def test_a_cell_that_means_none_is_told_what_to_write(new, cell):
+    with pytest.raises(alkit.AlkitError, match='write "no class fits"'):
+        new().add([{"text": "hello", "label": cell}])
+
+
+def test_a_second_look_batch_drops_a_class_only_from_a_whole_label(new, tmp_path):
+    project, out = new(), tmp_path / "out.csv"
+    for item_id in (1, 2, 3, 4):
+        project.label(item_id, ["pizza", "keys"])
+    project.add_class("cash")
+    run("next", project.path, "--second-look", "--out", out)
+    fill_in(out, dict(zip(TEXTS, ["cash", "no class fits", "keys; cash"], strict=False)))
+    run("add", project.path, out)
+    assert [said(project, n) for n in (1, 2, 3, 4)] == [
+        (["pizza", "keys", "cash"], []),
+        (["pizza", "keys"], []),
+        (["keys", "cash"], []),
+        (["pizza", "keys"], ["cash"]),
+    ]
 
 
 def test_merging_a_later_class_leaves_earlier_answers_complete(new):

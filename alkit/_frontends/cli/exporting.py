@@ -81,8 +81,9 @@ def next_(
             say(f"Wrote {written} to {out}. Label {them}, and bring {them} back with alkit add.")
             if unknown:
                 say(
-                    "Each text's suggestion is its present label. Give all of its classes, "
-                    f"with any of these that apply: {', '.join(map(str, unknown))}."
+                    "Each text keeps its present classes, which are its suggestion. As its label, "
+                    f'give "{NO_CLASS_FITS}", or any of these that apply: '
+                    f"{', '.join(map(str, unknown))}."
                 )
             if audit:
                 say("They are in the audit now: any that stays unanswered widens its range.")

@@ -158,6 +158,7 @@ class _Importer:
         if self.labels.add(text_id, cell):
             self.batch_holders.add(holder)
             self.digest.update(repr((text_id, annotator, str(record.label))).encode())
+            self.digest.update(repr(cell.asked).encode() if cell.asked else b"")
             stamped = record.fields.get(REVISION_COLUMN)
             self.digest.update(repr(stamped).encode() if stamped else b"")
             if returning and items.text_id(self.db, record.item_id or 0) != text_id:

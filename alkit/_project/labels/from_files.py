@@ -9,6 +9,7 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from alkit._contracts.capabilities import Label
+from alkit._contracts.errors import InputError
 from alkit._contracts.task import SCREENING
 from alkit._io import label_cells
 from alkit._io.labels import NO_CLASS_FITS
@@ -28,6 +29,7 @@ MARKS = frozenset((AUDIT_COLUMN, CHANGED_COLUMN, NO_CLASS_COLUMN, REVISION_COLUM
 
 # With a letter in front, so that a spreadsheet takes it for neither a number nor a date.
 _REVISION = re.compile(r"(?P<name>r(?P<event>[0-9]{1,18})x[0-9a-f]{6})(?:n(?P<last>[0-9]{1,18}))?")
+_FOR_NONE = ("none", "no", "nothing", "neither", "no class", "n/a", "na", "null", "0", "-", "--")
 BESIDE_MACHINE = "m"  # Ends the revision of a row that shows a machine's label.
 
 
@@ -41,6 +43,7 @@ class Cell(NamedTuple):
         revision: What that file says it was written at.
         untouched: It is as that file had it, and so no answer.
         unknown: The classes that the row says nobody was asked about.
+        asked: Where each class has a column, those that the row answers for.
     """
 
     class_id: int | None
@@ -49,6 +52,7 @@ class Cell(NamedTuple):
     revision: object = None
     untouched: bool = False
     unknown: tuple[Label, ...] = ()
+    asked: tuple[Label, ...] | None = None
 
 
 _EMPTY = Cell(None, UNNAMED)
@@ -110,8 +114,20 @@ def cell_of(
     if _fits_no_class(classes, record, label):
         return Cell(NO_CLASS, annotator, revision=stamped)
     untouched = stamped is not None and stamped == stamp(str(stamped).partition("y")[0], label)
-    code = None if label is None else classes.code_for(label, admit=admit and not untouched)
-    return Cell(code, annotator, None, stamped, untouched, _unknown_in(record))
+    asked = record.asked if classes.task.several else None
+    untouched &= asked is None
+    code = None if label is None else _code_of(label, classes, admit=admit and not untouched)
+    return Cell(code, annotator, None, stamped, untouched, _unknown_in(record), asked)
+
+
+def _code_of(label: Any, classes: Classes, *, admit: bool) -> int:
+    try:
+        return classes.code_for(label, admit=admit)
+    except InputError as error:
+        names = label if isinstance(label, list) else [label]
+        if classes.task.several and any(str(name).casefold() in _FOR_NONE for name in names):
+            raise InputError(f'{error} For none of them, write "{NO_CLASS_FITS}".') from None
+        raise
 
 
 def _fits_no_class(classes: Classes, record: Record, label: Any) -> bool:
@@ -184,7 +200,7 @@ class FileLabels:
                 outcome.overruled += not any(stands)
             elif past:
                 label = standing(past, codes).class_id
-                outcome.outdated += not any(codes.alike(cell.class_id, label) for cell in cells)
+                outcome.outdated += not any(self._says(label, cell) for cell in cells)
         return outcome
 
     def _repeats_a_machine(self, text_id: int, cells: list[Cell]) -> bool:
@@ -204,16 +220,24 @@ class FileLabels:
         earlier = [
             e for e in past if (e.annotator, e.vote, e.source) == (name, cell.vote, "import")
         ]
-        if self._any_says(earlier[-1:], cell):
-            return None
+        said = [self._classes.codes.current(event.class_id or NO_CLASS) for event in earlier]
+        for at, code in enumerate(said, 1):
+            if self._says(code, cell) and not any(self._replaces(new, code) for new in said[at:]):
+                return None
         return Event(text_id, name, "import", self._answer(cell), "import", vote=cell.vote)
+
+    def _replaces(self, new: int, old: int) -> bool:
+        """An answer about other classes only adds to the old one."""
+        classes = self._classes
+        covers = set(classes.unknown(new)) <= set(classes.unknown(old))
+        return covers or classes.codes.conflict([new, old])
 
     def _edited(self, text_id: int, cell: Cell, past: list[Event], written_at: int) -> Event | None:
         """A cell of an export."""
         then = standing(events.standing(self._db, text_id, written_at), self._classes.codes)
         taken = [e for e in events.since(self._db, text_id, written_at) if e.kind == "import"]
         was_blank = then.disputed and self._classes.task is SCREENING
-        same = self._classes.codes.alike(then.class_id, cell.class_id) and not was_blank
+        same = self._says(then.class_id, cell) and not was_blank
         if same or self._any_says(taken, cell):
             return None
         # The name that the export gave is of whoever chose the old label.
@@ -236,11 +260,20 @@ class FileLabels:
             return None
         asked, again = leases.question(self._db, text_id) if holder is not None else (None, False)
         before = texts.label_of(self._db, text_id) if again else None
+        # In a second look, a cell that repeats none of the text's classes only adds to them.
+        if before and not self._present(before) & self._present(cell.class_id):
+            before = None
         return Event(text_id, name, "import", self._answer(cell, asked, before))
+
+    def _present(self, code: int | None) -> set[Label]:
+        classes = self._classes
+        return set(classes.task.present_in(classes.name(code))) if code else set()
 
     def _answer(self, cell: Cell, asked: list[int] | None = None, before: int | None = None) -> int:
         """Only now are all of the file's classes known, and so what a cell says of each."""
         classes = self._classes
+        if cell.asked is not None:
+            asked, before = [i for i in map(classes.find, cell.asked) if i], None
         if cell.unknown:
             unknown = set(map(classes.find, cell.unknown))
             asked = [i for i in (classes.names if asked is None else asked) if i not in unknown]
@@ -251,8 +284,14 @@ class FileLabels:
 
     def _any_says(self, given: list[Event], cell: Cell) -> bool:
         said = (event.class_id for event in given if event.class_id is not None)
+        return any(self._says(self._classes.codes.current(code), cell) for code in said)
+
+    def _says(self, code: int | None, cell: Cell) -> bool:
+        """Whether an answer already holds all that the cell does."""
         codes = self._classes.codes
-        return any(codes.alike(cell.class_id, codes.current(code)) for code in said)
+        if cell.asked is None or not code or cell.class_id == NOT_A_CLASS:
+            return codes.alike(cell.class_id, code)
+        return codes.filled(self._answer(cell), code) == codes.filled(code, code)
 
     def _event_id(self, written_at: object) -> int | None:
         match = _REVISION.match(str(written_at))

@@ -1,7 +1,7 @@
 """Labels that a model made elsewhere, from a file or a table."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -48,6 +48,7 @@ class MachineIntake:
     def __init__(self, db: Db, name: str, label_columns: Iterable[str] = ()) -> None:
         self._db, self._name = db, checked_name(name)
         self._said: dict[int, list[int] | None] = {}
+        self._asked: dict[int, tuple[str, ...] | None] = {}
         self._is_export_column = any(fold(c).startswith(COLUMN_PREFIX) for c in label_columns)
         # A model's stray replies must not become classes, unless there are none yet.
         self._admits = not Classes(db).names
@@ -68,6 +69,7 @@ class MachineIntake:
             self._said.setdefault(text_id, None)
         else:
             self._said[text_id] = [class_id for class_id in ids if class_id]
+            self._asked[text_id] = record.asked if classes.task.several else None
 
     def finish(self, classes: Classes) -> int:
         """Returns how many texts got a label."""
@@ -78,11 +80,25 @@ class MachineIntake:
                 f"nothing was added, because {cause}. With --label (label= in Python), name a "
                 "column that has the machine's class names, and no other words."
             )
-        said = [
-            (i, None if ids is None else code_of(classes, ids)) for i, ids in self._said.items()
-        ]
-        table.put(self._db, self._name, said)
+        table.put(self._db, self._name, list(self._answers(classes)))
         return labeled
+
+    def _answers(self, classes: Classes) -> Iterator[tuple[int, int | None]]:
+        """Columns for some of the classes leave the labeler's word on the others as it was."""
+        partial = [text_id for text_id, asked in self._asked.items() if asked is not None]
+        earlier: dict[int, int | None] = {}
+        for labeler in table.labelers(self._db):
+            if labeler.name == self._name:
+                earlier.update(table.said_of(self._db, labeler.id, partial))
+        for text_id, ids in self._said.items():
+            if ids is None or (asked := self._asked[text_id]) is None:
+                yield text_id, None if ids is None else code_of(classes, ids)
+            else:
+                code = code_of(classes, ids, filter(None, map(classes.find, asked)))
+                yield (
+                    text_id,
+                    classes.codes.stored(classes.codes.filled(code, earlier.get(text_id))),
+                )
 
     def _is_as_exported(self, record: Record) -> bool:
         """An export's own label is a person's, and would flatter the labeler in the audit."""
