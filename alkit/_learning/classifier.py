@@ -326,6 +326,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
         tags.classifier_tags.multi_label = task_named(self.task).several
         tags.target_tags.single_output = not tags.classifier_tags.multi_label
+        if tags.classifier_tags.multi_label and len(getattr(self, "classes_", ())) == 2:
+            # Scorers take any classifier of two classes for a binary one, and drop a column.
+            tags.estimator_type = None
         return tags
 
     def _access(self) -> ModelAccess:
@@ -359,10 +362,16 @@ def fit(
         has = "none" if task.several else len(seen)
         raise InputError(f"training needs {task.to_train}, and has {has}. Label more texts first.")
     if descriptions is None and not can_train:
-        raise InputError("sample_weight leaves fewer than two classes. Give more texts a weight.")
+        left = (
+            "no class that one text has and another lacks"
+            if task.several
+            else "fewer than two classes"
+        )
+        raise InputError(f"sample_weight leaves {left}. Give more texts a weight.")
     if declared and not can_train and not class_names.have_words(declared, described):
+        few = "no labels differ yet" if task.several else "fewer than two classes have labels"
         warnings.warn(
-            "the class names say nothing, and fewer than two classes have labels, so predictions "
+            f"the class names say nothing, and {few}, so predictions "
             "are guesses. Describe the classes, or label more texts.",
             AlkitWarning,
             stacklevel=3,

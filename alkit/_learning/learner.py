@@ -99,6 +99,12 @@ class Learner:
         return {position: shown(answer) for position, answer in self._engine.labels.items()}
 
     @property
+    def unknown(self) -> dict[int, list[Label]]:
+        """By position, the classes that a label says nothing of. To resume, `teach` these too."""
+        unknown_in, labels = self._engine.task.unknown_in, self._engine.labels
+        return {p: inputs.in_order(left) for p in labels if (left := unknown_in(labels[p]))}
+
+    @property
     def classes(self) -> list[Label]:
         """The classes as declared, or else those seen so far and a given classifier's, sorted."""
         return self._engine.classes
@@ -132,10 +138,17 @@ class Learner:
         self._order.offer(query.positions, excluded)
         if query.at_random and not self._said_exploring:
             self._said_exploring = True
-            _log.warning("Exploring: picks are random until two classes have labels.")
+            until = "two labels differ" if self._engine.task.several else "two classes have labels"
+            _log.warning("Exploring: picks are random until %s.", until)
         return query.positions
 
-    def teach(self, positions: Iterable[int], labels: Iterable[Any]) -> None:
+    def teach(
+        self,
+        positions: Iterable[int],
+        labels: Iterable[Any],
+        *,
+        unknown: Mapping[int, Iterable[Label]] | None = None,
+    ) -> None:
         """Record labels, all or nothing. Teaching a position again corrects it.
 
         The texts that are new to the learner make one batch of `pool.labeled.batches`.
@@ -144,6 +157,8 @@ class Learner:
             positions: Any positions, picked or not.
             labels: A string or an integer for each. In a multi-label task, a list of all the
                 classes that each has, which may be empty.
+            unknown: In a multi-label task, by position, the classes that nobody was asked about.
+                A text is taught as lacking every other class that its label leaves out.
 
         Raises:
             AlkitError: A position is out of range, or a label is missing or not a declared class.
@@ -155,6 +170,10 @@ class Learner:
         for place, answer in zip(places, answers, strict=True):
             if taught.setdefault(place, answer) != answer:
                 raise InputError(f"position {place} is given two labels at once. Keep one.")
+        if unknown:
+            taught |= self._with_unknown(taught, unknown)
+        if self._engine.task.several and not self._declared:
+            self._warn_of_late_classes(taught)
         stood_in = self._engine.stand_in is not None
         self._engine.set_labels(self._engine.labels | taught)
         self._order.read(taught)
@@ -213,6 +232,36 @@ class Learner:
             audit_f1=micro["worst"] if hits else 0.0,
             audit_f1_worth=micro["worth"],
         )
+
+    def _with_unknown(self, taught: dict[int, Answer], unknown: Any) -> dict[int, Answer]:
+        task = self._engine.task
+        if not task.several:
+            raise InputError('unknown is only for task="multi_label". Leave it out.')
+        if not isinstance(unknown, Mapping) or not unknown.keys() <= taught.keys():
+            raise InputError(
+                "unknown must map positions that are taught in this call to lists of classes, "
+                'as in {3: ["card"]}.'
+            )
+        found = {}
+        for place, names in unknown.items():
+            [left], answer = task.parse([names], self._declared), taught[place]
+            both = *task.present_in(left), *task.unknown_in(answer)
+            found[int(place)] = task.answer(task.present_in(answer), both)
+        return found
+
+    def _warn_of_late_classes(self, taught: dict[int, Answer]) -> None:
+        """Only the user knows whether the earlier texts lack a new class, or were never asked."""
+        task, known = self._engine.task, set(self.classes)
+        earlier = [task.unknown_in(a) for p, a in self._engine.labels.items() if p not in taught]
+        new = (name for name in task.classes_in(taught.values()) if name not in known)
+        if late := [name for name in new if any(name not in unknown for unknown in earlier)]:
+            warnings.warn(
+                f"the texts that were taught earlier now count as lacking {late}. If nobody was "
+                f"asked, teach them again with unknown=dict.fromkeys(positions, {late}). "
+                "If they do lack it, list every class in classes=, and this warning goes.",
+                AlkitWarning,
+                stacklevel=3,
+            )
 
     def _positions(self, given: Iterable[int]) -> list[int]:
         return inputs.as_positions(given, len(self._engine.corpus))

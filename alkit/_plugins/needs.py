@@ -48,8 +48,11 @@ def require_model(model: object, task: Task) -> None:
 
 def require(kind: str, plugin: object, model: object, task: Task) -> None:
     needs, name = needs_in(task, kind, plugin), describe(kind, plugin)
-    if foreign := [each for each in needs if each in task.withheld]:
-        cause = f'{name} is not written for the task "{task.name}": it needs {in_words(foreign)}.'
+    if any(each in task.withheld for each in needs):
+        assumed = "exactly one class" if task.several else "several classes"
+        cause = (
+            f'{name} is not written for the task "{task.name}": it assumes {assumed} for each text.'
+        )
     elif missing := lacking(model, needs):
         cause = f"{name} needs {in_words(missing)}, which {describe('model', model)} cannot give."
     else:

@@ -30,7 +30,10 @@ def rare(task: Task, predictions: Sequence[Answer], names: Collection[Label]) ->
 
 
 def obstacles(
-    training: Mapping[Label, int], rare_found: Mapping[Label, Sequence[int]], unmeasured: int
+    task: Task,
+    training: Mapping[Label, int],
+    rare_found: Mapping[Label, Sequence[int]],
+    unmeasured: int,
 ) -> list[str]:
     """Why no figure can show yet that the work is done.
 
@@ -50,10 +53,9 @@ def obstacles(
             f"tested on, it found too few of {named}."
         )
     if found:
-        found.append(
-            "To find more of a class, search for its words in the page's Search view. "
-            "If you do not need it, merge it into another in the Progress view."
-        )
+        found.append("To find more of a class, search for its words in the page's Search view.")
+    if found and not task.several:
+        found.append("If you do not need it, merge it into another in the Progress view.")
     if unmeasured:
         found.append(
             f"The {unmeasured:,} new or changed texts are not measured yet. "
@@ -70,7 +72,7 @@ def verdicts(rules: Sequence[str], history: Sequence[Snapshot], held: list[str])
             verdict = verdict_of(rule := make("stopping", restored("stopping", spec)), history)
             stop, reason = verdict.stop, verdict.reason
             if stop and held and not getattr(rule, "is_budget", False):
-                stop, reason = False, " ".join(held)
+                stop, reason = False, " ".join([reason, *held])
         except AlkitError as error:
             stop, reason = False, f"A stopping rule cannot run: {' '.join(str(error).split())}"
         found.append({"rule": spec, "stop": stop, "reason": reason})
@@ -79,19 +81,33 @@ def verdicts(rules: Sequence[str], history: Sequence[Snapshot], held: list[str])
 
 def advice(figures: Figures, held: list[str], task: Task, *, can_train: bool) -> str:
     if not figures["unlabeled"]:
+        if waiting := figures["second_looks"]:
+            return (
+                f"Keep labelling. Texts that lack an answer for some class: {waiting:,}. "
+                "Give them a second look, in the page or with alkit label PROJECT --second-look."
+            )
         return "Every text has a label." if figures["texts"] else "Add some texts."
-    rules, accuracy = figures["stopping"], figures["accuracy"]
-    if not (reasons := [verdict["reason"] for verdict in rules if verdict["stop"]]):
-        if figures["unlabeled"] == figures["skipped"]:
-            return "Only skipped texts are left. Answer them in the page's Search view."
-        if not can_train:
-            return f"Keep labelling. Before it is measured, a model needs {task.to_train}."
-        others = [rule["reason"] for rule in rules if rule["reason"] != " ".join(held)]
-        return " ".join(["Keep labelling.", *held, *others])
+    rules, vague = figures["stopping"], _vagueness(figures["accuracy"], task)
+    if reasons := [verdict["reason"] for verdict in rules if verdict["stop"]]:
+        return " ".join(["You can stop.", *reasons, *vague, *held])
+    if figures["unlabeled"] == figures["skipped"]:
+        return "Only skipped texts are left. Answer them in the page's Search view."
+    if not can_train:
+        return f"Keep labelling. Before it is measured, a model needs {task.to_train}."
+    reasons, ending = [verdict["reason"] for verdict in rules], " " + " ".join(held)
+    met = [reason for reason in reasons if held and reason.endswith(ending)]
+    if met and not figures["unmeasured"]:
+        first = "The stopping rule is met, but some classes are in doubt."
+        last = "A class with few texts in the pool may stay so. Label on if those classes matter."
+        return " ".join([first, *(each.removesuffix(ending) for each in met), *vague, *held, last])
+    return " ".join(["Keep labelling.", *held, *(each for each in reasons if each not in met)])
+
+
+def _vagueness(accuracy: Figures | None, task: Task) -> list[str]:
     headline = accuracy and accuracy.get(task.headline, accuracy)
-    if not headline or headline["high"] - headline["low"] > _WIDE_INTERVAL:
-        reasons.append("More audit labels would show better how accurate the model is.")
-    return " ".join(["You can stop.", *reasons, *held])
+    if headline and headline["high"] - headline["low"] <= _WIDE_INTERVAL:
+        return []
+    return ["More audit labels would show better how accurate the model is."]
 
 
 def _listed(parts: list[str]) -> str:

@@ -39,7 +39,7 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         {name: found.get(name, (0, 0)) for name in rare},
         audit.count_unmeasured(db),
     )
-    held = advice.obstacles(classes.tally(training), rare_found, unmeasured)
+    held = advice.obstacles(task, classes.tally(training), rare_found, unmeasured)
     rules, read = stopping or settings.get(db, "stopping"), order.as_read(db)
     labelers = comparison.labelers(db, classes, model_measured=accuracy is not None)
     helped = any(each["labeled"] and each["helps"] is not False for each in labelers)
@@ -49,6 +49,9 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         "labeled": labeled,
         "unlabeled": size - labeled - no_class,
         "no_class": no_class,
+        "empty_labels": sum(
+            n for c, n in per_label.items() if not task.present_in(classes.name(c))
+        ),
         "training_labels": labeled - held_out.total(),
         "audit_labels": held_out.total(),
         "unmeasured": unmeasured,

@@ -163,6 +163,29 @@ def test_an_unknown_class_is_never_a_miss():
     assert ANY_OF.hits(truth, [["a", "b"], ["a", "b"], []]) == [True, False, True]
 
 
+def test_a_late_class_is_warned_of_and_unknowns_survive_a_resume():
+    def new():
+        return alkit.Learner(TEXTS, model=Spelt(), strategy="random", task="multi_label")
+
+    learner = new()
+    learner.teach([0, 3], [["food"], []])
+    with pytest.warns(alkit.AlkitWarning, match=r"lacking \['keys'\].*unknown="):
+        learner.teach([1], [["keys"]])
+    learner.teach([0, 3], [["food"], []], unknown=dict.fromkeys([0, 3], ("keys",)))
+    assert learner.unknown == {0: ["keys"], 3: ["keys"]}
+    resumed = new()
+    resumed.teach(learner.labels.keys(), learner.labels.values(), unknown=learner.unknown)
+    data = resumed.classifier.model_.data
+    np.testing.assert_equal(
+        dict(zip(data.texts, data.targets.tolist(), strict=True)),
+        {"food": [1, NAN], "keys": [0, 1], "nothing": [0, NAN]},
+    )
+    with pytest.raises(alkit.AlkitError, match="taught in this call"):
+        resumed.teach([2], [[]], unknown={5: ["keys"]})
+    with pytest.raises(alkit.AlkitError, match="only for task"):
+        alkit.Learner(TEXTS, model="tfidf").teach([0], ["food"], unknown={0: ["keys"]})
+
+
 def test_a_model_for_one_label_is_refused_by_name():
     with pytest.raises(alkit.AlkitError, match='"OneLabel" is not written for the task "multi'):
         taught("random", OneLabel())
@@ -196,7 +219,7 @@ def test_a_strategy_never_gets_probabilities_though_the_model_has_them():
     with pytest.raises(alkit.AlkitError, match='"Old" is written for one label'):
         taught(Old(), Both()).query(1)
     Old.needs = (alkit.Probabilities,)
-    with pytest.raises(alkit.AlkitError, match='"Old" is not written for the task "multi_label"'):
+    with pytest.raises(alkit.AlkitError, match=r'"Old" is not written for.*exactly one class'):
         taught(Old(), Both())
 
 

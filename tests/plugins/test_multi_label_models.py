@@ -69,6 +69,13 @@ def test_highlights_follow_the_class_that_is_asked_about(fitted):
         fitted.explain([text], label="fod")
 
 
+@pytest.mark.parametrize("scoring", ["roc_auc", "average_precision", "f1_micro"])
+@pytest.mark.parametrize("classes", [None, CLASSES[:2]])
+def test_two_classes_are_not_scored_as_one_binary_question(scoring, classes):
+    model = classifier(classes=classes)
+    assert cross_val_score(model, TEXTS, MATRIX[:, :2], cv=2, scoring=scoring).min() > 0.8
+
+
 def test_cross_validation_takes_a_matrix_or_lists():
     assert cross_val_score(classifier(), TEXTS, MATRIX, cv=2, scoring="f1_macro").min() > 0.8
     by_lists = cross_val_score(classifier(), TEXTS, LISTS, cv=KFold(2))

@@ -181,7 +181,7 @@ def test_a_scarce_class_holds_back_every_rule_but_a_budget(new_project, answer):
     project = new_project(classes=["food", "parcel", "pets"], stopping="target(accuracy=0.5)")
     answer(project, 100)
     status = project.status()
-    assert status["advice"].startswith("Keep labelling.")
+    assert status["advice"].startswith("The stopping rule is met, but")
     assert '"pets" has 0' in status["advice"]
     assert not status["stopping"][0]["stop"]
     assert project.workspace.status(["budget(labels=100)"])["advice"].startswith("You can stop.")

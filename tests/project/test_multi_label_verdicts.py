@@ -63,6 +63,28 @@ def test_the_audit_scores_sets_and_a_new_class_reopens_them(tagging, answer):
     assert (pets["estimate"], pets["low"], pets["high"]) == (None, 0, 1)
 
 
+def test_a_met_rule_is_named_beside_the_classes_that_cannot_be_judged(tagging, answer):
+    project = tagging(audit=0.4, stopping="target_f1(micro=0.6)")
+    project.add_class("pets")
+    answer(project, 200, labels=TRUTH)
+    status = project.status()
+    said = status["advice"]
+    assert said.startswith("The stopping rule is met, but some classes are in doubt. The audit")
+    assert (said.count('"pets" has 0'), "merge" in said) == (1, False)
+    assert not status["stopping"][0]["stop"]
+    none = project.shares()["no_class"]
+    assert none["low"] <= LABELS.count([]) / len(LABELS) <= none["high"] < none["low"] + 0.15
+
+
+def test_none_is_counted_and_second_looks_are_work_to_do(tagging):
+    project = tagging(map(Record, TEXTS, LABELS))
+    empty = LABELS.count([])
+    assert f"Labelled with none of the classes: {empty}.\n" in run(f"status {project.path}").stdout
+    assert project.shares()["no_class"]["estimate"] == pytest.approx(empty / len(LABELS))
+    project.add_class("pets")
+    assert "Give them a second look" in project.status()["advice"]
+
+
 def test_stable_stops_once_the_sets_settle(tagging, answer):
     project = tagging(audit=0, stopping="stable(kappa=0.9)")
     for _ in range(4):

@@ -64,10 +64,14 @@ def _progress(figures: _Figures) -> Iterator[str]:
     if "screening" in figures:
         yield from progress_lines(figures["screening"])
         return
+    counts = {"No class fits": figures["no_class"]}
+    if figures["task"] == "multi_label":  # There, "none" is a label like any other.
+        aside = {"Set aside": figures["no_class"]} if figures["no_class"] else {}
+        counts = {"Labelled with none of the classes": figures["empty_labels"]} | aside
     yield (
         "Labelled: {labeled:,} of {texts:,} distinct texts ({training_labels:,} for training, "
-        "{audit_labels:,} held out). Skipped: {skipped:,}. No class fits: {no_class:,}."
-    ).format(**figures)
+        "{audit_labels:,} held out). Skipped: {skipped:,}. "
+    ).format(**figures) + " ".join(f"{what}: {count:,}." for what, count in counts.items())
     if changed := figures["changed"]:
         yield f"Changed since they were labelled: {changed:,}. See the page's Review view."
     if looks := figures["second_looks"]:

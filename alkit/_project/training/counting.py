@@ -33,6 +33,8 @@ def class_shares(store: Store) -> Figures:
         text_ids, item_ids, label_ids, counts = table.T
         distinct, kinds = np.unique(label_ids, return_inverse=True)
         marks = marks_of(classes, [None if i == copies.UNLABELED else i for i in distinct.tolist()])
+        if classes.task.several:  # The empty list fits no class, unless one is unknown.
+            marks[:, -1] = np.where((marks[:, :-1] == 1).any(axis=1), 0, 1 - marks[:, :-1].sum(1))
         pool = shares.pool_of(counts, kinds, marks, audit_size)
         is_open = np.isnan(marks.sum(axis=1))[kinds]
         over = np.flatnonzero(is_open & (counts > pool.cap))
@@ -118,5 +120,8 @@ class _Lesson:
                         model.task_.decide(chances, self._names), self._names
                     )
                     predicted[fold::FOLDS, :-1] = (chances + said) / 2
+                    if model.task_.several:
+                        none = (1 - chances).prod(axis=1) + (1 - said).prod(axis=1)
+                        predicted[fold::FOLDS, -1] = none / 2
                 bar.update(len(words))
         return predicted
