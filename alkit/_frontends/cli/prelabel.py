@@ -52,7 +52,7 @@ def prelabel(
 def _lines(report: dict[str, Any]) -> Iterator[str]:
     yield 'Asked "{labeler}" about {asked:,} texts, and saved {labeled:,} labels.'.format(**report)
     yield from (f"  No label ({why}): {count:,}" for why, count in report["no_label"].items())
-    if report["no_label"]:
+    if report["no_label"].keys() - {"no reason given"}:  # Rules would say the same again.
         yield "  To ask about those again, add --retry."
     if report["tokens"]:
         yield f"Tokens used: {report['tokens']:,}"
