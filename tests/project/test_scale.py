@@ -166,7 +166,7 @@ def test_another_model_is_trained_on_what_the_projects_own_is(project, answer, m
 def test_a_search_that_finds_nothing_fetches_no_ascii_text(work, project):
     work.clear()
     assert project.desk.search("pizza zebra") == []
-    assert work["rows"] == len(project.classes) + 1  # And the task.
+    assert work["rows"] == len(project.classes) + 2  # And the task, which is read twice.
 
 
 @pytest.mark.parametrize(
