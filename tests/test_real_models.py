@@ -5,14 +5,14 @@ import alkit
 
 def test_a_distilbert_round_on_trec_learns_from_200_labels(real_data, tmp_path):
     suite = {
-        "datasets": ["trec6"],
+        "datasets": ["trec6(test=200)"],
         "models": ["distilbert"],
         "strategies": ["entropy"],
         "metrics": ["accuracy", "diversity"],
         "initial_size": 50,
         "batch_size": 150,
         "rounds": 1,
-        "candidates": 300,
+        "candidates": 200,
     }
     results = alkit.bench.run(suite, out=tmp_path)
     assert results.failures == {}

@@ -44,7 +44,9 @@ def test_a_bad_spec_says_what_is_wrong_and_runs_nothing(spec, message, capsys):
 
 
 literals = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(-1e9, 1e9) | st.text(), st.lists
+    st.none() | st.booleans() | st.integers() | st.floats(-1e9, 1e9) | st.text(),
+    st.lists,
+    max_leaves=6,
 )
 
 

@@ -51,7 +51,7 @@ def test_two_edits_of_the_keywords_merge(new_app, visit):
     one, two = ready(visit(app)), ready(visit(app))
     for page, words in [(one, "flat\nolder\npizza"), (two, "flat\nold\nbox")]:
         page.keyboard.press(",")
-        page.locator("textarea").fill(words)
+        page.get_by_role("textbox", name="Keywords").fill(words)
     for page in (one, two):
         with page.expect_response("**/api/keywords"):
             page.keyboard.press("Control+Enter")

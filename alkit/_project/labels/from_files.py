@@ -18,7 +18,7 @@ from alkit._project.labels import answers
 from alkit._project.labels.classes import MAX_CLASSES, Classes
 from alkit._project.labels.people import UNNAMED, Person
 from alkit._project.labels.standing import EXPORT_SEAT, standing
-from alkit._project.store import events, leases, machine_labels, texts
+from alkit._project.store import events, leases, machine_checks, machine_labels, texts
 from alkit._project.store.classes import NO_CLASS, NOT_A_CLASS
 from alkit._project.store.events import Event
 from alkit._project.store.file import Db
@@ -188,7 +188,7 @@ class FileLabels:
             # Of one person's differing cells for the copies of a text, the last one counts.
             news = {(e.annotator, e.vote): e for c in cells if (e := self._news(text_id, c, past))}
             if sighted := news and not again and any(map(_is_beside_machine, cells)):
-                machine_labels.add_checks(self._db, [text_id])
+                machine_checks.add(self._db, [text_id])
             # An audit of copied labels would find the machine always right.
             if sighted and is_reserved(text_id) and self._repeats_a_machine(text_id, cells):
                 outcome.swayed += 1

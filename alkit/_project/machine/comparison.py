@@ -9,6 +9,7 @@ from alkit._contracts.task import Answer, Task
 from alkit._learning import f1
 from alkit._project.labels.classes import Classes
 from alkit._project.serving import audit
+from alkit._project.store import labelers as labelers_table
 from alkit._project.store import machine_labels as table
 from alkit._project.store import settings
 from alkit._project.store.classes import NO_CLASS
@@ -34,7 +35,7 @@ def note_round(
 
 
 def labelers(db: Db, classes: Classes, *, model_measured: bool) -> list[Figures]:
-    if not (known := table.labelers(db)):
+    if not (known := labelers_table.every(db)):
         return []
     task, rows = classes.task, audit.sample(db).counted
     latest = settings.get(db, _LATEST_ROUND, {})

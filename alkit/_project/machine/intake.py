@@ -11,6 +11,7 @@ from alkit._io.records import Record
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.from_files import NO_CLASS_COLUMN, REVISION_COLUMN, stamp
 from alkit._project.machine.stored import COLUMN_PREFIX, checked_name, code_of
+from alkit._project.store import labelers as labelers_table
 from alkit._project.store import machine_labels as table
 from alkit._project.store.file import Db
 
@@ -87,7 +88,7 @@ class MachineIntake:
         """Columns for some of the classes leave the labeler's word on the others as it was."""
         partial = [text_id for text_id, asked in self._asked.items() if asked is not None]
         earlier: dict[int, int | None] = {}
-        for labeler in table.labelers(self._db):
+        for labeler in labelers_table.every(self._db):
             if labeler.name == self._name:
                 earlier.update(table.said_of(self._db, labeler.id, partial))
         for text_id, ids in self._said.items():

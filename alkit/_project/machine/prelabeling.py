@@ -18,6 +18,7 @@ from alkit._project.labels.classes import Classes
 from alkit._project.machine.stored import checked_name, code_of
 from alkit._project.serving import audit
 from alkit._project.store import items, settings
+from alkit._project.store import labelers as labelers_table
 from alkit._project.store import machine_labels as table
 from alkit._project.store.file import Db, Store
 
@@ -155,7 +156,7 @@ def _name_of(labeler: object, given: object) -> str:
 
 def _settled(db: Db, classes: Classes, name: str, retry: bool) -> set[int]:
     """The texts not to ask about again. An answer that lacks a later class is not among them."""
-    ids = (labeler.id for labeler in table.labelers(db) if labeler.name == name)
+    ids = (labeler.id for labeler in labelers_table.every(db) if labeler.name == name)
     return {
         text_id
         for labeler in ids

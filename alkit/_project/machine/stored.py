@@ -6,6 +6,7 @@ from typing import Any
 from alkit._contracts.errors import InputError, suggest
 from alkit._contracts.inputs import encodable
 from alkit._project.labels.classes import Classes
+from alkit._project.store import labelers as labelers_table
 from alkit._project.store import machine_labels as table
 from alkit._project.store.file import Db
 
@@ -29,7 +30,7 @@ def checked_name(name: object) -> str:
 
 
 def forget(db: Db, name: str) -> None:
-    known = {labeler.name: labeler.id for labeler in table.labelers(db)}
+    known = {labeler.name: labeler.id for labeler in labelers_table.every(db)}
     if name not in known:
         raise InputError(f'the project has no labeler "{name}". {suggest(name, known)}')
     table.forget(db, known[name])
@@ -40,7 +41,7 @@ class ExportColumns:
 
     def __init__(self, db: Db) -> None:
         self._db, self._classes = db, Classes(db)
-        self.names = {COLUMN_PREFIX + each.name: each.id for each in table.labelers(db)}
+        self.names = {COLUMN_PREFIX + each.name: each.id for each in labelers_table.every(db)}
 
     def cells(self, item_id: int) -> dict[str, Any]:
         stored = (

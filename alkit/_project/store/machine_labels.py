@@ -1,10 +1,9 @@
-"""Labelers, what they said, and which texts were picked for that."""
+"""What each labeler said of each text."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
-from alkit._project.store import settings
+from alkit._project.store import labelers, settings
 from alkit._project.store.file import Db, one
 
 _OF_POOL = (
@@ -13,26 +12,9 @@ _OF_POOL = (
 )
 
 
-class Labeler(NamedTuple):
-    id: int
-    name: str
-    tokens: int
-
-
-def labelers(db: Db) -> list[Labeler]:
-    return [
-        Labeler(*row) for row in db.execute("SELECT id, name, tokens FROM labelers ORDER BY id")
-    ]
-
-
 def put(db: Db, name: str, said: Iterable[tuple[int, int | None]], tokens: int = 0) -> None:
     """Each text's id, with its answer's or None."""
-    db.execute(
-        "INSERT INTO labelers (name, tokens) VALUES (?, ?)"
-        " ON CONFLICT (name) DO UPDATE SET tokens = tokens + excluded.tokens",
-        (name, tokens),
-    )
-    labeler = one(db, "SELECT id FROM labelers WHERE name = ?", name)
+    labeler = labelers.charge(db, name, tokens)
     db.executemany(
         "INSERT OR REPLACE INTO machine_labels VALUES (?, ?, ?)",
         ((labeler, text_id, answer) for text_id, answer in said),
@@ -42,7 +24,7 @@ def put(db: Db, name: str, said: Iterable[tuple[int, int | None]], tokens: int =
 
 def forget(db: Db, labeler: int) -> None:
     db.execute("DELETE FROM machine_labels WHERE labeler = ?", (labeler,))
-    db.execute("DELETE FROM labelers WHERE id = ?", (labeler,))
+    labelers.remove(db, labeler)
     _note_change(db)
 
 
@@ -92,21 +74,3 @@ def pool_by_key(db: Db) -> list[tuple[int, str, int | None]]:
     """Each text's id, role and label, in the audit's order."""
     sql = "SELECT id, role, class_id FROM texts WHERE role != 'retired' ORDER BY key"
     return db.execute(sql).fetchall()
-
-
-def replace_checks(db: Db, text_ids: Iterable[int]) -> None:
-    """One that nobody was shown is no check any more."""
-    db.execute(
-        "DELETE FROM machine_checks"
-        " WHERE (SELECT role FROM texts WHERE id = machine_checks.text_id) = 'free'"
-    )
-    add_checks(db, text_ids)
-
-
-def add_checks(db: Db, text_ids: Iterable[int]) -> None:
-    db.executemany("INSERT OR IGNORE INTO machine_checks VALUES (?)", ((i,) for i in text_ids))
-
-
-def answered_checks(db: Db) -> list[int]:
-    sql = "SELECT id FROM machine_checks CROSS JOIN texts ON id = text_id WHERE class_id > 0"
-    return [text_id for (text_id,) in db.execute(sql)]

@@ -8,6 +8,8 @@ from alkit._learning import f1
 from alkit._learning.decisions import decided
 from alkit._project.labels.classes import Classes
 from alkit._project.serving.audit import Sample
+from alkit._project.store import labelers as labelers_table
+from alkit._project.store import machine_checks
 from alkit._project.store import machine_labels as table
 from alkit._project.store.file import Db
 
@@ -30,9 +32,9 @@ class MachineReader:
             self.edition, self._names = now
             self.said = {
                 labeler.name: {i - 1: classes.name(code) for i, code in table.said(db, labeler.id)}
-                for labeler in table.labelers(db)
+                for labeler in labelers_table.every(db)
             }
-        checked = frozenset(i - 1 for i in table.answered_checks(db))
+        checked = frozenset(i - 1 for i in machine_checks.answered(db))
         engine.set_machine_labels(MachineLabels(self.said, checked))
 
 

@@ -11,7 +11,7 @@ from alkit._learning.candidates import LARGEST_CAP, default_cap
 from alkit._project.labels.classes import Classes, task_of
 from alkit._project.machine import comparison
 from alkit._project.serving import audit
-from alkit._project.store import machine_labels, queue, rounds, settings, texts
+from alkit._project.store import machine_checks, queue, rounds, settings, texts
 from alkit._project.store.file import Db, Store
 from alkit._project.store.queue import Pick
 from alkit._project.training import batches
@@ -131,7 +131,7 @@ class Trainer:
         with self._store.write() as db:
             if now.revision >= settings.get(db, "queue_revision", 0):  # Or another was quicker.
                 queue.replace(db, _picks(db, now, query.positions, helps))
-                machine_labels.replace_checks(db, (at + 1 for at in query.checks))
+                machine_checks.replace(db, (at + 1 for at in query.checks))
                 settings.put(db, "queue_revision", now.revision)
                 batches.close(db, now.last_event)
                 if not now.engine.task.has_audit:  # No round is recorded, which would note them.
