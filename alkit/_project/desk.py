@@ -109,7 +109,9 @@ class Desk:
                 # One that was found by a search needs its second screener as much as any.
                 texts.mark_shown(db, text_id, blinding.is_for_two(db, text_id))
             if answer is not NoLabel.SKIP:
+                earlier = set(classes.names)
                 class_id = NO_CLASS if isinstance(answer, NoLabel) else classes.code_for(answer)
+                leases.ask_too(db, Holder(name, seat), classes.names.keys() - earlier)
                 usual = answers.source_for(
                     answers.standing_of(db, classes, text_id), Person(name, seat)
                 )

@@ -383,3 +383,19 @@ def test_the_audit_is_blind_and_waits_for_second_looks(new):
     answer(project.query(20, second_look=True))  # Audit texts come first.
     status = json.loads(json.dumps(project.status()))
     assert (status["accuracy"]["unanswered"], status["second_looks"]) == (0, 20)
+
+
+def test_a_class_that_ones_own_answer_brings_is_asked_of_ones_other_texts(new):
+    project = new(classes=None)
+    first, second, third = (item.id for item in project.query(3))
+    [other] = project.query(1, annotator="bob")
+    project.label(first, ["pizza"])
+    project.label(second, ["keys"])
+    project.label(third, [])
+    project.label(other.id, ["keys"], annotator="bob")
+    assert [said(project, n) for n in (first, second, third, other.id)] == [
+        (["pizza"], ["keys"]),
+        (["keys"], []),
+        ([], []),
+        (["keys"], ["pizza"]),
+    ]

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from alkit._project.store import settings
@@ -45,6 +45,12 @@ def ask(db: Db, holder: Holder, class_ids: list[int] | None) -> None:
     if class_ids is not None:
         sql = f"UPDATE leases SET asks = ? WHERE {_HELD_BY} AND NOT second_look"
         db.execute(sql, (json.dumps(class_ids), *holder))
+
+
+def ask_too(db: Db, holder: Holder, class_ids: Iterable[int]) -> None:
+    """Add classes that the holder has just brought in, and so knows of."""
+    sql = f"UPDATE leases SET asks = json_insert(asks, '$[#]', ?) WHERE {_HELD_BY}"
+    db.executemany(f"{sql} AND NOT second_look", ((i, *holder) for i in class_ids))
 
 
 def ask_of(db: Db, text_id: int, class_ids: list[int]) -> None:
