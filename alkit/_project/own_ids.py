@@ -189,12 +189,17 @@ class OwnIds:
         if self.updates.known or len(again) < _FEWEST_TO_DOUBT or classes.task.sought:
             return
         before = texts.count(self._db) - len(added) + len(again)
-        if len(again) >= _NEARLY_ALL * min(len(added), before):
+        if len(again) >= _NEARLY_ALL * min(len(added), before) and not self._recur(again):
             raise InputError(
                 f"nothing was added, because the project has {len(again):,} of these "
                 f"{len(added):,} texts already, but none of their ids. {self._cause(again[0])} "
                 "To add them as copies all the same, give --id none."
             )
+
+    def _recur(self, text_ids: list[int]) -> bool:
+        """Texts that had copies already, as a form's choices do, will come under new ids too."""
+        copied = (len(self._old_and_new(text_id)[0]) > 1 for text_id in text_ids)
+        return bool(self._seen) and 2 * sum(copied) > len(text_ids)
 
     def _check_zeros(self, text_id: int) -> None:
         old, new = self._old_and_new(text_id)

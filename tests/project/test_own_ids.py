@@ -246,17 +246,22 @@ def test_a_trainer_that_is_open_sees_a_text_leave_the_pool(new_project, model):
     assert sorted(model.trained_on[-1]) == ["box", "noodles"]
 
 
-@pytest.mark.parametrize(("step", "first"), [("h", "2026-01-01T00:00:00"), ("D", "2026-01-01")])
-def test_dates_and_times_are_the_same_in_every_form_of_an_export(
-    new_project, tmp_path, step, first
-):
+@pytest.mark.parametrize("step", ["h", "D"])
+def test_dates_and_times_are_the_same_in_every_form_of_an_export(new_project, tmp_path, step):
     frame = pd.DataFrame(rows((1, "soup"), (2, "box")))
     frame["created"] = pd.date_range("2026-01-01", periods=2, freq=step)
     frame.to_excel(tmp_path / "a.xlsx", index=False)
     frame.to_csv(tmp_path / "a.csv", index=False)
-    assert (workbook := alkit.read(tmp_path / "a.xlsx"))[0].fields["created"] == first
+    # Rows without ids are known by their cells, so stored projects need midnight spelt this way.
+    assert (workbook := alkit.read(tmp_path / "a.xlsx"))[0].fields["created"] == "2026-01-01"
     project = new_project([])
     project.add(frame, id="ticket")
     with project.workspace.adding() as additions:
         assert additions.add(workbook).known == 2
         assert additions.add(alkit.read(tmp_path / "a.csv")).known == 2
+
+
+def test_texts_that_recur_come_in_under_their_new_ids(new_project):
+    tickets = [(n, f"form number {n % 8}") for n in range(40)]
+    project = start(new_project, *tickets[:20])
+    assert project.add(rows(*tickets[20:])) == 20

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime, time
-from itertools import islice
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -16,7 +15,7 @@ from alkit._io.grid import Cells
 from alkit._io.limits import MAX_EXCEL_CELL_CHARS, MAX_EXCEL_ROWS
 from alkit._io.records import Label
 from alkit._io.source import Source
-from alkit._io.table import SAMPLE_ROWS, Table, Wanted
+from alkit._io.table import Table, Wanted
 from alkit._io.values import cell_text, plain
 
 _CREATOR = "alkit"
@@ -160,7 +159,7 @@ def _cells(source: Source, sheet: Any) -> Generator[Cells, None, None]:
     from openpyxl.cell.read_only import EMPTY_CELL
 
     with ExitStack() as stack:
-        formulas, timed = None, _timed_columns(sheet)
+        formulas = None
         for number, row in _numbered(sheet):
             # A formula whose saved value is "" has another type.
             unsaved = [c is not EMPTY_CELL and c.value is None and c.data_type == "n" for c in row]
@@ -173,7 +172,7 @@ def _cells(source: Source, sheet: Any) -> Generator[Cells, None, None]:
                     formula if lost and isinstance(formula.value, str) else cell
                     for cell, formula, lost in zip(row, typed, unsaved, strict=True)
                 ]
-            yield number, [_shown(cell, at in timed) for at, cell in enumerate(row)]
+            yield number, [_shown(cell) for cell in row]
 
 
 def _numbered(sheet: Any) -> Iterator[tuple[int, Any]]:
@@ -181,17 +180,7 @@ def _numbered(sheet: Any) -> Iterator[tuple[int, Any]]:
     return enumerate(sheet.iter_rows(), 1)
 
 
-def _timed_columns(sheet: Any) -> set[int]:
-    """Excel keeps a date as its midnight, which in these columns is a time like the others."""
-    return {
-        at
-        for _, row in islice(_numbered(sheet), SAMPLE_ROWS)
-        for at, cell in enumerate(row)
-        if isinstance(cell.value, datetime) and cell.value.time() != time()
-    }
-
-
-def _shown(cell: Any, timed: bool) -> str:
+def _shown(cell: Any) -> str:
     """A cell as the person who typed it sees it."""
     value = cell.value
     if isinstance(value, str):
@@ -201,6 +190,6 @@ def _shown(cell: Any, timed: bool) -> str:
     if isinstance(value, int | float) and float(value).is_integer():
         padded = set(cell.number_format) == {"0"}
         return str(int(value)).zfill(len(cell.number_format) if padded else 0)
-    if isinstance(value, datetime) and value.time() == time() and not timed:
+    if isinstance(value, datetime) and value.time() == time():
         value = value.date()
     return cell_text(plain(value))
