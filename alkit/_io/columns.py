@@ -280,11 +280,12 @@ def is_machine_made(column: str) -> bool:
 
 def other_texts(table: Table, text: str, taken: Collection[str]) -> list[str]:
     """The columns that could belong to a text that was guessed. "text" is seldom a mere part."""
+    cells = {column: _filled(table, column) for column in _by_people(table, taken)}
     return [
         column
-        for column in _by_people(table, taken)
-        if (fold(text) != "text" and _holds_prose(_filled(table, column)))
-        or (fold(column) in _HEADINGS and any(map(is_prose, _filled(table, column))))
+        for column, filled in cells.items()
+        if (fold(text) != "text" and _holds_prose(filled) and not holds_classes(filled))
+        or (fold(column) in _HEADINGS and any(map(is_prose, filled)))
     ]
 
 

@@ -116,11 +116,12 @@ def doubts(source: Source, updates: Updates, peoples_labels: int) -> Iterator[st
     """What was done as asked, and yet is probably not what the user meant."""
     if source.doubt:
         yield source.doubt
-    if peoples_labels and (column := next(filter(is_machine_made, source.label_columns), None)):
+    # Beside other classes' columns, a name such as "ai" is a topic.
+    if peoples_labels and (columns := source.label_columns) and all(map(is_machine_made, columns)):
         yield (
-            f'the labels in "{column}" were taken as people\'s, so the accuracy will be measured '
-            "against them. If a model made them, start again without them, and then add them with "
-            "--machine NAME (machine= in Python)."
+            f'the labels in "{columns[0]}" were taken as people\'s, so the accuracy will be '
+            "measured against them. If a model made them, start again without them, and then add "
+            "them with --machine NAME (machine= in Python)."
         )
     if updates.look_renumbered():
         yield (

@@ -31,7 +31,7 @@ def test_weekly_exports_and_a_projects_own_rows_are_added_in_silence(new_project
     project.label(1, "food")
     assert not said(project, [*week[:5], week[5] | {"body": "Any news?"}, *week[6:]])
     assert not said(project, project.records())
-    assert not said(project, TICKETS, label="llm", machine="gpt")
+    assert not said(project, TICKETS[:5], label="llm", machine="gpt")
     assert not said(new_project([]), TICKETS, text="body")
 
 
@@ -58,3 +58,21 @@ def test_rows_and_labels_that_are_left_out_or_disputed_are_counted(new_project):
     assert "differ, to review in the page: 1." in said(project, votes)
     guesses = [{"text": "box", "label": "taxi"}, {"text": "soup", "label": "food"}]
     assert '"taxi", were left out: 1.' in said(project, guesses, machine="gpt")
+
+
+def test_a_products_name_is_no_part_of_a_text_and_a_topic_is_no_machine(new_project):
+    reviews = [{"review": f"it broke after {n} days", "item": "Big red kettle"} for n in range(8)]
+    assert not said(new_project([]), reviews)
+    papers = [{"text": f"paper {n}", "ai": n % 2, "web": 1} for n in range(8)]
+    project = new_project([], task="multi_label", model="tfidf", classes=["ai", "web"])
+    assert not said(project, papers)
+
+
+def test_labels_that_the_audit_or_an_id_keeps_out_are_counted(new_project):
+    project = new_project([], audit=0.5)
+    project.add(TICKETS, **BOTH)
+    project.add(TICKETS, label="llm", machine="gpt")
+    copied = [row | {"label": row["alkit_machine_gpt"]} for row in project.records()]
+    assert "to keep the audit blind" in said(project, copied)
+    reworded = [TICKETS[0] | {"body": "Any news?"}, *TICKETS[1:]]
+    assert "in the project were left out: 1." in said(project, reworded, label="llm", machine="gpt")

@@ -126,7 +126,8 @@ def test_a_machines_file_gives_neither_peoples_column_nor_new_words(new_project,
     with pytest.raises(alkit.AlkitError, match="has held people's labels"):
         project.add(rows, machine="gpt")
     cut = [rows[0] | {"text": first[:6], "gpt": "food"}, rows[1] | {"gpt": '"Parcel"'}]
-    project.add(cut, machine="gpt", label="gpt")
+    with pytest.warns(alkit.AlkitWarning, match="another text in the project"):
+        project.add(cut, machine="gpt", label="gpt")
     got = [(row["text"], row["alkit_machine_gpt"]) for row in project.records()]
     assert got == [(first, None), (second, "parcel")]
 

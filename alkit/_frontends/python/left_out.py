@@ -13,6 +13,8 @@ def left_out(added: Added) -> Iterator[str]:
         "texts now have labels that differ, to review in the page": outcome.conflicts,
         "labels do not stand, since other answers outweigh them": outcome.overruled,
         "labels were only emptied, and so stay": outcome.cleared,
+        "labels that repeat a machine's were left out, to keep the audit blind": outcome.swayed,
+        "rows whose id has another text in the project were left out": added.other_texts,
     }
     for stray, _ in added.strays.most_common(1):
         counts[f'labels that name no class, such as "{stray[:40]}", were left out'] = (
