@@ -79,7 +79,9 @@ def verdicts(rules: Sequence[str], history: Sequence[Snapshot], held: list[str])
     return found
 
 
-def advice(figures: Figures, held: list[str], task: Task, *, can_train: bool) -> str:
+def advice(
+    figures: Figures, held: list[str], task: Task, training: Mapping[Label, int], *, can_train: bool
+) -> str:
     if not figures["unlabeled"]:
         if waiting := figures["second_looks"]:
             return (
@@ -96,7 +98,9 @@ def advice(figures: Figures, held: list[str], task: Task, *, can_train: bool) ->
         return f"Keep labelling. Before it is measured, a model needs {task.to_train}."
     reasons, ending = [verdict["reason"] for verdict in rules], " " + " ".join(held)
     met = [reason for reason in reasons if held and reason.endswith(ending)]
-    if met and not figures["unmeasured"]:
+    # A model that has learnt one class of two may be accurate, and yet of no use.
+    most_are_judged = 2 * sum(n >= ENOUGH_TO_JUDGE for n in training.values()) > len(training)
+    if met and most_are_judged and not figures["unmeasured"]:
         first = "The stopping rule is met, but some classes are in doubt."
         last = "A class with few texts in the pool may stay so. Label on if those classes matter."
         return " ".join([first, *(each.removesuffix(ending) for each in met), *vague, *held, last])

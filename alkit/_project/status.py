@@ -90,4 +90,5 @@ def status(db: Db, stopping: Sequence[str] = ()) -> dict[str, Any]:
         del review_now["advice_in_brief"]
         return figures | said | review_now
     can_train = helped or task.can_train(map(classes.name, per_label))
-    return figures | {"advice": advice.advice(figures, held, task, can_train=can_train)}
+    advised = advice.advice(figures, held, task, classes.tally(training), can_train=can_train)
+    return figures | {"advice": advised}

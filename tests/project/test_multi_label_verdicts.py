@@ -130,3 +130,16 @@ def test_predict_writes_lists_that_can_be_read_again(tagging, tmp_path):
     run(f"predict {project.path} --out {tmp_path}/o.csv")
     again = alkit.read(tmp_path / "o.csv", label="prediction", task="multi_label")
     assert [row.label for row in again] == LABELS
+
+
+class Always:
+    def check(self, history):
+        return alkit.Verdict(True, "It is accurate.")
+
+
+def test_a_met_rule_does_not_lead_the_advice_while_half_the_classes_are_scarce(new_project):
+    texts = [Record(f"soup {n}", "food") for n in range(30)]
+    texts += [Record(f"box {n}", "parcel") for n in range(3)] + [Record("soon"), Record("later")]
+    alkit.register("stopping", "test_always")(Always)
+    project = new_project(texts, audit=0, stopping="test_always")
+    assert project.status()["advice"].startswith("Keep labelling. A class needs 15 labels")
