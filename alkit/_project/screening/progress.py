@@ -49,7 +49,7 @@ def progress(
         held.append(_awaiting_viewer(len(hidden), put_off, named=bool(viewer)))
     # A forecast only. Nothing but the rules' verdicts on the real decisions leads to a stop.
     hoped = advice.verdicts(rules, [_if_irrelevant(now, unread, len(hidden))], []) if held else None
-    verdicts = advice.verdicts(rules, [now], [])
+    verdicts = _verdicts(rules, now, held, for_viewer=viewer is not None)
     last: list[str] = []
     if to_come:
         first = [_GO_ON]
@@ -57,9 +57,6 @@ def progress(
         first = _advice(db, counts, verdicts)
     else:
         first, last = _advice_while_held(db, counts, hoped, held)
-    for verdict in verdicts:
-        if held and (verdict["stop"] or hidden):
-            verdict.update(stop=False, reason=" ".join(map(Hold.in_full, held)))
 
     def said(worded: Callable[[Hold], str]) -> str:
         return " ".join([*first, *map(worded, held), *last])
@@ -70,6 +67,17 @@ def progress(
         "advice": said(Hold.in_full),
         "advice_in_brief": said(Hold.in_brief),
     }
+
+
+def _verdicts(
+    rules: Sequence[str], now: Snapshot, held: list[Hold], *, for_viewer: bool
+) -> list[Figures]:
+    """None stops while a record is held. A viewer then waits only for the forecast."""
+    not_yet = {"stop": False, "reason": " ".join(map(Hold.in_full, held))}
+    if held and for_viewer:
+        return [{"rule": rule} | not_yet for rule in rules]
+    found = advice.verdicts(rules, [now], [])
+    return [verdict | not_yet if held and verdict["stop"] else verdict for verdict in found]
 
 
 def _counts(db: Db, read: list[Reading], hidden: int) -> Figures:
