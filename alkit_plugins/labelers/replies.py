@@ -51,8 +51,9 @@ def named_in(reply: str, classes: Iterable[Label]) -> list[Label] | None:
     if listed == [] or _folded(reply) in _NONE:
         return []
     if listed is None:
-        if (ticked := _ticked(reply, names)) is not None:
-            return ticked
+        marked, meanings = _marked(reply, [n for n in names if _folded(n) not in _YES_OR_NO])
+        if _YES_OR_NO_TO.search(marked):
+            return _ticked(marked, meanings, names)
         found = _in_prose(reply, names)
     else:
         meant = [_meant(str(item), names) for item in listed]
@@ -85,11 +86,11 @@ def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _ticked(reply: str, names: list[Label]) -> list[Label] | None:
+def _ticked(marked: str, meanings: list[list[Label]], names: list[Label]) -> list[Label] | None:
     """For a reply that says yes or no to each class that it names, as "Relevant: no" does."""
-    marked, meanings = _marked(reply, [name for name in names if _folded(name) not in _YES_OR_NO])
-    if not (answers := _YES_OR_NO_TO.findall(marked)):
-        return None
+    answers = _YES_OR_NO_TO.findall(marked)
+    if set(_MARK.findall(marked)) != {mark for mark, _ in answers}:
+        return None  # What it means by the other classes would be a guess.
     ticked = [name for mark, word in answers if _YES_OR_NO[word] for name in meanings[int(mark)]]
     if set(names) == {RELEVANT, IRRELEVANT} and len(answers) == 1 and not ticked:
         return [name for name in names if name not in meanings[int(answers[0][0])]]

@@ -66,8 +66,13 @@ class SmallText:
     needs = (alkit.Marginals,)
 
     def query(self, pool, n):
+        # The data set holds the scores themselves, and labels that no strategy reads.
         marginals, rows = pool.marginals(), np.arange(len(pool))
-        scored = SimpleNamespace(multi_label=True, predict_proba=lambda part: marginals[part])
+        unread, classes = csr_matrix(np.ones(marginals.shape, int)), np.arange(marginals.shape[1])
+        scores = SklearnDataset(marginals, unread, target_labels=classes)
+        scorer = SimpleNamespace(
+            multi_label=True, num_classes=len(classes), predict_proba=lambda part: part.x
+        )
         labeled = len(pool) + np.arange(len(pool.labeled))
         y = csr_matrix(pool.labeled.targets.astype(int))
-        return getattr(multi_label, self.name)().query(scored, rows, rows, labeled, y, n=n)
+        return getattr(multi_label, self.name)().query(scorer, scores, rows, labeled, y, n=n)

@@ -47,6 +47,7 @@ def failure(action):
         ('{"travel": false, "sports": true}', ["sports"]),
         ('{"reason": "sports"}', None),
         ("Sports? No.", []),
+        ("travel, card\nsports: no", None),
         ("Sports: no doubt about it", ["sports"]),
         ("- travel\n- sports", ["travel", "sports"]),
         ("travel, sports", ["travel", "sports"]),
