@@ -70,6 +70,7 @@ nav:
       - Labels needed: evidence/labels-needed.md
       - Strategies compared: evidence/strategies.md
       - Screening: evidence/screening.md
+      - Several labels a text: evidence/multi-label.md
       - The multi-label audit: evidence/multi-label-audit.md
       - Speed: evidence/speed.md
       - Large pools: evidence/scale.md
