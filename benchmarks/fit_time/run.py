@@ -1,6 +1,6 @@
 """How does fusion's training time grow with the labels, once their vectors are cached?
 
-Run it on a quiet machine.
+Times are of the CPU, so set OMP_NUM_THREADS=1.
 """
 
 import time
@@ -19,11 +19,11 @@ def main():
     alkit.make("model", "fusion").features(texts[: max(SIZES)])
     seconds = {}
     for size in SIZES:
-        started = time.perf_counter()
+        started = time.process_time()
         fitted = alkit.Classifier().fit(texts[:size], [label_of[text] for text in texts[:size]])
-        seconds[size] = round(time.perf_counter() - started, 1)
+        seconds[size] = round(time.process_time() - started, 1)
     accuracy = fitted.score(texts[-1500:], [label_of[text] for text in texts[-1500:]])
-    CLAIM.record(seconds=seconds, last_accuracy=round(accuracy, 3))
+    CLAIM.record(cpu_seconds=seconds, last_accuracy=round(accuracy, 3))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,10 @@ import alkit
 from alkit_plugins._numeric.arrays import unit_rows
 from alkit_plugins._vectors.frozen import FrozenEncoder
 
-ENCODER = FrozenEncoder("sentence-transformers/all-mpnet-base-v2", (-1,), special_tokens=True)
+# The very vectors of the default model's top layer, at whatever precision the machine gives it.
+ENCODER = FrozenEncoder(
+    "sentence-transformers/all-mpnet-base-v2", (-1,), special_tokens=True, own_pooling=True
+)
 
 
 def classifier(class_count):
@@ -26,7 +29,7 @@ def in_words(classes):
 
 @alkit.register("model", "peer")
 class PeerModel:
-    version = 2
+    version = 3
     reads_class_names = True
 
     def features(self, texts):
