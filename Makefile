@@ -36,9 +36,10 @@ test-oldest:
 	build/oldest/bin/python -m pip install --quiet --constraint build/oldest.txt --editable ".[dev]"
 	build/oldest/bin/pytest
 
+# Most of what is installed is never imported, so compiling it all would waste minutes.
 .venv/installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable ".[dev]"
 	touch $@
 
 node_modules/installed: package.json package-lock.json

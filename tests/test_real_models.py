@@ -6,13 +6,13 @@ import alkit
 def test_a_distilbert_round_on_trec_learns_from_200_labels(real_data, tmp_path):
     suite = {
         "datasets": ["trec6(test=200)"],
-        "models": ["distilbert"],
+        "models": ["distilbert(epochs=4)"],
         "strategies": ["entropy"],
         "metrics": ["accuracy", "diversity"],
-        "initial_size": 50,
-        "batch_size": 150,
+        "initial_size": 30,
+        "batch_size": 170,
         "rounds": 1,
-        "candidates": 200,
+        "candidates": 180,
     }
     results = alkit.bench.run(suite, out=tmp_path)
     assert results.failures == {}
