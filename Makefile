@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The tests' models are tiny, so two processes of one thread beat one process of many.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
+# Tests start many processes, and each would compile alkit anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test docs dist check-installs test-oldest
 
@@ -36,10 +38,11 @@ test-oldest:
 	build/oldest/bin/python -m pip install --quiet --constraint build/oldest.txt --editable ".[dev]"
 	build/oldest/bin/pytest
 
-# Most of what is installed is never imported, so compiling it all would waste minutes.
+# pip compiles on one core, and the libraries' own tests too. Like pip, pass over what will not compile.
 .venv/installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -W ignore -m compileall -qq -j 0 -x '/tests/' .venv/lib || true
 	touch $@
 
 node_modules/installed: package.json package-lock.json
