@@ -94,7 +94,7 @@ def _why_no_threshold(found: Figures, unanswered: int, unlabeled: int) -> str:
     return " ".join(said)
 
 
-def shares_in_words(shares: Figures, task: Task) -> str:
+def shares_in_words(shares: Figures) -> str:
     if not (items := shares["items"]):
         return "Add some texts."
     said = [f"Shares are of all {items:,} items, with every copy of a text counted."]
@@ -114,22 +114,21 @@ def shares_in_words(shares: Figures, task: Task) -> str:
             "Some unlabelled texts have too many copies for the audit to speak for them. "
             "Find them in the page's Search view, and label them."
         )
-    if task.has_audit:
-        said.append(f"To narrow the ranges, answer more audit texts: {AUDIT_BATCH} gives some.")
+    said.append(f"To narrow the ranges, answer more audit texts: {AUDIT_BATCH} gives some.")
     return " ".join(said)
 
 
 def _does(accuracy: Figures) -> str:
-    interval, size = _between(accuracy), f"from {accuracy['size']:,} audit texts"
+    interval, size = between(accuracy), f"from {accuracy['size']:,} audit texts"
     if accuracy.get("headline") == "micro_f1":
         f1 = accuracy["micro_f1"]
         if not accuracy["answered_enough"]:
             return (
-                f"has a micro-F1 of {_between(f1)}, and gets all of a text's classes right "
+                f"has a micro-F1 of {between(f1)}, and gets all of a text's classes right "
                 f"{interval} of the time (95% intervals)"
             )
         return (
-            f"has a micro-F1 of about {f1['estimate']:.1%} (95% interval {_between(f1)}, {size}), "
+            f"has a micro-F1 of about {f1['estimate']:.1%} (95% interval {between(f1)}, {size}), "
             f"and gets all of a text's classes right {interval} of the time"
         )
     if not accuracy["answered_enough"]:
@@ -139,5 +138,5 @@ def _does(accuracy: Figures) -> str:
     )
 
 
-def _between(share: Figures) -> str:
+def between(share: Figures) -> str:
     return f"{share['low']:.1%} to {share['high']:.1%}"

@@ -27,6 +27,19 @@ def note(text: object) -> None:
     click.echo(printable(text), err=True)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def one_line(text: object) -> str:
+    return " ".join(str(text).split())
+
+
+def start_of(text: object, width: int = 80) -> str:
+    line = one_line(text)
+    return line if len(line) <= width else f"{line[: width - 1]}…"
+
+
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         with warnings.catch_warnings():

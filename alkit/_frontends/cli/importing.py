@@ -8,8 +8,13 @@ import click
 
 from alkit._contracts.errors import InputError
 from alkit._frontends.cli.classes import classes_from
-from alkit._frontends.cli.console import note, plugin_option, say
-from alkit._frontends.cli.screening import about_option, how_to_start, only_for_screening
+from alkit._frontends.cli.console import counted, note, plugin_option, say, start_of
+from alkit._frontends.cli.screening import (
+    about_option,
+    how_to_start,
+    only_for_screening,
+    screening_of,
+)
 from alkit._frontends.cli.settings import choice_options, note_second_looks
 
 if TYPE_CHECKING:
@@ -95,7 +100,7 @@ def init(
     if screening:  # A few known records of one class are no oddity here.
         say("\n".join(_first_look(look._replace(oddities=[]))))
         with Workspace(project) as workspace:
-            say(f"Created {project}. {how_to_start(workspace)}")
+            say(f"Created {project}. {how_to_start(screening_of(workspace, 'alkit init'))}")
         return
     say("\n".join(_first_look(look)))
     for option, value in options.items():
@@ -150,7 +155,8 @@ def _add_files(
     from alkit._project.sources import Named
 
     lines, count, named = [], 0, Named(given[0] or None, given[1] or None, given[2])
-    if relevant and not additions.is_screening():
+    screening = additions.is_screening()
+    if relevant and not screening:
         raise only_for_screening("--relevant")
     for file in files:
         records = additions.scan(file, named._replace(label="none") if relevant else named)
@@ -162,10 +168,10 @@ def _add_files(
             added = additions.add_file(records, named, annotator, machine)
         if late := records.notes[noted:]:
             note(f"{file}: {' '.join(late)}")
-        if not additions.is_screening() and records.columns.text == ("title", "abstract"):
+        if not screening and records.columns.text == ("title", "abstract"):
             note(f"{file}: To screen these records for a review, give alkit init --task screening.")
         count += added.items
-        lines.append(f"{file}: {_report(added, additions.is_screening())}")
+        lines.append(f"{file}: {_report(added, screening)}")
         if alike := [
             f'"{a}" like "{b}"' for a, b in slips(added.classes[:_CLASSES_SHOWN], earlier)
         ]:
@@ -178,22 +184,17 @@ def _first_look(look: "FirstLook") -> Iterator[str]:
     yield "\nThe first rows:"
     for own_id, label, text in look.rows:
         parts = {"id": own_id, "label": label, "text": text}
-        yield "  " + "  ".join(f"{k}: {_line(v)}" for k, v in parts.items() if v is not None)
+        yield "  " + "  ".join(f"{k}: {start_of(v)}" for k, v in parts.items() if v is not None)
     if any(look.counts.values()):
         yield "\nDistinct texts of each class:"
         by_size = sorted(look.counts.items(), key=lambda entry: -entry[1])
-        yield from (f"{count:>7,}  {_line(name)}" for name, count in by_size[:_CLASSES_SHOWN])
+        yield from (f"{count:>7,}  {start_of(name)}" for name, count in by_size[:_CLASSES_SHOWN])
         if len(by_size) > _CLASSES_SHOWN:
             yield f"{'':>7}  and {len(by_size) - _CLASSES_SHOWN:,} smaller classes"
     if look.oddities:
         yield "\nWorth a look:"
-        yield from (f"  {_line(oddity, 400)}" for oddity in look.oddities)
+        yield from (f"  {start_of(oddity, 400)}" for oddity in look.oddities)
     yield ""
-
-
-def _line(value: object, width: int = 80) -> str:
-    line = " ".join(str(value).split())
-    return line if len(line) <= width else f"{line[: width - 1]}…"
 
 
 def _report(added: "Added", screening: bool) -> str:
@@ -214,20 +215,16 @@ def _report(added: "Added", screening: bool) -> str:
         "Known ids with another text than the project's, left out": added.other_texts,
         "Blank cells, taken as never asked (no class at all is [])": added.machine_blanks,
     }
-    labels = _counted(added.outcome.labels, "label")
+    labels = counted(added.outcome.labels, "label")
     if added.machine_labels:
-        labels = _counted(added.machine_labels, "machine label")
+        labels = counted(added.machine_labels, "machine label")
     for stray, _ in added.strays.most_common(1):
-        counts[f'Not one class, such as "{_line(stray, 40)}"'] = added.strays.total()
-    lines = [f"added {_counted(added.items, noun)} and {labels}."]
+        counts[f'Not one class, such as "{start_of(stray, 40)}"'] = added.strays.total()
+    lines = [f"added {counted(added.items, noun)} and {labels}."]
     lines += [f"  {what}: {count:,}" for what, count in counts.items() if count]
     if added.classes:
         lines.append(f"  New classes: {_listed(added.classes)}")
     return "\n".join(lines)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _listed(names: list[Any]) -> str:

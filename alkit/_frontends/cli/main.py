@@ -3,11 +3,12 @@
 import click
 
 from alkit import __version__
+from alkit._frontends.cli.batches import next_
 from alkit._frontends.cli.check import check
 from alkit._frontends.cli.console import Commands
 from alkit._frontends.cli.demo import demo
 from alkit._frontends.cli.encode import encode
-from alkit._frontends.cli.exporting import export, next_
+from alkit._frontends.cli.exporting import export
 from alkit._frontends.cli.importing import add, init
 from alkit._frontends.cli.label import label
 from alkit._frontends.cli.plugins import plugins

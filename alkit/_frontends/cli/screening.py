@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from alkit._contracts.errors import InputError
-from alkit._frontends.cli.console import plugin_option, say
+from alkit._frontends.cli.console import one_line, plugin_option, say
 
 if TYPE_CHECKING:
     from alkit._project import Workspace
@@ -77,10 +77,10 @@ def only_for_screening(what: str) -> InputError:
     return InputError(f"{what} is for screening. Create the project with --task screening.")
 
 
-def how_to_start(workspace: "Workspace") -> str:
-    counts = screening_of(workspace, "this").progress()["screening"]
+def how_to_start(screening: "ScreeningDesk") -> str:
+    counts = screening.progress()["screening"]
     said = f"Records to screen: {counts['unread']:,}."
-    if counts["relevant"] or workspace.desk.descriptions():
+    if counts["relevant"] or screening.about():
         return said
     return (
         f"{said}\nNo relevant record is known yet, so the first ones will be a guess. To start "
@@ -113,15 +113,15 @@ def _record(role: str, record: _Figures) -> Iterator[str]:
         record["authors"][0] + " et al." * bool(record["authors"][1:]) if record["authors"] else ""
     )
     known = filter(None, (authors, record["year"], record["doi"], record["file"]))
-    yield f"  {role:<9}{record['id']:>7}  {_line(record['title'] or record['abstract'][:100])}"
-    yield f"{'':<20}{_line(' | '.join(known))}"
+    yield f"  {role:<9}{record['id']:>7}  {one_line(record['title'] or record['abstract'][:100])}"
+    yield f"{'':<20}{one_line(' | '.join(known))}"
 
 
 def _flow(figures: _Figures) -> Iterator[str]:
     counts = figures["counts"]
     rows = [
         ("Records identified", counts["identified"]),
-        *((f"  from {_line(s['name']) or 'Python'}", s["records"]) for s in figures["sources"]),
+        *((f"  from {one_line(s['name']) or 'Python'}", s["records"]) for s in figures["sources"]),
         ("Removed as duplicates", counts["duplicates"]),
         ("Removed for having no title or abstract", counts["blank"]),
         ("Not read (marked ineligible by automation, if you stop)", counts["unread"]),
@@ -153,13 +153,9 @@ def _methods(figures: _Figures) -> Iterator[str]:
         ("Verdict", figures["advice"]),
     ]
     yield "\nFor the methods section"
-    yield from (f"  {name:<15}{_line(value)}" for name, value in rows)
+    yield from (f"  {name:<15}{one_line(value)}" for name, value in rows)
 
 
 def _agreement(pair: _Figures) -> str:
     kappa = "" if pair["kappa"] is None else f" (kappa {pair['kappa']:.2f})"
     return f"{' and '.join(pair['annotators'])} on {pair['agreed']:,} of {pair['texts']:,}{kappa}"
-
-
-def _line(text: object) -> str:
-    return " ".join(str(text).split())

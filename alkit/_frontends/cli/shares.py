@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from alkit._frontends.cli.console import plugin_option, say
-from alkit._frontends.cli.status import name_width, one_line, share_in_brief, start_of
+from alkit._frontends.cli.console import one_line, plugin_option, say, start_of
+from alkit._frontends.cli.status import name_width, share_in_brief
 
 
 @click.command()

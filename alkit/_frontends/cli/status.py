@@ -1,14 +1,17 @@
 """`alkit status`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from alkit._frontends.cli.console import plugin_option, say
+from alkit._frontends.cli.console import one_line, plugin_option, say, start_of
 from alkit._frontends.cli.screening import how_to_find_one, progress_lines
+
+if TYPE_CHECKING:
+    from alkit._project import Desk
 
 _Figures = dict[str, Any]
 _CONFLICTS_SHOWN, _CLASSES_SHOWN = 10, 5
@@ -26,19 +29,26 @@ def status(project: Path, as_json: bool, stopping: tuple[str, ...]) -> None:
 
     with Workspace(project) as workspace:
         figures = workspace.status(stopping)
-        conflicts = workspace.desk.conflicts(limit=_CONFLICTS_SHOWN)
-        described = "relevant" in workspace.desk.descriptions()
-    if as_json:
-        say(json.dumps(figures, indent=2))
-        return
-    parts = (_progress, _classes, _confusions, _labelers)
-    for lines in (*(part(figures) for part in parts), _people(figures, conflicts)):
-        if block := "\n".join(lines):
-            say(f"{block}\n")
-    say(figures["advice"])
-    if "screening" in figures:
-        for line in how_to_find_one(figures["screening"], described=described):
-            say(line)
+        if as_json:
+            say(json.dumps(figures, indent=2))
+            return
+        blocks = ["\n".join(lines) for lines in _blocks(figures, workspace.desk)]
+    say("\n\n".join(filter(None, blocks)))
+
+
+def _blocks(figures: _Figures, desk: "Desk") -> Iterator[Iterable[str]]:
+    conflicts = list(_conflicts(figures["conflicts"], desk.conflicts(limit=_CONFLICTS_SHOWN)))
+    if screening := desk.screening:
+        counts = figures["screening"]
+        yield from (progress_lines(counts), _labelers(figures))
+        # Here, every difference is on both classes.
+        yield [*map(_agreement, figures["agreement"]), *conflicts]
+        yield [figures["advice"], *how_to_find_one(counts, described=bool(screening.about()))]
+    else:
+        yield _progress(figures, several=desk.task.several)
+        yield from (_classes(figures), _confusions(figures), _labelers(figures))
+        yield [*_agreement_by_class(figures["agreement"]), *conflicts]
+        yield [figures["advice"]]
 
 
 def accuracy_in_brief(accuracy: _Figures | None) -> Iterator[str]:
@@ -60,12 +70,9 @@ def share_in_brief(share: _Figures, estimated: bool) -> str:
     return f"{share['estimate']:.1%} (95% interval {interval})" if estimated else interval
 
 
-def _progress(figures: _Figures) -> Iterator[str]:
-    if "screening" in figures:
-        yield from progress_lines(figures["screening"])
-        return
+def _progress(figures: _Figures, *, several: bool) -> Iterator[str]:
     counts = {"No class fits": figures["no_class"]}
-    if figures["task"] == "multi_label":  # There, "none" is a label like any other.
+    if several:  # There, "none" is a label like any other.
         aside = {"Set aside": figures["no_class"]} if figures["no_class"] else {}
         counts = {"Labelled with none of the classes": figures["empty_labels"]} | aside
     yield (
@@ -104,8 +111,6 @@ def _mistake(row: _Figures) -> str:
 
 
 def _classes(figures: _Figures) -> Iterator[str]:
-    if "screening" in figures:
-        return
     scored = {row["name"]: row for row in (figures["accuracy"] or {}).get("classes", [])}
     if figures["classes"] and figures["accuracy"]:
         yield "Labels by class. For each class's share of the pool, run alkit shares."
@@ -122,18 +127,24 @@ def _classes(figures: _Figures) -> Iterator[str]:
         yield f"{entry['count']:>7,}  {name:<{width}}  {', '.join(shares)}".rstrip()
 
 
-def _people(figures: _Figures, conflicts: list[_Figures]) -> Iterator[str]:
-    for pair in figures["agreement"]:
-        kappa = "" if pair["kappa"] is None else f" (kappa {pair['kappa']:.2f})"
-        names = " and ".join(map(one_line, pair["annotators"]))
-        yield f"{names} agree on {pair['agreed']:,} of {pair['texts']:,} texts{kappa}."
-        disputed = [row for row in pair["classes"] if row["differ"]][:_CLASSES_SHOWN]
-        if disputed and "screening" not in figures:  # There, every difference is on both classes.
+def _agreement(pair: _Figures) -> str:
+    kappa = "" if pair["kappa"] is None else f" (kappa {pair['kappa']:.2f})"
+    names = " and ".join(map(one_line, pair["annotators"]))
+    return f"{names} agree on {pair['agreed']:,} of {pair['texts']:,} texts{kappa}."
+
+
+def _agreement_by_class(pairs: list[_Figures]) -> Iterator[str]:
+    for pair in pairs:
+        yield _agreement(pair)
+        if disputed := [row for row in pair["classes"] if row["differ"]][:_CLASSES_SHOWN]:
             named = ", ".join(f"{one_line(row['name'])} ({row['differ']:,})" for row in disputed)
             yield f"  They differ most on: {named}"
-    if conflicts:
-        yield f"Conflicts: {figures['conflicts']:,}"
-    for row in conflicts:
+
+
+def _conflicts(count: int, first: list[_Figures]) -> Iterator[str]:
+    if first:
+        yield f"Conflicts: {count:,}"
+    for row in first:
         said = ", ".join(
             f"{a['annotator'] or 'unnamed'}: {_spelt(a['label'])}" for a in row["answers"]
         )
@@ -148,12 +159,3 @@ def _spelt(label: object) -> object:
 
 def name_width(classes: list[_Figures]) -> int:
     return max([_NAME_WIDTH, *(len(one_line(row["name"])) for row in classes)])
-
-
-def start_of(text: str, width: int) -> str:
-    line = one_line(text)
-    return line if len(line) <= width else f"{line[: width - 1]}…"
-
-
-def one_line(text: object) -> str:
-    return " ".join(str(text).split())

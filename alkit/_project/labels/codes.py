@@ -18,6 +18,9 @@ class Codes(Protocol):
     def from_cell(self, label: Any) -> Any:
         """A file's label as a user would give it. A reader that knew no task may give either."""
 
+    def asked_in_row(self, columns: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        """The classes that a row with a column for each of these speaks of. None is for all."""
+
     def encode(self, class_ids: Iterable[int], known: Iterable[int] | None = None) -> int:
         """The id of an answer about the `known` classes, by default all. It may not be `stored`."""
 
@@ -67,6 +70,9 @@ class ClassIds:
 
     def from_cell(self, label: Any) -> Any:
         return next(iter(label), None) if isinstance(label, list) and len(label) < 2 else label
+
+    def asked_in_row(self, columns: tuple[str, ...] | None) -> None:
+        return None
 
     def encode(self, class_ids: Iterable[int], known: Iterable[int] | None = None) -> int:
         [class_id] = class_ids

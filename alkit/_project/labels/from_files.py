@@ -114,7 +114,7 @@ def cell_of(
     if _fits_no_class(classes, record, label):
         return Cell(NO_CLASS, annotator, revision=stamped)
     untouched = stamped is not None and stamped == stamp(str(stamped).partition("y")[0], label)
-    asked = record.asked if classes.task.several else None
+    asked = classes.codes.asked_in_row(record.asked)
     untouched &= asked is None
     code = None if label is None else _code_of(label, classes, admit=admit and not untouched)
     return Cell(code, annotator, None, stamped, untouched, _unknown_in(record), asked)

@@ -41,6 +41,9 @@ class SetIds:
     def from_cell(self, label: Any) -> Any:
         return [] if isinstance(label, str) and label.casefold() == NO_CLASS_FITS else label
 
+    def asked_in_row(self, columns: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        return columns
+
     def encode(self, class_ids: Iterable[int], known: Iterable[int] | None = None) -> int:
         present = mask(class_ids)
         return self._id(Bits(present, present | self._among(known)))

@@ -14,7 +14,6 @@ from alkit._project.store import machine_labels as table
 from alkit._project.store import settings
 from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.file import Db
-from alkit._project.store.texts import Row
 
 if TYPE_CHECKING:
     from alkit._learning.machine_labels import Corrected
@@ -38,6 +37,7 @@ def labelers(db: Db, classes: Classes, *, model_measured: bool) -> list[Figures]
     if not (known := labelers_table.every(db)):
         return []
     task, rows = classes.task, audit.sample(db).counted
+    size = sum(row.class_id != NO_CLASS for row in rows)  # A text that fits none leaves the audit.
     latest = settings.get(db, _LATEST_ROUND, {})
     is_current = latest.get("edition") == table.edition(db)
     model = {i: tuple(score) for i, score in latest.get("scores", ())} if model_measured else {}
@@ -68,10 +68,8 @@ def labelers(db: Db, classes: Classes, *, model_measured: bool) -> list[Figures]
                 "helps": helps,
                 "set_aside": is_current and labeler.name in latest["set_aside"],
                 "corrected": bool(helps and latest["labels"]),
-                "accuracy": _accuracy(task, _size(rows), len(truth), said, outcomes)
-                if said
-                else None,
-                "comparison": _paired(task, own, model, _size(rows), _LEVEL / len(known)),
+                "accuracy": _accuracy(task, size, len(truth), said, outcomes) if said else None,
+                "comparison": _paired(task, own, model, size, _LEVEL / len(known)),
             }
         )
     return figures
@@ -133,8 +131,3 @@ def _paired(
         "left_out": left_out,
     }
     return counts | {"better": better}
-
-
-def _size(rows: list[Row]) -> int:
-    """A text that fits no class leaves the audit."""
-    return sum(row.class_id != NO_CLASS for row in rows)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from alkit._contracts.errors import InputError
 from alkit._io.columns import NO_LABEL, fold
@@ -38,6 +38,13 @@ def check_machines(guessed: Iterable[str], peoples: Iterable[str]) -> None:
             )
 
 
+class _Label(NamedTuple):
+    """Where each class has a column, a row speaks only of the classes that it was `asked` about."""
+
+    class_ids: list[int]
+    asked: tuple[str, ...] | None
+
+
 class MachineIntake:
     """One file's labels. A blank cell says nothing, not even that the labeler was asked.
 
@@ -48,8 +55,7 @@ class MachineIntake:
 
     def __init__(self, db: Db, name: str, label_columns: Iterable[str] = ()) -> None:
         self._db, self._name = db, checked_name(name)
-        self._said: dict[int, list[int] | None] = {}
-        self._asked: dict[int, tuple[str, ...] | None] = {}
+        self._labels: dict[int, _Label | None] = {}  # By text. None is for a stray.
         self._is_export_column = any(fold(c).startswith(COLUMN_PREFIX) for c in label_columns)
         # A model's stray replies must not become classes, unless there are none yet.
         self._admits = not Classes(db).names
@@ -67,14 +73,14 @@ class MachineIntake:
         ids = {self._id_of(classes, name) for name in names}
         if None in ids or not classes.task.allows(len(ids)):
             self.strays[str(record.label)] += 1
-            self._said.setdefault(text_id, None)
+            self._labels.setdefault(text_id, None)
         else:
-            self._said[text_id] = [class_id for class_id in ids if class_id]
-            self._asked[text_id] = record.asked if classes.task.several else None
+            asked = classes.codes.asked_in_row(record.asked)
+            self._labels[text_id] = _Label([class_id for class_id in ids if class_id], asked)
 
     def finish(self, classes: Classes) -> int:
         """Returns how many texts got a label."""
-        if not (labeled := sum(ids is not None for ids in self._said.values())):
+        if not (labeled := sum(label is not None for label in self._labels.values())):
             found = f", such as {next(iter(self.strays))!r:.60}" if self.strays else ""
             cause = f"no label is one of the classes{found}" if found else "no row has a new label"
             raise InputError(
@@ -86,16 +92,17 @@ class MachineIntake:
 
     def _answers(self, classes: Classes) -> Iterator[tuple[int, int | None]]:
         """Columns for some of the classes leave the labeler's word on the others as it was."""
-        partial = [text_id for text_id, asked in self._asked.items() if asked is not None]
-        earlier: dict[int, int | None] = {}
-        for labeler in labelers_table.every(self._db):
-            if labeler.name == self._name:
-                earlier.update(table.said_of(self._db, labeler.id, partial))
-        for text_id, ids in self._said.items():
-            if ids is None or (asked := self._asked[text_id]) is None:
-                yield text_id, None if ids is None else code_of(classes, ids)
+        partial = [i for i, label in self._labels.items() if label and label.asked is not None]
+        labeler = labelers_table.id_of(self._db, self._name)
+        earlier = {} if labeler is None else dict(table.said_of(self._db, labeler, partial))
+        for text_id, label in self._labels.items():
+            if label is None:
+                yield text_id, None
+            elif label.asked is None:
+                yield text_id, code_of(classes, label.class_ids)
             else:
-                code = code_of(classes, ids, filter(None, map(classes.find, asked)))
+                asked = filter(None, map(classes.find, label.asked))
+                code = code_of(classes, label.class_ids, asked)
                 yield (
                     text_id,
                     classes.codes.stored(classes.codes.filled(code, earlier.get(text_id))),

@@ -156,10 +156,10 @@ def _name_of(labeler: object, given: object) -> str:
 
 def _settled(db: Db, classes: Classes, name: str, retry: bool) -> set[int]:
     """The texts not to ask about again. An answer that lacks a later class is not among them."""
-    ids = (labeler.id for labeler in labelers_table.every(db) if labeler.name == name)
+    if (labeler := labelers_table.id_of(db, name)) is None:
+        return set()
     return {
         text_id
-        for labeler in ids
         for text_id, code in table.said(db, labeler)
         if not (classes.task.unknown_in(classes.name(code)) if code else retry)
     }

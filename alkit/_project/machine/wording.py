@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from alkit._contracts.task import Task
-from alkit._project.findings import AUDIT_BATCH
+from alkit._project.findings import AUDIT_BATCH, between
 
 Figures = dict[str, Any]
 
@@ -50,7 +50,7 @@ def _use(labeler: Figures) -> Iterator[str]:
 
 def _accuracy(accuracy: Figures, task: Task) -> Iterator[str]:
     def figure(share: Figures) -> str:
-        interval = f"{share['low']:.1%} to {share['high']:.1%}"
+        interval = between(share)
         estimate = f"about {share['estimate']:.1%} (95% interval {interval})"
         return estimate if accuracy["answered_enough"] else interval
 

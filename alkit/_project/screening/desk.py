@@ -74,6 +74,10 @@ class ScreeningDesk:
         with self._store.write() as db:
             notes.put(db, text_id_of(db, item_id), enrolled(db, annotator).name, note)
 
+    def about(self) -> str | None:
+        with self._store.read() as db:
+            return Classes(db).descriptions().get(RELEVANT)
+
     def describe(self, about: str) -> None:
         """Say in a sentence what the review is about. The model starts from it."""
         with self._store.write() as db:

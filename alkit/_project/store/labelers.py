@@ -16,6 +16,11 @@ def every(db: Db) -> list[Labeler]:
     return [Labeler(*row) for row in rows]
 
 
+def id_of(db: Db, name: str) -> int | None:
+    labeler: int | None = one(db, "SELECT id FROM labelers WHERE name = ?", name)
+    return labeler
+
+
 def charge(db: Db, name: str, tokens: int) -> int:
     """Add to a labeler's tokens, and return its id. It may be a new one."""
     db.execute("INSERT OR IGNORE INTO labelers (name) VALUES (?)", (name,))

@@ -75,7 +75,7 @@ def class_shares(store: Store) -> Figures:
         "no_class": no_class if pool.counted[-1] else None,
         "much_copied": much_copied,
     }
-    return figures | {"in_words": findings.shares_in_words(figures, classes.task)}
+    return figures | {"in_words": findings.shares_in_words(figures)}
 
 
 class _Lesson:

@@ -2,6 +2,7 @@
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError, suggest
+from alkit._frontends.cli.console import one_line
 from alkit._project import Desk
 
 _MATCHES_SHOWN = 10
@@ -43,5 +44,5 @@ def listing(desk: Desk) -> str:
     entries = [f"{n} {name}" for n, name in numbered(classes).items()] or list(map(str, classes))
     if not (descriptions := desk.descriptions()):
         return "   ".join(entries)
-    said = (" ".join(descriptions.get(name, "").split()) for name in classes)
+    said = (one_line(descriptions.get(name, "")) for name in classes)
     return "\n".join(f"{a}: {b}" if b else a for a, b in zip(entries, said, strict=True))

@@ -40,7 +40,7 @@ class Screening(OneLabel):
         self._offered_again: set[int] = set()
 
     def keys(self) -> str:
-        about = self.desk.descriptions().get(RELEVANT)
+        about = self._screening.about()
         return f"{_KEYS}\nThe review: {about}" if about else _KEYS
 
     def take(self, *, second_look: bool | None) -> list[Item]:
