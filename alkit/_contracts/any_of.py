@@ -34,12 +34,15 @@ class AnyOf:
     has_audit = True
     scores_all = False
     sought = None
+    needs_consensus = False
     several = True
     headline = "micro_f1"
     output = Marginals
     withheld = (Probabilities, Logits, DropoutSamples, GradientLengths)
     needs_attribute = "multi_label_needs"
     to_train = "a class that one labelled text has and another lacks"
+    when_trainable = "two labels differ"
+    while_untrainable = "no two labels differ"
 
     def declare(self, given: object) -> list[Label] | None:
         return None if given is None else inputs.as_classes(given)

@@ -24,6 +24,7 @@ class OneOf:
     has_audit: bool = True
     scores_all: bool = False
     sought: Label | None = None
+    needs_consensus: bool = False
 
     several = False
     headline = "accuracy"
@@ -31,6 +32,8 @@ class OneOf:
     withheld = (Marginals,)
     needs_attribute = "needs"
     to_train = "labels from at least two classes"
+    when_trainable = "two classes have labels"
+    while_untrainable = "fewer than two classes have labels"
     thresholds = None
 
     def declare(self, given: object) -> list[Label] | None:

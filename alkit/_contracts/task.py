@@ -42,6 +42,13 @@ class Task(Protocol):
         """The class whose texts are to be found, where that is the aim and a model is not."""
 
     @property
+    def needs_consensus(self) -> bool:
+        """Whether a text that is drawn for two must get both answers, and a conflict is no label.
+
+        Otherwise a second answer only measures agreement, and the vote's winner stands.
+        """
+
+    @property
     def several(self) -> bool:
         """Whether an answer is a list. For whatever must spell, store or pass on one."""
 
@@ -64,6 +71,14 @@ class Task(Protocol):
     @property
     def to_train(self) -> str:
         """What `can_train` asks for, to follow "training needs"."""
+
+    @property
+    def when_trainable(self) -> str:
+        """The same as a clause, to follow "until"."""
+
+    @property
+    def while_untrainable(self) -> str:
+        """Its opposite, as a clause."""
 
     @property
     def thresholds(self) -> tuple[float, ...] | None:
@@ -167,6 +182,7 @@ SCREENING: Task = OneOf(
     has_audit=False,
     scores_all=True,
     sought="relevant",
+    needs_consensus=True,
 )
 TASKS = {task.name: task for task in (ONE_OF, ANY_OF, SCREENING)}
 

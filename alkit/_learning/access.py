@@ -124,7 +124,7 @@ class ModelAccess:
         name = f"{'alkit.' if capability in METHOD_OF else ''}{capability.__name__}"
         when, fix = "", f"Add {name} to the plugin's needs."
         if offers(self.untrained, capability):
-            when = " before two classes have labels"
+            when = f" before {self.task.when_trainable}"
             if self._constant:
                 when, fix = " after a refit on one class", f"Ask offers({name}) first."
         return PluginError(

@@ -369,9 +369,8 @@ def fit(
         )
         raise InputError(f"sample_weight leaves {left}. Give more texts a weight.")
     if declared and not can_train and not class_names.have_words(declared, described):
-        few = "no labels differ yet" if task.several else "fewer than two classes have labels"
         warnings.warn(
-            f"the class names say nothing, and {few}, so predictions "
+            f"the class names say nothing, and {task.while_untrainable}, so predictions "
             "are guesses. Describe the classes, or label more texts.",
             AlkitWarning,
             stacklevel=3,

@@ -138,8 +138,7 @@ class Learner:
         self._order.offer(query.positions, excluded)
         if query.at_random and not self._said_exploring:
             self._said_exploring = True
-            until = "two labels differ" if self._engine.task.several else "two classes have labels"
-            _log.warning("Exploring: picks are random until %s.", until)
+            _log.warning("Exploring: picks are random until %s.", self._engine.task.when_trainable)
         return query.positions
 
     def teach(

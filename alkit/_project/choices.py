@@ -45,7 +45,7 @@ def choose(
                 check_rule(spec, own)
             settings.put(db, name, checked)
             settings.advance(db)
-            if name == "overlap" and own is SCREENING:  # Also for what is read already.
+            if name == "overlap" and own.needs_consensus:  # Also for what is read already.
                 texts.draw_overlap_again(db, checked)
             if name == "model":
                 settings.put(db, "pinned", {})  # Filled in when the model first loads.

@@ -1,21 +1,20 @@
 """Everything that someone who labels can do. No method trains, or waits for training."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
-from itertools import islice
 from typing import Any
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_texts
-from alkit._contracts.task import SCREENING, Task
+from alkit._contracts.task import Task
 from alkit._io.formats.bibliographic.decisions import IRRELEVANT
 from alkit._project.labels import answers, changes, review
 from alkit._project.labels.answers import checked_seconds
 from alkit._project.labels.classes import MAX_NAME_CHARS, Classes, task_of
 from alkit._project.labels.people import Person, enrolled, known_as
 from alkit._project.labels.review import Row
-from alkit._project.screening import blinding, searching
+from alkit._project.screening import searching
 from alkit._project.screening.desk import ScreeningDesk
 from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit, queue
@@ -24,7 +23,7 @@ from alkit._project.status import status
 from alkit._project.store import events, items, leases, readings, second_looks, settings, texts
 from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.events import Event
-from alkit._project.store.file import Store
+from alkit._project.store.file import Db, Store
 from alkit._project.store.leases import Holder
 
 MAX_KEYWORDS = 1_000
@@ -55,7 +54,8 @@ class Desk:
     @property
     def screening(self) -> ScreeningDesk | None:
         """The rest of a screener's desk, if that is the project's task."""
-        return ScreeningDesk(self._store) if self.task is SCREENING else None
+        with self._store.read() as db:
+            return ScreeningDesk(self._store) if is_screening(db) else None
 
     def take(
         self, annotator: str | None, n: int = 1, *, seat: str = "", second_look: bool | None = False
@@ -104,32 +104,16 @@ class Desk:
             if seen := leases.seen_before_change(db, int(item_id), name, seat):
                 text_id = seen
             event = Event(text_id, name, "skip", seat=seat, seconds=checked_seconds(seconds))
-            if classes.task is SCREENING:
-                answer = IRRELEVANT if answer is NoLabel.NO_CLASS_FITS else answer
-                # One that was found by a search needs its second screener as much as any.
-                texts.mark_shown(db, text_id, blinding.is_for_two(db, text_id))
+            if classes.task.needs_consensus:  # Also of a text that was found by a search.
+                texts.mark_shown(db, text_id, queue.is_for_two(db, text_id))
+            if (is_review := is_screening(db)) and answer is NoLabel.NO_CLASS_FITS:
+                answer = IRRELEVANT
             if answer is not NoLabel.SKIP:
-                earlier = set(classes.names)
-                class_id = NO_CLASS if isinstance(answer, NoLabel) else classes.code_for(answer)
-                leases.ask_too(db, Holder(name, seat), classes.names.keys() - earlier)
-                usual = answers.source_for(
-                    answers.standing_of(db, classes, text_id), Person(name, seat)
-                )
-                asks, second_look = leases.question(db, text_id, Holder(name, seat))
-                if not settle:
-                    # In a second look, what was only left as it stood is no vote.
-                    before = texts.label_of(db, text_id) if second_look else None
-                    usual = "person" if second_look else usual
-                    class_id = classes.codes.limited(class_id, asks, before)
-                event = event._replace(
-                    kind="settle" if settle else "label",
-                    class_id=class_id,
-                    source="decision" if settle else usual,
-                )
+                event = _with_label(db, classes, event, answer, settle=settle)
             answers.record(db, classes, event)
             if seen:
                 changes.follow(db, classes, text_id)
-            if classes.task is SCREENING:
+            if is_review:
                 readings.note_passed_over(db)
             audit.catch_up(db)
             settings.advance(db)
@@ -169,17 +153,12 @@ class Desk:
         A screener sees no label that they are still to give their own for.
         """
         with self._store.read() as db:
-            if not is_screening(db):
-                return review.search(db, words, limit, offset)
-            rows = searching.found(db, words, known_as(db, annotator).name)
-            return list(islice(islice(rows, offset, None), limit))
+            return review.page_of(db, _matches(db, words, annotator), limit, offset)
 
     def count_matches(self, words: str, annotator: str | None = None) -> int:
         """Unlike `search`, it always reads the whole pool."""
         with self._store.read() as db:
-            if is_screening(db):
-                return sum(1 for _ in searching.found(db, words, known_as(db, annotator).name))
-            return review.count_matches(db, words)
+            return sum(1 for _ in _matches(db, words, annotator))
 
     def skipped(
         self, annotator: str | None, *, limit: int = 50, offset: int = 0
@@ -210,6 +189,11 @@ class Desk:
         """The counts are live. The accuracy is the latest round's, which may not be `current`."""
         with self._store.read() as db:
             return status(db, stopping)
+
+    def status_for(self, annotator: str | None) -> dict[str, Any]:
+        """A review's figures then leave out what this screener is still to decide too."""
+        with self._store.read() as db:
+            return status(db, viewer=known_as(db, annotator).name)
 
     def overview(self) -> dict[str, Any]:
         """The few figures that are cheap enough to fetch with every text."""
@@ -289,6 +273,36 @@ class Desk:
                     f"of up to {MAX_NAME_CHARS:,} characters each."
                 )
             settings.put(db, _KEYWORDS[against], words)
+
+
+def _with_label(
+    db: Db,
+    classes: Classes,
+    event: Event,
+    label: Label | Iterable[Label] | NoLabel,
+    *,
+    settle: bool,
+) -> Event:
+    """Unless it settles, a label speaks only of the classes that its text was asked about."""
+    holder, earlier = Holder(event.annotator, event.seat), set(classes.names)
+    class_id = NO_CLASS if isinstance(label, NoLabel) else classes.code_for(label)
+    leases.ask_too(db, holder, classes.names.keys() - earlier)
+    if settle:
+        return event._replace(kind="settle", class_id=class_id, source="decision")
+    asks, second_look = leases.question(db, event.text_id, holder)
+    if second_look:  # What was only left as it stood is no vote.
+        class_id = classes.codes.limited(class_id, asks, texts.label_of(db, event.text_id))
+        return event._replace(kind="label", class_id=class_id, source="person")
+    now = answers.standing_of(db, classes, event.text_id)
+    source = answers.source_for(now, Person(event.annotator, event.seat))
+    class_id = classes.codes.limited(class_id, asks, None)
+    return event._replace(kind="label", class_id=class_id, source=source)
+
+
+def _matches(db: Db, words: str, annotator: str | None) -> Iterator[review.Match]:
+    if is_screening(db):
+        return searching.matches(db, words, known_as(db, annotator).name)
+    return review.matches(db, words)
 
 
 def _distinct(keywords: Iterable[str]) -> list[str]:

@@ -15,7 +15,7 @@ from alkit._contracts import inputs
 from alkit._contracts.capabilities import Dataset, Label
 from alkit._contracts.errors import InputError, PluginError
 from alkit._contracts.fields import visible
-from alkit._contracts.task import ONE_OF, Answer, Task
+from alkit._contracts.task import ONE_OF, Answer, Task, task_named
 from alkit._learning.seeds import stream
 from alkit.bench._suite import Suite
 
@@ -31,8 +31,8 @@ class Split:
     pool: dict[int, tuple[str, Answer]]
     test: list[Row]
     classes: list[Label]
+    task: Task
     fields: dict[int, Row] = field(default_factory=dict)
-    task: Task = ONE_OF
 
     @cached_property
     def digest(self) -> str:
@@ -55,7 +55,9 @@ class Split:
         return self.task.answer(self.classes[index] for index in np.atleast_1d(stored))
 
 
-def split(data: Dataset, suite: Suite, seed: int, task: Task = ONE_OF) -> Split:
+def split(data: Dataset, suite: Suite, seed: int, task: Task | None = None) -> Split:
+    """The task is by default the suite's. A data set that has its own must come with that."""
+    task = task or task_named(suite.task or ONE_OF.name)
     if not isinstance(data, Dataset):
         raise PluginError("a data set's load method must return an alkit.Dataset. Fix it.")
     # Copies are dropped before splitting, so that no text is both trained and tested on.
@@ -87,7 +89,7 @@ def split(data: Dataset, suite: Suite, seed: int, task: Task = ONE_OF) -> Split:
         if others := {k: v for k, v in visible(train[row]).items() if k not in data.hidden}:
             fields[row] = others
     test = [{**row, "label": task.shown(row["label"])} for row in test]
-    return Split(labeled, test, classes, fields, task)
+    return Split(labeled, test, classes, task, fields)
 
 
 def initial_rows(split: Split, size: int, seed: int, *, stratified: bool = False) -> list[int]:

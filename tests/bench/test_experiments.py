@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import alkit
+from alkit._contracts.task import ONE_OF
 from alkit._frontends.cli.bench import main
 from alkit.bench._oracle import answers
 from alkit.bench._split import Split, initial_rows
@@ -30,7 +31,7 @@ def forbid_picking(monkeypatch):
 
 def split_of(labels):
     pool = {row: (f"text {row}", label) for row, label in enumerate(labels)}
-    return Split(pool, [], sorted(set(labels)))
+    return Split(pool, [], sorted(set(labels)), ONE_OF)
 
 
 def test_a_file_of_batch_sizes_oracles_and_a_grid_gives_a_papers_table(suite, tmp_path):
@@ -69,7 +70,7 @@ def test_noise_has_its_rate_and_depends_on_the_text_and_the_seed_alone():
     given = np.array(answers("noisy(rate=0.3)", rows, part, 0))
     shifts = Counter((given - np.arange(1500)) % 3)
     assert [shifts[1] / 1500, shifts[2] / 1500] == pytest.approx([0.15, 0.15], abs=0.03)
-    moved = Split({row + 7: each for row, each in part.pool.items()}, [], part.classes)
+    moved = Split({row + 7: each for row, each in part.pool.items()}, [], part.classes, ONE_OF)
     assert answers("noisy(rate=0.3)", list(range(106, 6, -1)), moved, 0) == list(given[99::-1])
     assert answers("noisy(rate=0.3)", rows[:100], part, 1) != list(given[:100])
 

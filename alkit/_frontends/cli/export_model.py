@@ -20,8 +20,8 @@ def note_sources(workspace: "Workspace", classifier: "Classifier") -> None:
         )
     elif not workspace.desk.can_train():
         note(
-            "Fewer than two classes have training labels, so this model rests on the class names. "
-            "It has no audit figure yet."
+            f"{classifier.task_.while_untrainable.capitalize()} outside the audit, so this model "
+            "rests on the class names. It has no audit figure yet."
         )
 
 

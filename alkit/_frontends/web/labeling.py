@@ -156,8 +156,7 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
 
     @app.get("/api/status")
     def status() -> _Reply:
-        viewer = request.args.get("annotator")
-        return desk.status() | (screening.progress_for(viewer) if screening else {})
+        return desk.status_for(request.args.get("annotator"))
 
     if screening:
         add_routes(app, screening, turn)

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import InputError
-from alkit._contracts.task import SCREENING
 from alkit._io import label_cells
 from alkit._io.labels import NO_CLASS_FITS
 from alkit._io.records import Record
@@ -236,7 +235,7 @@ class FileLabels:
         """A cell of an export."""
         then = standing(events.standing(self._db, text_id, written_at), self._classes.codes)
         taken = [e for e in events.since(self._db, text_id, written_at) if e.kind == "import"]
-        was_blank = then.disputed and self._classes.task is SCREENING
+        was_blank = then.disputed and self._classes.task.needs_consensus
         same = self._says(then.class_id, cell) and not was_blank
         if same or self._any_says(taken, cell):
             return None

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from alkit._contracts.inputs import as_texts
-from alkit._contracts.task import SCREENING
 from alkit._project.labels.answers import standing_of
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.folding import folded
@@ -20,6 +19,7 @@ from alkit._project.store.classes import NO_CLASS
 from alkit._project.store.file import Db
 
 Row = dict[str, Any]
+Match = tuple[int, str, int | None]  # The item's id, the words and the label.
 
 
 def history(db: Db, person: Person, limit: int) -> list[Row]:
@@ -37,18 +37,21 @@ def history(db: Db, person: Person, limit: int) -> list[Row]:
     ]
 
 
-def search(db: Db, words: str, limit: int, offset: int) -> list[Row]:
+def matches(db: Db, words: str) -> Iterator[Match]:
+    if wanted := folded(as_texts([words])[0]).split():
+        for row in items.that_may_hold(db, wanted):
+            if all(map(folded(row[1]).__contains__, wanted)):
+                yield row
+
+
+def page_of(db: Db, found: Iterator[Match], limit: int, offset: int) -> list[Row]:
     classes = Classes(db)
-    return [_row(classes, *row) for row in islice(islice(_holding(db, words), offset, None), limit)]
-
-
-def count_matches(db: Db, words: str) -> int:
-    return sum(1 for _ in _holding(db, words))
+    return [_row(classes, *match) for match in islice(islice(found, offset, None), limit)]
 
 
 def skipped(db: Db, name: str, limit: int, offset: int) -> tuple[list[Row], int]:
     classes = Classes(db)
-    read_once = classes.task is SCREENING  # A review cannot stop without its second readings.
+    read_once = classes.task.needs_consensus  # Its second answer is owed.
     found = answers.skipped_by(db, name, limit, offset, read_once=read_once)
     rows = [_row(classes, *row, None) for row in found]
     return rows, answers.count_skipped_by(db, name, read_once=read_once)
@@ -67,8 +70,8 @@ def conflicts(db: Db, limit: int) -> list[Row]:
         given = [{"annotator": name} | _answer(classes, class_id) for name, class_id in views]
         marks = marks_of(classes, [class_id for _, class_id in views])
         differ = compress(classes.names.values(), (marks == 1).any(0) & (marks == 0).any(0))
-        # In a review the latest answer is no decision, and would sway whoever settles it.
-        standing = None if classes.task is SCREENING else row.class_id
+        # Where the latest answer is no decision, it would only sway whoever settles the conflict.
+        standing = None if classes.task.needs_consensus else row.class_id
         shown = _row(classes, row.item_id, row.text, standing)
         return shown | {"answers": given, "classes": list(differ)}
 
@@ -126,13 +129,6 @@ def _agreement(classes: Classes, pairs: Counter[tuple[int, int]]) -> Row:
         "kappa": kappa(slice(None)),
         "classes": sorted(by_class, key=itemgetter("differ"), reverse=True),
     }
-
-
-def _holding(db: Db, words: str) -> Iterator[tuple[int, str, int | None]]:
-    if wanted := folded(as_texts([words])[0]).split():
-        for row in items.that_may_hold(db, wanted):
-            if all(map(folded(row[1]).__contains__, wanted)):
-                yield row
 
 
 def _row(classes: Classes, item_id: int, text: str, class_id: int | None) -> Row:

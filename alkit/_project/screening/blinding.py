@@ -1,12 +1,8 @@
 """Two screeners decide apart. Neither sees the other's decision or note before giving their own."""
 
-from alkit._project.store import answers, settings, texts
+from alkit._project.serving.queue import is_for_two
+from alkit._project.store import answers, texts
 from alkit._project.store.file import Db
-
-
-def is_for_two(db: Db, text_id: int) -> bool:
-    """By the same draw as when the record is handed out."""
-    return bool(texts.get(db, text_id).chance < settings.get(db, "overlap"))
 
 
 def is_hidden_from(db: Db, text_id: int, annotator: str) -> bool:

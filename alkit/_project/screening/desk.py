@@ -13,11 +13,12 @@ from alkit._project.labels.answers import text_id_of
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import enrolled, known_as
 from alkit._project.screening import duplicates
-from alkit._project.screening.blinding import is_for_two, is_hidden_from
+from alkit._project.screening.blinding import is_hidden_from
 from alkit._project.screening.intake import paper_of
 from alkit._project.screening.progress import progress
 from alkit._project.screening.report import report
 from alkit._project.screening.task import SHOWN_IN_BATCH
+from alkit._project.serving.queue import is_for_two
 from alkit._project.store import answers, citations, notes, settings
 from alkit._project.store.file import Store
 

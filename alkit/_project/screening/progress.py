@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 from alkit._contracts.stopping import Snapshot
 from alkit._contracts.task import SCREENING
@@ -20,24 +21,38 @@ from alkit._project.store.readings import Reading
 Figures = dict[str, Any]
 
 NO_AUDIT = "Screening draws no audit, and gives no accuracy. The stopping rule speaks of recall."
-NOT_YET = "Do not stop yet"
-_STOP, _GO_ON = "You can stop.", "Keep screening."
 _NO_WORSE_THAN_RANDOM = (SCREENING.strategy, "random")
+
+
+class Stage(StrEnum):
+    """What a review needs next. The advice begins with its words."""
+
+    EMPTY = "Add the records of your searches with alkit add."
+    SCREEN = "Keep screening."
+    SETTLE_TO_STOP = "Do not stop yet."
+    SETTLE_THE_REST = "Every record has been read once, but some are not settled."
+    STOP = "You can stop."
+
+
+class _Advice(NamedTuple):
+    """The sentences that come `before` the holds, and `after` them."""
+
+    stage: Stage
+    before: Sequence[str] = ()
+    after: Sequence[str] = ()
 
 
 def _tests_recall(spec: str) -> bool:
     return Spec.parse(spec).name in SCREENING.stopping
 
 
-def progress(
-    db: Db, rules: Sequence[str], read: list[Reading] | None = None, *, viewer: str | None = None
-) -> Figures:
-    """The `screening` figures, each rule's verdict under `stopping`, and the `advice`.
+def progress(db: Db, rules: Sequence[str], *, viewer: str | None = None) -> Figures:
+    """The `screening` figures, each rule's verdict under `stopping`, the `stage` and the `advice`.
 
     For a `viewer`, all leave out the decisions that they are still to give their own for.
     """
     hidden = {} if viewer is None else blinding.hidden_from(db, viewer)
-    read = [r for r in (order.as_read(db) if read is None else read) if r.text_id not in hidden]
+    read = [reading for reading in order.as_read(db) if reading.text_id not in hidden]
     counts, held = _counts(db, read, len(hidden)), holds(db, hidden)
     now = order.with_order(db, (), read)[-1]
     unread = sum(hold.size for hold in held if hold.undecided)
@@ -50,20 +65,20 @@ def progress(
     # A forecast only. Nothing but the rules' verdicts on the real decisions leads to a stop.
     hoped = advice.verdicts(rules, [_if_irrelevant(now, unread, len(hidden))], []) if held else None
     verdicts = _verdicts(rules, now, held, for_viewer=viewer is not None)
-    last: list[str] = []
     if to_come:
-        first = [_GO_ON]
+        advised = _Advice(Stage.SCREEN)
     elif hoped is None:
-        first = _advice(db, counts, verdicts)
+        advised = _advice(db, counts, verdicts)
     else:
-        first, last = _advice_while_held(db, counts, hoped, held)
+        advised = _advice_while_held(db, counts, hoped, held)
 
     def said(worded: Callable[[Hold], str]) -> str:
-        return " ".join([*first, *map(worded, held), *last])
+        return " ".join([advised.stage, *advised.before, *map(worded, held), *advised.after])
 
     return {
         "screening": counts,
         "stopping": verdicts,
+        "stage": advised.stage,
         "advice": said(Hold.in_full),
         "advice_in_brief": said(Hold.in_brief),
     }
@@ -127,39 +142,35 @@ def _if_irrelevant(now: Snapshot, unread: int, hidden: int) -> Snapshot:
     )
 
 
-def _advice(db: Db, counts: Figures, verdicts: list[Figures]) -> list[str]:
+def _advice(db: Db, counts: Figures, verdicts: list[Figures]) -> _Advice:
     if not counts["records"]:
-        return ["Add the records of your searches with alkit add."]
+        return _Advice(Stage.EMPTY)
     if not counts["unread"]:
         none = "" if counts["relevant"] else " None was relevant: check the searches."
-        return [_STOP, f"Every record has been read.{none}", *_read_once(db)]
+        return _Advice(Stage.STOP, [f"Every record has been read.{none}", *_read_once(db)])
     if not counts["relevant"]:
-        return [_GO_ON, _none_found(db)]
+        return _Advice(Stage.SCREEN, [_none_found(db)])
     if met := [verdict["reason"] for verdict in verdicts if verdict["stop"]]:
-        return [_STOP, *met, *_caveats(db, verdicts), *_read_once(db)]
-    return [_GO_ON, *(verdict["reason"] for verdict in verdicts)]
+        return _Advice(Stage.STOP, [*met, *_caveats(db, verdicts), *_read_once(db)])
+    return _Advice(Stage.SCREEN, [verdict["reason"] for verdict in verdicts])
 
 
-def _advice_while_held(
-    db: Db, counts: Figures, hoped: list[Figures], held: list[Hold]
-) -> tuple[list[str], list[str]]:
-    """What comes before the holds, and what after."""
+def _advice_while_held(db: Db, counts: Figures, hoped: list[Figures], held: list[Hold]) -> _Advice:
     undecided = [hold.undecided for hold in held]
     if not counts["unread"]:
-        return ["Every record has been read once, but some are not settled."], []
+        return _Advice(Stage.SETTLE_THE_REST)
     others = counts["unread"] + counts["conflicts"] + counts.get("hidden", 0)
     if not counts["relevant"] and others > sum(hold.size for hold in held if hold.undecided):
         in_doubt = counts["conflicts"] or counts.get("hidden")
-        return [
-            _GO_ON,
-            "No record is agreed to be relevant yet." if in_doubt else _none_found(db),
-        ], []
+        why = "No record is agreed to be relevant yet." if in_doubt else _none_found(db)
+        return _Advice(Stage.SCREEN, [why])
     if not any(verdict["stop"] for verdict in hoped):
         supposing = ["Supposing that the undecided ones are irrelevant:"] * any(undecided)
-        return [_GO_ON], [*supposing, *(verdict["reason"] for verdict in hoped)]
+        return _Advice(Stage.SCREEN, after=[*supposing, *(each["reason"] for each in hoped)])
+    to_do = "Settle these now: if that brings no new find, the rule is met."
     if all(undecided):
-        return [f"{NOT_YET}. Decide these now: if they are irrelevant, you can stop."], []
-    return [f"{NOT_YET}. Settle these now: if that brings no new find, the rule is met."], []
+        to_do = "Decide these now: if they are irrelevant, you can stop."
+    return _Advice(Stage.SETTLE_TO_STOP, [to_do])
 
 
 def _none_found(db: Db) -> str:

@@ -3,11 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 from alkit._contracts.inputs import as_texts
-from alkit._project.labels.classes import Classes
 from alkit._project.labels.folding import folded
+from alkit._project.labels.review import Match
 from alkit._project.screening.blinding import hidden_from, is_hidden_from
 from alkit._project.store import citations, items, notes
 from alkit._project.store.file import Db
@@ -16,20 +15,19 @@ _ID = re.compile(r"(?:#|id |record )?([0-9]{1,18})")
 _BEFORE_DOI = re.compile(r"(?:https?://)?(?:\w+\.)?doi\.org/|\bdoi:")
 
 
-def found(db: Db, words: str, viewer: str) -> Iterator[dict[str, Any]]:
+def matches(db: Db, words: str, viewer: str) -> Iterator[Match]:
     """The record with that id comes first. A conflict has no label, nor has a blind decision."""
     if not (wanted := _BEFORE_DOI.sub("", folded(as_texts([words])[0])).split()):
         return
     as_id = _ID.fullmatch(" ".join(wanted))
     named = items.text_id(db, int(as_id[1])) if as_id else None
-    classes, hidden, noted = Classes(db), hidden_from(db, viewer), defaultdict[int, str](str)
+    hidden, noted = hidden_from(db, viewer), defaultdict[int, str](str)
     for text_id, annotator, note in notes.stream(db):
         if annotator == viewer or not is_hidden_from(db, text_id, viewer):
             noted[text_id] += f"\n{note}"
 
-    def row(paper: citations.Searched) -> dict[str, Any]:
-        label = None if paper.text_id in hidden else classes.shown(paper.class_id)
-        return {"id": paper.item_id, "text": paper.text, "label": label}
+    def row(paper: citations.Searched) -> Match:
+        return paper.item_id, paper.text, None if paper.text_id in hidden else paper.class_id
 
     if named:
         yield from map(row, citations.searched(db, named))

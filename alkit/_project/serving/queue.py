@@ -2,7 +2,6 @@
 
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import is_whole
-from alkit._contracts.task import SCREENING
 from alkit._project.labels import order
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import UNNAMED
@@ -26,7 +25,7 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
     # A batch of audit texts may go past the reserve, but costs training no more than its size.
     spare = n if audit_only else None
     for _ in range(n - leases.renew(db, holder)):
-        may_repeat, owed = not audit_only and name != UNNAMED, classes.task is SCREENING
+        may_repeat, owed = not audit_only and name != UNNAMED, classes.task.needs_consensus
         again = texts.for_second_opinion(db, name, owed=owed) if may_repeat else None
         text_id, spare = (again, spare) if again else _first_showing(db, name, spare)
         if text_id is None:
@@ -70,6 +69,10 @@ def _hold_second_looks(db: Db, holder: Holder, n: int, *, skipped: bool = False)
     return held + len(more)
 
 
+def is_for_two(db: Db, text_id: int) -> bool:
+    return bool(texts.get(db, text_id).chance < settings.get(db, "overlap"))
+
+
 def awaits_picks(db: Db) -> bool:
     stale = settings.get(db, "queue_revision") != settings.revision(db)
     return stale and not queue.count_waiting(db) and texts.count_labeled(db) < texts.count(db)
@@ -101,9 +104,7 @@ def _first_showing(db: Db, annotator: str, spare: int | None) -> tuple[int | Non
         text_id = (audits_turn and audit.turn(db, annotator)) or _other_text(db, annotator)
     if text_id is not None:
         settings.put(db, "first_showings", shown + 1)
-        texts.mark_shown(
-            db, text_id, overlap=texts.get(db, text_id).chance < settings.get(db, "overlap")
-        )
+        texts.mark_shown(db, text_id, is_for_two(db, text_id))
     return text_id, spare
 
 

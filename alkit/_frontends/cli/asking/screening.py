@@ -11,7 +11,7 @@ from alkit._frontends.cli.console import printable, say
 from alkit._frontends.cli.screening import progress_lines
 from alkit._io.formats.bibliographic.decisions import IRRELEVANT, RELEVANT
 from alkit._project import Desk, Item
-from alkit._project.screening.progress import NOT_YET
+from alkit._project.screening.progress import Stage
 
 _KEYS = (
     "Type r for relevant, or i for irrelevant. /note TEXT saves your note on the record.\n"
@@ -49,7 +49,7 @@ class Screening(OneLabel):
         skipped, _ = self.desk.skipped(self.annotator, limit=len(self._offered_again) + 1)
         self._offered_again &= {row["id"] for row in skipped}  # So that an undo brings one back.
         again = next((row for row in skipped if row["id"] not in self._offered_again), None)
-        is_urgent = again and self._progress["advice"].startswith(NOT_YET)
+        is_urgent = again and self._progress["stage"] is Stage.SETTLE_TO_STOP
         items = [] if is_urgent else super().take(second_look=second_look)
         if items or not again:
             return items
@@ -98,7 +98,7 @@ class Screening(OneLabel):
     def _standing(self, *, repeat: bool) -> str:
         progress = self._progress
         counts, advice = " ".join(progress_lines(progress["screening"])), progress["advice"]
-        is_news = advice != self._advice or advice.startswith("You can stop")
+        is_news = advice != self._advice or progress["stage"] is Stage.STOP
         self._advice = advice
         return f"{counts}\n{advice}" if repeat or is_news else counts
 
