@@ -72,6 +72,11 @@ class Desk:
             take = queue.take_second_looks if second_look else queue.take
             return take(db, holder, queue.checked_count(n))
 
+    def why_none_left(self, annotator: str | None) -> str:
+        """A sentence or a few, for when `take` has given no text."""
+        with self._store.read() as db:
+            return queue.why_none_left(db, known_as(db, annotator).name)
+
     def begin_second_looks(self, annotator: str | None, *, seat: str = "") -> None:
         """Let those that the annotator skipped come again, if no others are left."""
         with self._store.write() as db:

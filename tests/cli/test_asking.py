@@ -1,11 +1,13 @@
 """`alkit label` for the tasks other than one class a text. Every answer here is scripted."""
 
+import re
+
 import pytest
 
 import alkit
 from alkit._frontends.cli.asking.label_sets import LabelSets
 from alkit._learning.explanation import Span
-from alkit._project import Workspace
+from alkit._project import NoLabel, Workspace
 from alkit._project.labels.classes import Classes
 from alkit._project.store import queue
 from tests.cli.test_project_commands import labels, run
@@ -108,3 +110,22 @@ def test_a_screener_sees_the_record_and_the_verdict_but_not_the_others_decision(
     with Workspace("p.alkit") as workspace:
         assert workspace.desk.screening.details(1, "a")["note"] == "r is a \x1b[2Jnote"
         assert workspace.desk.labels() == {1: "relevant"}
+
+
+def test_with_no_text_left_it_says_where_the_unlabelled_ones_are():
+    tagged_project(["food", "parcel"])
+    with Workspace("p.alkit") as workspace:
+        desk = workspace.desk
+        desk.answer(1, ["food"], "Ann")
+        [skipped, _] = desk.take("Cy", 2)
+        desk.answer(skipped.id, NoLabel.SKIP, "Ann")
+        workspace.query(2, "Bo", batch=True)
+        said = run("label p.alkit --annotator Ann").stdout
+        assert re.findall(r"(\w+): (\d)\. ", said) == [
+            ("batch", "2"),
+            ("terminal", "1"),
+            ("you", "1"),
+        ]
+        for item_id in range(2, 6):
+            desk.answer(item_id, [], "Bo")
+        assert desk.why_none_left("Ann").startswith("Every text has an answer.")

@@ -55,6 +55,7 @@ def test_highlights_count_code_points_and_markup_stays_text(new_app, visit):
     page.keyboard.press(".")
     expect(page.locator("#text mark")).to_have_count(0)
     press(page, "Enter", then="Finished")
+    expect(page.locator("#text")).to_contain_text("Every text has an answer.")
     page.keyboard.press("[")
     expect(page.locator("#progress-view td").first).to_have_text(name)
     assert page.locator("main img, main b, main script").count() == 0

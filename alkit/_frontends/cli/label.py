@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from alkit._frontends.cli.asking.one_label import OneLabel, Reply
     from alkit._project import Item
 
+_NO_SECOND_LOOK = "No text is left for your second look."
+
 
 class _Done(Enum):
     ANSWERED = auto()
@@ -50,7 +52,7 @@ def label(project: Path, annotator: str | None, second_look: bool) -> None:
                     break
                 kind = None if done is _Done.UNDONE else second_look
             else:
-                say(f"\nNo text is left for {'your second look' if second_look else 'you'}.")
+                say(f"\n{_NO_SECOND_LOOK if second_look else asker.none_left()}")
         desk.release(annotator)
         say(f"\n{asker.closing()}")
 

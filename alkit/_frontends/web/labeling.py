@@ -69,6 +69,7 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
         return overview | {
             "name": name,
             "item": _shown(items[0]) | details(items[0].id) if items else None,
+            "why_none_left": None if items or again else desk.why_none_left(annotator()),
             "history": [_brief(row) for row in history],
             "training": background.training,
             "training_error": background.error,

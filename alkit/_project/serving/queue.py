@@ -1,5 +1,7 @@
 """Handing out texts. Nothing here trains, and no step's time grows with the pool."""
 
+from functools import partial
+
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import is_whole
 from alkit._project.labels import order
@@ -7,7 +9,7 @@ from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import UNNAMED
 from alkit._project.serving import audit
 from alkit._project.serving.item import Item, picked
-from alkit._project.store import leases, queue, second_looks, settings, texts
+from alkit._project.store import answers, leases, queue, second_looks, settings, texts
 from alkit._project.store.file import Db
 from alkit._project.store.leases import Holder
 
@@ -67,6 +69,22 @@ def _hold_second_looks(db: Db, holder: Holder, n: int, *, skipped: bool = False)
         leases.add(db, text_id, holder, turn := turn + 1, with_help=False, second_look=True)
     settings.put(db, "turn", turn)
     return held + len(more)
+
+
+def why_none_left(db: Db, annotator: str) -> str:
+    """For someone whom `take` gave nothing: where the texts with no label are."""
+    if not (size := texts.count(db)):
+        return "The project has no texts. Add some with alkit add."
+    if texts.count_answered(db) == size:
+        return "Every text has an answer. Add more with alkit add."
+    count_out = partial(leases.count_unanswered, db, not_skipped_by=annotator)
+    skipped = answers.count_skipped_by(db, annotator, read_once=False)
+    reasons = {
+        "Out in a batch: {:,}. Bring it back with alkit add.": count_out(batch=True),
+        "Open in another page or terminal: {:,}. Try again later.": count_out(batch=False),
+        "Skipped by you: {:,}. The page's Search view lists them.": skipped,
+    }
+    return " ".join(reason.format(count) for reason, count in reasons.items() if count)
 
 
 def is_for_two(db: Db, text_id: int) -> bool:

@@ -131,6 +131,14 @@ def held(db: Db, holder: Holder, limit: int) -> Iterator[tuple[int, str, Pick]]:
         yield item_id, text, pick if role == "picked" else Pick(text_id)
 
 
+def count_unanswered(db: Db, *, batch: bool, not_skipped_by: str) -> int:
+    """How many texts with no label are out, in batches or else with people."""
+    sql = """SELECT count(DISTINCT t.id) FROM leases l CROSS JOIN texts t ON t.id = l.text_id
+        WHERE batch = ? AND NOT lapsed AND class_id IS NULL AND role != 'retired'
+        AND NOT EXISTS (SELECT 1 FROM answers a WHERE a.text_id = t.id AND a.annotator = ?)"""
+    return int(one(db, sql, batch, not_skipped_by))
+
+
 def batch_holder(db: Db, text_id: int | None) -> str | None:
     name: str | None = one(db, "SELECT annotator FROM leases WHERE text_id = ? AND batch", text_id)
     return name

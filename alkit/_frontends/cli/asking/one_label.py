@@ -57,6 +57,9 @@ class OneLabel:
     def reply_of_none(self, item: Item) -> Reply:
         return NoLabel.NO_CLASS_FITS
 
+    def none_left(self) -> str:
+        return f"No text is left for you. {self.desk.why_none_left(self.annotator)}"
+
     def closing(self) -> str:
         return "Labelled: {labeled:,} of {texts:,} texts. All is saved.".format(
             **self.desk.overview()

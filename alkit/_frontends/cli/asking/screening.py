@@ -91,6 +91,10 @@ class Screening(OneLabel):
     def reply_of_none(self, item: Item) -> Reply:
         raise InputError("Nothing was saved. Type i for irrelevant, or /note and your note.")
 
+    def none_left(self) -> str:
+        """The advice that follows gives the reason."""
+        return "No text is left for you."
+
     def closing(self) -> str:
         self._progress = self._screening.progress_for(self.annotator)
         return f"{self._standing(repeat=True)}\nAll is saved."

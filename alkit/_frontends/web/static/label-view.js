@@ -31,7 +31,7 @@ export function draw() {
   if (!desk.turn) return;
   const { text, id = null } = item() ?? {};
   if (text) task.showText(item(), highlighting());
-  else showText($("text"), NONE_LEFT);
+  else showText($("text"), `${NONE_LEFT} ${desk.turn.why_none_left ?? ""}`);
   $("context").textContent = opened?.context ?? (text ? `${task.noun} ${id}` : "Finished");
   task.showChoices(item() ?? {}, Boolean(opened));
   $("back").hidden = !opened;
