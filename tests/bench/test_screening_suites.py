@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import alkit
+from alkit.bench._split import split
+from alkit.bench._suite import load_suite
 
 SIZE, RELEVANT = 120, 20
 
@@ -55,3 +57,9 @@ def test_the_figures_are_those_of_the_order_that_was_read(suite, tmp_path):
 def test_a_metric_of_the_classifier_is_refused(suite, tmp_path):
     with pytest.raises(alkit.AlkitError, match=r'"f1" needs test texts.*"loss"'):
         alkit.bench.run(suite | {"metrics": ["f1"]}, out=tmp_path / "out")
+
+
+def test_a_split_follows_the_suites_task(suite):
+    data = alkit.make("dataset", "file", path=suite["datasets"][0], task="screening").load()
+    part = split(data, load_suite(suite), 0)
+    assert (part.task.name, len(part.pool), part.test) == ("screening", SIZE, [])

@@ -38,6 +38,8 @@ def folder(tmp_path, monkeypatch):
             odds = 0.1 + np.array([[t.split()[0] in w for w in self.wordings] for t in texts])
             return odds / odds.sum(axis=1, keepdims=True)
 
+        marginals = probabilities
+
 
 def test_descriptions_survive_renames_merges_and_the_same_list_again():
     with alkit.Project("p.alkit", classes=CLASSES, model="tfidf") as project:
@@ -129,3 +131,11 @@ def test_the_terminal_says_that_suggestions_are_not_ready_until_they_are(monkeyp
     assert "still preparing" in run("label p.alkit", stdin="/q\n")
     run("next p.alkit -n 1 --out batch.csv --annotator ann")
     assert "still preparing" not in run("label p.alkit", stdin="/q\n")
+
+
+def test_two_classes_on_one_text_are_not_called_fewer_than_two():
+    choices = {"classes": CLASSES, "model": "by_name", "strategy": "random", "audit": 0}
+    with alkit.Project("p.alkit", task="multi_label", **choices) as project:
+        project.add(TEXTS)
+        project.label(1, ["food", "parcel"])
+    assert "No two labels differ" in run("predict p.alkit --out predicted.csv")

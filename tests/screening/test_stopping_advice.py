@@ -30,6 +30,14 @@ def snapshot(forget_test_plugins):
     return of
 
 
+def test_a_screeners_status_runs_each_rule_once(new_review, snapshot):
+    project = new_review(review(9, 3), stopping="spy")
+    project.label(1, "relevant")
+    before = len(Spy.seen)
+    assert project.desk.status_for("Ann")["advice"].startswith("You can stop. Enough.")
+    assert len(Spy.seen) == before + 1
+
+
 def relevant_ids(project):
     return [row["id"] for row in project.desk.search("sleep", limit=1000)]
 

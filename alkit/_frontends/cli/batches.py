@@ -98,4 +98,4 @@ def _none_left(desk: "Desk", annotator: str | None) -> InputError:
     if screening := desk.screening:
         advice = screening.progress_for(annotator)["advice"]
         return InputError(f"no record is left to hand out to you. {advice}")
-    return _NoTextError(f"no text is left to hand out. {desk.why_none_left(annotator)}")
+    return _NoTextError(f"no text is left to hand out. {desk.why_none_left(annotator)}".strip())

@@ -102,11 +102,8 @@ class MachineIntake:
                 yield text_id, code_of(classes, label.class_ids)
             else:
                 asked = filter(None, map(classes.find, label.asked))
-                code = code_of(classes, label.class_ids, asked)
-                yield (
-                    text_id,
-                    classes.codes.stored(classes.codes.filled(code, earlier.get(text_id))),
-                )
+                code, before = code_of(classes, label.class_ids, asked), earlier.get(text_id)
+                yield text_id, classes.codes.stored(classes.codes.filled(code, before))
 
     def _is_as_exported(self, record: Record) -> bool:
         """An export's own label is a person's, and would flatter the labeler in the audit."""
