@@ -3,12 +3,13 @@
 A view is a matrix with a row per text, dense or sparse; its kernel holds the rows' dot products.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import linalg, sparse, special
 
-from alkit_plugins._numeric.arrays import Array
+from alkit_plugins._numeric.arrays import Array, squared_lengths
 
 MOST_FOR_KERNEL = 3000  # Above this many rows, no kernel is built.
 _PENALTIES = (0.1, 0.5)
@@ -59,15 +60,18 @@ def balanced(y: Array, trust: Array | None = None) -> Array:
 
 def solve(gram: Array, wanted: Array, penalties: Array) -> Array:
     """Each row's coefficients, given each row's penalty."""
-    return np.asarray(linalg.cho_solve(_factor(gram, penalties), wanted, check_finite=False))
+    return np.asarray(
+        linalg.cho_solve((_factor(gram, penalties), True), wanted, check_finite=False)
+    )
 
 
 def left_out_scores(gram: Array, wanted: Array, penalties: Array) -> Array:
     """What each row would score if it were left out of training, in closed form."""
-    factor, _ = _factor(gram, penalties)
-    root, _ = linalg.get_lapack_funcs("trtri", [factor])(factor, lower=True)
-    root = np.tril(root)
-    return np.asarray(wanted - root.T @ (root @ wanted) / np.square(root).sum(axis=0)[:, None])
+    factor = _factor(gram, penalties)
+    root, _ = linalg.get_lapack_funcs("trtri", [factor])(factor, lower=True, overwrite_c=True)
+    times = partial(linalg.get_blas_funcs("trmm", [root, wanted]), 1, root, lower=True)
+    coefficients = times(times(wanted), trans_a=True)
+    return np.asarray(wanted - coefficients / squared_lengths(root.T)[:, None])
 
 
 def choose(
@@ -108,7 +112,8 @@ def log_losses(scores: Array, y: Array, sharpnesses: Array) -> Array:
     return np.asarray(np.log(totals) - np.outer(sharpnesses, gaps[np.arange(len(y)), y]))
 
 
-def _factor(gram: Array, penalties: Array) -> tuple[Array, bool]:
-    system = gram + np.diag(np.maximum(penalties, _LEAST_PENALTY).astype(gram.dtype))
-    factor: tuple[Array, bool] = linalg.cho_factor(system, lower=True, check_finite=False)
-    return factor
+def _factor(gram: Array, penalties: Array) -> Array:
+    """The lower Cholesky factor."""
+    system = gram.copy().T  # The same matrix, in the order that LAPACK need not copy again.
+    system[np.diag_indices_from(system)] += np.maximum(penalties, _LEAST_PENALTY)
+    return np.asarray(linalg.cholesky(system, lower=True, overwrite_a=True, check_finite=False))

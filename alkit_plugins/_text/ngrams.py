@@ -107,7 +107,9 @@ class Weighting:
         if trust is not None and (trust != 1).any():  # Spares a number for every n-gram.
             size, each = trust.sum(), np.repeat(trust, np.diff(counted.indptr))
         frequency = np.bincount(counted.indices, each, minlength=2 * _HALF)
-        return cls((1 + np.log((1 + size) / (1 + frequency))).astype(np.float32))
+        idf, seen = np.full(2 * _HALF, 1 + np.log(1 + size), np.float32), frequency > 0
+        idf[seen] = 1 + np.log((1 + size) / (1 + frequency[seen]))  # Most columns are empty.
+        return cls(idf)
 
     def apply(self, counted: sparse.csr_array) -> sparse.csr_array:
         values = (1 + np.log(counted.data)) * self.idf[counted.indices]

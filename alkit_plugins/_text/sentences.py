@@ -40,7 +40,7 @@ def split(text: str) -> tuple[tuple[int, int], ...]:
 
 def sentences(text: str) -> list[str]:
     """Each sentence on one line. A blank text gives one empty sentence, so that it has a vector."""
-    return [" ".join(text[start:end].split()) for start, end in split(text)] or [""]
+    return [single_spaced(text[start:end]) for start, end in split(text)] or [""]
 
 
 def first_sentences(texts: Sequence[str], limit: int) -> list[list[str]]:
@@ -105,3 +105,10 @@ def _pieces(flat: str, start: int, end: int) -> Iterator[tuple[int, int]]:
             stop = space
         yield start, start + len(flat[start:stop].rstrip())
         start = stop
+
+
+def single_spaced(text: str) -> str:
+    """Most texts are so already, and a copy of one would have to be hashed anew."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return " ".join(text.split())

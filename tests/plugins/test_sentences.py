@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences, split
+from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences, single_spaced, split
 
 PROSE = [
     "The parcel left the depot on Monday and should have reached Dr. Rao by the next morning.",
@@ -63,3 +63,8 @@ def test_spans_are_ordered_trimmed_and_miss_no_character(text):
     assert all(a[1] <= b[0] for a, b in pairwise(spans))
     assert all(piece and piece == piece.strip() for piece in pieces)
     assert "".join("".join(pieces).split()) == "".join(text.split())
+
+
+@given(st.text(" \t\n\x1c\x85\xa0\u2003\u200b\u3000aé", max_size=6))
+def test_every_kind_of_space_becomes_one_plain_space(text):
+    assert single_spaced(text) == " ".join(text.split())

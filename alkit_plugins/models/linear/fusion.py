@@ -14,7 +14,7 @@ from alkit import AlkitWarning, Encoder, TrainingData
 from alkit_plugins._numeric import calibration, closeness, prototypes, ridge, self_training
 from alkit_plugins._numeric.arrays import Array, unit_rows
 from alkit_plugins._text import ngrams
-from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences
+from alkit_plugins._text.sentences import MAX_CHARACTERS, sentences, single_spaced
 from alkit_plugins._torch import checkpoints
 from alkit_plugins._vectors import recent
 from alkit_plugins._vectors.choosing import (
@@ -107,7 +107,7 @@ class Fusion(Distillable, LinearModel, MultiLabel):
             used, y, trust, named = _with_names(top, y, trust, class_count)
             middle, top = middle[used], top[used]
         counted = counted[used]
-        columns = np.flatnonzero(np.bincount(counted.indices))
+        columns = np.flatnonzero(np.bincount(counted.indices) > 0)
         grams = self.weighting.apply(counted)[:, columns]
 
         # Labelled texts come first, in an order that favours no class.
@@ -226,8 +226,7 @@ class Fusion(Distillable, LinearModel, MultiLabel):
 
 def _documents(texts: Sequence[str]) -> list[list[str]]:
     return [
-        sentences(text) if len(text) > MAX_CHARACTERS else [" ".join(text.split())]
-        for text in texts
+        sentences(text) if len(text) > MAX_CHARACTERS else [single_spaced(text)] for text in texts
     ]
 
 
