@@ -30,10 +30,11 @@ def rounds_until(dataset, goal, workers):
 
 
 def measure(options):
-    goals = [whole_pool(name) for name in DATASETS]
-    rounds = [rounds_until(goal["dataset"], goal["f1"], options.workers) for goal in goals]
-    keep(CLAIM, pd.DataFrame(goals), "fine_tuned")
-    keep(CLAIM, pd.concat(rounds))
+    if "distilbert" in options.suites:
+        keep(CLAIM, pd.DataFrame(map(whole_pool, DATASETS)), "fine_tuned")
+    if "defaults" in options.suites:
+        goals = kept(CLAIM, "fine_tuned").itertuples()
+        keep(CLAIM, pd.concat(rounds_until(g.dataset, g.f1, options.workers) for g in goals))
 
 
 def tables():
@@ -50,4 +51,4 @@ def tables():
 
 
 if __name__ == "__main__":
-    CLAIM.main(suite_parser(__doc__), measure, tables)
+    CLAIM.main(suite_parser(__doc__, ["distilbert", "defaults"]), measure, tables)

@@ -15,7 +15,8 @@ DAL_EPOCHS, DAL_BATCH = 4, 256  # small-text's own epochs. alkit trains until 98
 PLAIN_EGL_TEXTS = 25
 
 
-def small_text_distilbert():
+def _small_text_round(texts, y, labels):
+    """The trained classifier, the unlabelled texts as it reads them, and the seconds."""
     from small_text import PredictionEntropy
     from small_text.integrations.pytorch.classifiers.base import AMPArguments
     from small_text.integrations.transformers.classifiers.classification import (
@@ -26,7 +27,7 @@ def small_text_distilbert():
     from small_text.training.early_stopping import NoopEarlyStopping
     from small_text.training.model_selection import NoopModelSelection
 
-    (texts, y), seconds, device = questions(), {}, hardware.device().type
+    seconds, device = {}, hardware.device().type
     tokenizer = checkpoints.load_tokenizer(work.CHECKPOINT)
     longest = max(map(len, tokenizer(texts)["input_ids"]))
     data = TransformersDataset.from_arrays(texts, y, tokenizer, np.unique(y), longest)
@@ -56,17 +57,32 @@ def small_text_distilbert():
         )
 
     trained(8)
-    labeled, rest = np.split(np.arange(len(texts)), [LABELS])
+    labeled, rest = np.split(np.arange(len(texts)), [labels])
     with timed(seconds, "round"):
-        classifier = trained(LABELS)
+        classifier = trained(labels)
         # Its strategies score the labelled texts too, so it is given the rest alone.
         pool, strategy = data[rest], PredictionEntropy()
         with timed(seconds, "scoring"):
             strategy.query(classifier, pool, np.arange(len(rest)), labeled[:0], y[:0], n=PICKS)
+    return classifier, pool, seconds
+
+
+def small_text_small_round():
+    texts, y = questions()
+    *_, seconds = _small_text_round(
+        texts[: work.SMALL_POOL], y[: work.SMALL_POOL], work.SMALL_LABELS
+    )
+    return {"seconds": {"small_round": seconds["round"]}}
+
+
+def small_text_distilbert():
+    classifier, pool, seconds = _small_text_round(*questions(), LABELS)
     # The passes share one batch.
-    classifier.predict_batch_size = arguments.predict_batch_size = LARGE_BATCH // work.PASSES
+    size = LARGE_BATCH // work.PASSES
+    classifier.predict_batch_size = classifier.transformer_model_args.predict_batch_size = size
+    last = np.arange(len(pool))[-work.DBAL_TEXTS :]
     with timed(seconds, "dbal"):
-        classifier.predict_proba(data[rest[-work.DBAL_TEXTS :]], dropout_sampling=work.PASSES)
+        classifier.predict_proba(pool[last], dropout_sampling=work.PASSES)
     return {"seconds": seconds}
 
 

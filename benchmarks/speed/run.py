@@ -29,6 +29,7 @@ RUNS = {
 }
 TITLES = {
     "round": "A whole DistilBERT round",
+    "small_round": "A small DistilBERT round",
     "scoring": "Scoring the pool",
     "dbal": "DBAL",
     "egl": "Exact EGL",
@@ -90,6 +91,11 @@ def measure(options):
         sides = {precision: apart(work.encoding, precision) for precision in ("fp32", "int8")}
     del sides["int8"]["shares"]  # Of fp32's limit, which says nothing here.
     CLAIM.record_part("encoding on AVX2", **sides)
+    with held_to_avx2():
+        ours, theirs = (
+            apart(run, "fp32") for run in (work.small_round, peers.small_text_small_round)
+        )
+    CLAIM.record_part("small round on AVX2", alkit=ours, peer=theirs)
 
 
 def compared(run):
@@ -121,6 +127,10 @@ def tables():
             if ours := figures.get(f"{run.__name__}: alkit in {precision}"):
                 tasks = [task for task in TITLES if task in ours["seconds"]]
                 rows += [row(task, precision, ours, others) for task in tasks]
+    if sides := figures.get("small round on AVX2"):
+        rows.append(
+            row("small_round", "fp32 on AVX2", sides["alkit"], {"small-text": sides["peer"]})
+        )
     if sides := figures.get("encoding on AVX2"):
         rows.append(row("encoding", "int8 on AVX2", sides["int8"], {"fp32 on AVX2": sides["fp32"]}))
     return {"table": table(HEADER, rows)}
@@ -128,8 +138,6 @@ def tables():
 
 if __name__ == "__main__":
     parser = parser_for(__doc__)
-    parser.add_argument(
-        "--only-avx2", action="store_true", help="time only encoding on AVX2, which needs no peer"
-    )
+    parser.add_argument("--only-avx2", action="store_true", help="time only the rows on AVX2")
     parser.add_argument("--only-dal", action="store_true", help="time only DAL")
     CLAIM.main(parser, measure, tables)

@@ -22,6 +22,7 @@ CHECKPOINT = "distilbert/distilbert-base-uncased"
 LABELS, PICKS, SUB_BATCHES, PASSES = 500, 100, 5, 10
 LEARNING_RATE, TRAINING_BATCH = 3e-5, 16
 MODEL = f"distilbert(epochs=1, learning_rate={LEARNING_RATE}, batch_size={TRAINING_BATCH})"
+SMALL_LABELS, SMALL_POOL = 100, 1000
 DBAL_TEXTS, EGL_TEXTS, ENCODED_TEXTS = 200, 300, 2000
 
 
@@ -94,16 +95,28 @@ def useful_operations(checkpoint, texts, *, first_token_only):
     return float(((depth - 1) * layer + last).sum())
 
 
-def distilbert():
-    (texts, y), seconds = questions(), {}
+def _round(texts, y, labels):
+    """The trained model, and the seconds."""
+    seconds = {}
     alkit.Classifier(model=MODEL).fit(texts[:8], y[:8])  # Imports and the first read of the files.
-    before = matrix_product_rate()
     with timed(seconds, "round"):
         learner = alkit.Learner(texts, model=MODEL, strategy="entropy", candidates=None)
-        learner.teach(range(LABELS), y[:LABELS])
+        learner.teach(range(labels), y[:labels])
         model = learner.classifier.model_
         with timed(seconds, "scoring"):
             learner.query(PICKS)
+    return model, seconds
+
+
+def small_round():
+    texts, y = questions()
+    _, seconds = _round(texts[:SMALL_POOL], y[:SMALL_POOL], SMALL_LABELS)
+    return {"seconds": {"small_round": seconds["round"]}}
+
+
+def distilbert():
+    (texts, y), before = questions(), matrix_product_rate()
+    model, seconds = _round(texts, y, LABELS)
     rate = (before + matrix_product_rate()) / 2
     with timed(seconds, "dbal"):
         model.dropout_samples(texts[-DBAL_TEXTS:], passes=PASSES, seed=0)
