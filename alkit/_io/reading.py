@@ -97,6 +97,7 @@ def scan(
         raise InputError(f'classes is a list of names. Write classes=["{classes[:40]}"].')
     several = None if task is None else task_named(task).several
     name = path if isinstance(path, str | os.PathLike) else f"the {type(path).__name__}"
+    notes: list[str] = []
     with explained(name):
         wanted = Wanted(
             choosing.listed(text),
@@ -107,11 +108,11 @@ def scan(
         hinted = wanted._replace(hints=(*usual.text, *usual.label, *usual.id)) if usual else wanted
         hinted = hinted if labels else hinted._replace(label=(NO_LABEL,))
         if task == "screening":
-            table = _open(path, hinted._replace(hints=(*hinted.hints, *citation.TEXT)))
+            table = _open(path, hinted._replace(hints=(*hinted.hints, *citation.TEXT)), notes)
             named = choosing.as_before(table, wanted, usual, labels) if usual else wanted
             table = tables.for_screening(table, named)
         else:
-            table = _open(path, hinted)
+            table = _open(path, hinted, notes)
         if usual is not None:
             wanted = choosing.as_before(table, wanted, usual, labels)
         unwanted = wanted.label == (NO_LABEL,) and columns.named(table.columns, NO_LABEL) is None
@@ -121,7 +122,7 @@ def scan(
         closed = bool(known) and not more_classes
         table = replace(table, classes=[*known, *table.classes], has_every_class=closed)
         table, chosen = choosing.choose(table, wanted, labels)
-        notes = choosing.notes(table, chosen, labels, known)
+        notes[:0] = choosing.notes(table, chosen, labels, known)
         doubt = None if wanted.text else choosing.doubt(table, chosen, usual or Columns())
         answers = Labels(table, chosen.label, several, notes) if chosen.label else None
         if several and answers and answers.flags:
@@ -143,10 +144,12 @@ def _passed_over(table: Table, chosen: Columns) -> list[str]:
     return [f"Not read as a class: {listed}. To choose, name each class's column with --label."]
 
 
-def _open(data: Data, wanted: Wanted) -> Table:
+def _open(data: Data, wanted: Wanted, notes: list[str]) -> Table:
     if isinstance(data, str | os.PathLike):
-        return exports.recognize(open_table(Path(data).expanduser(), wanted), wanted)
-    return exports.recognize(frames.to_table(data, wanted), wanted)
+        table = open_table(Path(data).expanduser(), wanted)
+    else:
+        table = frames.to_table(data, wanted)
+    return exports.recognize(odd_rows.without_layout(table, notes), wanted)
 
 
 def _records(
@@ -165,7 +168,8 @@ def _records(
             row.pop(column, None)
         take = row.pop if labels else row.get
         item_id = None if item_column is None else _item_id(take(item_column, None), place)
-        annotator = cell_text(take(annotator_column, None)).strip() or None
+        credited = take(annotator_column, None)
+        annotator = None if credited is None else cell_text(credited).strip() or None
         yield Record(text, label, row, item_id, annotator, place, own_id, asked)
 
 
@@ -176,12 +180,14 @@ def _decided(record: Record) -> Record:
 def _text(row: Values, names: tuple[str, ...], place: str) -> str:
     parts = []
     for name in names:
-        if isinstance(value := row.get(name), list | dict):
-            raise InputError(
-                f"the text at {place} is a list or an object. Make it a string, or name another "
-                "column."
-            )
-        if (part := cell_text(value)) and not part.isspace():
+        if not isinstance(part := row.get(name), str):
+            if isinstance(part, list | dict):
+                raise InputError(
+                    f"the text at {place} is a list or an object. Make it a string, or name "
+                    "another column."
+                )
+            part = cell_text(part)
+        if part and not part.isspace():
             parts.append(part if len(names) == 1 else part.strip())
     if len(text := "\n\n".join(parts)) > MAX_TEXT_CHARS:
         raise too_long(f"the text at {place}", MAX_TEXT_CHARS)

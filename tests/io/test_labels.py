@@ -177,7 +177,7 @@ def test_columns_that_are_no_declared_class_are_no_labels(saved):
 
 @pytest.mark.parametrize("classes", [None, ["a", "b", "c"]])
 def test_an_odd_cell_is_refused_and_does_not_hide_its_class(saved, classes):
-    path = saved("a.csv", "text,a,b,c\none,1,0,0\ntwo,0,1,1\nthree,0,1,0\nTotal,1,2,1\n")
+    path = saved("a.csv", "text,a,b,c\none,1,0,0\ntwo,0,1,1\nthree,0,1,0\nfour,1,2,1\n")
     with pytest.raises(InputError, match=r""""b" is '2' at line 5"""):
         read(path, classes=classes, **MULTI)
 
