@@ -178,7 +178,7 @@ def choose_label(
     if not candidates and may_guess_label(table):
         likely = class_columns(table, taken)
         if several:  # One that was passed over above does not hold the classes 0 and 1.
-            likely = [column for column in likely if column not in ticked(table, taken)]
+            likely = [column for column in likely if not _holds_flags(table, column)]
         candidates = _mentioning(likely, frozenset().union(*LABEL_NAMES))
         # Beside a plainly named text, a column such as "country" is more often not the label.
         if not candidates and USUAL_TEXT_NAMES.isdisjoint(map(fold, text)):

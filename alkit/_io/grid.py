@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from operator import eq
 from statistics import median_high
 
 from alkit._contracts.errors import InputError
@@ -45,7 +44,7 @@ def begins_with_header(sample: list[Cells], wanted: Wanted) -> bool:
 
 
 def filled(rows: Iterator[Cells]) -> Iterator[Cells]:
-    return (row for row in rows if any(map(str.strip, row[1])))
+    return (row for row in rows if "".join(row[1]).strip())
 
 
 def first_rows(rows: Iterator[Cells]) -> list[Cells]:
@@ -109,26 +108,29 @@ def to_table(
     names = unique(header)
     used = {i for _, cells in body for i, cell in enumerate(cells) if cell.strip()}
     unused = [name for i, name in enumerate(names) if not header[i] and i not in used]
-    again = list(map(_bare, first))
+    again = list(map(_bare, first)) if headed and not ours and len(names) > 1 else []
+    width = len(names)
+
+    def past_the_header(number: int, cells: list[str]) -> dict[str, str]:
+        trimmed = enumerate(map(str.strip, cells[width:]), width + 1)
+        values = {f"column {at}": cell for at, cell in trimmed if cell}
+        if values and not ragged:
+            raise InputError(
+                f"{unit} {number} has {len(cells)} cells, but the table has {width} columns. "
+                "Put quotes around a text that holds the separator."
+            )
+        return values
 
     def name_cells(source: Iterator[Cells]) -> Iterator[Row]:
         for number, cells in source:
-            if headed and not ours and len(names) > 1 and _repeats(cells, again):
+            if again and _bare(cells[0]) == again[0] and list(map(_bare, cells)) == again:
                 continue  # The header again, where two files were joined.
-            values = dict.fromkeys(names, "")
-            values.update(zip(names, cells if ours else map(str.strip, cells), strict=False))
+            values = dict(zip(names, cells if ours else map(str.strip, cells), strict=False))
+            if len(cells) != width:
+                values |= dict.fromkeys(names[len(cells) :], "") | past_the_header(number, cells)
             for name in unused:
                 if not values[name]:
                     del values[name]
-            for i in range(len(names), len(cells)):
-                if not cells[i].strip():
-                    continue
-                if not ragged:
-                    raise InputError(
-                        f"{unit} {number} has {len(cells)} cells, but the table has {len(names)} "
-                        "columns. Put quotes around a text that holds the separator."
-                    )
-                values[f"column {i + 1}"] = cells[i].strip()
             yield f"{unit} {number}", values
 
     notes = [] if headed else ["There is no header row."]
@@ -148,10 +150,6 @@ def to_table(
 def _bare(cell: str) -> str:
     """A file that was joined to another keeps its byte-order mark, which spoils the quoting."""
     return cell.strip('\ufeff" ').casefold()
-
-
-def _repeats(cells: list[str], header: list[str]) -> bool:
-    return len(cells) == len(header) and all(map(eq, map(_bare, cells), header))
 
 
 def _locate(sample: list[Cells], wanted: Wanted) -> tuple[int, bool]:

@@ -62,7 +62,8 @@ class Labels:
             notes.append(f"{empty} says that {fits} fits. Leave blank what is not labelled yet.")
 
     def of(self, row: Values, place: str) -> Cell:
-        cell = self._cell(row, place)
+        is_empty = len(self._columns) == 1 and row.get(self._columns[0]) in (None, "")
+        cell = None if is_empty else self._cell(row, place)  # Most of a pool has no label.
         if cell is None:
             seen = self._table.answered_if and row.get(self._table.answered_if)
             return [] if seen and self.several else None

@@ -89,8 +89,11 @@ def _write(
         try:
             for row in chain(first, remaining):
                 count += 1
-                seen.update(row)
-                yield plain({name: row.get(name) for name in columns} if columns else row)
+                if columns:
+                    yield {name: plain(row.get(name)) for name in columns}
+                else:
+                    seen.update(row)
+                    yield plain(row)
         except Exception as error:
             upstream.append(error)
             raise
@@ -107,7 +110,7 @@ def _write(
         if isinstance(error, UnicodeEncodeError):
             cause = f"row {count} holds half of a Unicode character. Remove it."
         raise InputError(f"Cannot write {path}: {cause}") from error
-    if not columns and needs_columns(path) and (lost := sorted(seen.difference(names))):
+    if needs_columns(path) and (lost := sorted(seen.difference(names))):
         warnings.warn(
             f"{path} leaves out {', '.join(lost)}, which the first row lacks. "
             "Write .jsonl to keep every key.",

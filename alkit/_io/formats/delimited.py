@@ -42,7 +42,7 @@ class _Dialect:
     bare_na: bool = False
 
     def rows(self, source: Source) -> Iterator[Cells]:
-        for number, (raw, cells) in self._parse(source.lines()):
+        for number, raw, cells in self._parse(source.lines()):
             if self.bare_na and "NA" in cells:
                 marked = zip(cells, quoting.quoted(raw, cells), strict=True)
                 cells = ["" if pair == ("NA", False) else pair[0] for pair in marked]
@@ -62,9 +62,10 @@ class _Dialect:
         return replace(dialect, quotes=not unquoted, bare_na=quoting.writes_na(sample))
 
     def raw_rows(self, source: Source) -> Iterator[quoting.Raw]:
-        return (raw for _, raw in self._parse(source.lines()) if raw[1])
+        return ((raw, cells) for _, raw, cells in self._parse(source.lines()) if cells)
 
-    def _parse(self, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, quoting.Raw]]:
+    def _parse(self, lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str, list[str]]]:
+        """Each row's line number, its lines as they stand, and its cells."""
         taken: list[str] = []
         returned: deque[tuple[int, str]] = deque()
         number = width = 0
@@ -90,7 +91,7 @@ class _Dialect:
                     if joins_lines and quoting.are_rows(taken, self.separator, width or len(cells)):
                         break
                     width = len(cells) if len(cells) > 1 else width
-                    yield number, ("".join(taken), cells)
+                    yield number, "".join(taken), cells
                     taken.clear()
                 else:
                     return
@@ -104,7 +105,7 @@ class _Dialect:
                         "and double any quote inside it."
                     ) from None
             # Many programs never quote, so a text may simply begin with a quotation mark.
-            yield number, (taken[0], taken[0].rstrip("\r\n").split(self.separator))
+            yield number, taken[0], taken[0].rstrip("\r\n").split(self.separator)
             returned.extendleft(reversed(list(enumerate(taken[1:], number + 1))))
             taken.clear()
 
@@ -152,7 +153,9 @@ def write(
 
 
 def _escape(value: Any) -> str:
-    cell = cell_text(value)
+    if value is None:
+        return ""
+    cell = value if type(value) is str else cell_text(value)
     if cell[:1].isalnum() or isinstance(value, float):
         return cell
     return f"'{cell}" if _FORMULA.match(cell) else cell

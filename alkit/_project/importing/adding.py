@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import blake2b
 from typing import Any
 
@@ -114,7 +114,7 @@ class _Importer:
 
     def add(self, record: Record, place: str) -> None:
         record, key, text_id, known = self.matching.match(record, self.last_text + 1)
-        returning = self._is_returning(record, text_id)
+        returning = record.item_id is not None and self._is_returning(record.item_id, text_id)
         if not record.text.strip():
             self.added.blanks += 1
             return
@@ -129,7 +129,7 @@ class _Importer:
         named = people.enrolled(self.db, record.annotator).name if record.annotator else ""
         annotator = named or self.annotator
         fields = dict(record.fields)
-        for mark in [name for name in fields if name in MARKS or name.startswith(COLUMN_PREFIX)]:
+        for mark in _marks(*fields):
             del fields[mark]
         cell = cell_of(record, self.classes, named, own=returning, admit=True)
         only_a_label, vote = False, None
@@ -151,6 +151,8 @@ class _Importer:
             self.machine.add(self.classes, text_id, as_given)
         if record.fields.get(AUDIT_COLUMN):
             self.marked_audit.add(text_id)
+        if cell.class_id is None and not cell.revision:
+            return
         holder = leases.batch_holder(self.db, text_id) if returning or only_a_label else None
         ours = returning or (holder is not None and "suggestion" in fields)
         if cell.class_id is not None and not ours:
@@ -197,15 +199,15 @@ class _Importer:
             order.note_addition(db)
         return replace(added, classes=list(self.classes.names.values())[self.class_count :])
 
-    def _is_returning(self, record: Record, text_id: int | None) -> bool:
+    def _is_returning(self, item_id: int, text_id: int | None) -> bool:
         """Whether the row's id is one of this project's. Another's may have the same number."""
-        if record.item_id is None or record.item_id > self.old_items:
+        if item_id > self.old_items:
             return False
         if text_id is not None:
-            return is_or_was(self.db, record.item_id, text_id)
-        if leases.batch_holder(self.db, items.text_id(self.db, record.item_id)) is not None:
+            return is_or_was(self.db, item_id, text_id)
+        if leases.batch_holder(self.db, items.text_id(self.db, item_id)) is not None:
             raise InputError(
-                f"its text is not that of item {record.item_id}, which is out in a batch. "
+                f"its text is not that of item {item_id}, which is out in a batch. "
                 "Restore the text, or clear its alkit_id to add it as a new one."
             )
         return False
@@ -277,6 +279,12 @@ class _Importer:
     def _note_columns(self, fields: dict[str, Any]) -> None:
         if not self.columns.keys() >= fields.keys():
             self.columns |= dict.fromkeys(as_texts(list(fields)))
+
+
+@lru_cache(maxsize=64)
+def _marks(*columns: str) -> tuple[str, ...]:
+    """Those that an export adds, which are no part of the user's row."""
+    return tuple(name for name in columns if name in MARKS or name.startswith(COLUMN_PREFIX))
 
 
 def _content(text: str, fields: dict[str, Any]) -> tuple[int, str | None]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from hashlib import blake2b
 
-from alkit._contracts.inputs import copy_key, encodable
+from alkit._contracts.inputs import copy_key
 from alkit._io.records import Record
 from alkit._project.screening import intake
 from alkit._project.screening.task import is_screening
@@ -14,14 +14,19 @@ from alkit._project.store.file import Db
 # this very row. That last is None where only the row's cells can tell.
 Match = tuple[Record, bytes, int | None, bool | None]
 
+_KEY_STARTS = 1 << 22
+
 
 class ByWords:
     """Copies are one text. It serves one file."""
 
     def __init__(self, db: Db) -> None:
         self._db = db
-        self._salt = blake2b(str(settings.get(db, "seed")).encode(), digest_size=16).digest()
+        salt = blake2b(str(settings.get(db, "seed")).encode(), digest_size=16).digest()
+        self._salted = blake2b(digest_size=16, salt=salt)
         self._equal_items: dict[int, int] = {}
+        # In a first import, a key whose start has not come yet needs no query.
+        self._starts_seen = None if texts.last_id(db) else bytearray(_KEY_STARTS)
 
     def previewed(self, rows: Iterable[Record | str]) -> Iterable[Record | str]:
         """First, with all of the file's rows."""
@@ -30,6 +35,9 @@ class ByWords:
     def match(self, record: Record, new_id: int) -> Match:
         """`new_id` is the one that a new text would get."""
         key = self._key(record.text)
+        if (seen := self._starts_seen) and not seen[start := int.from_bytes(key[:3]) % _KEY_STARTS]:
+            seen[start] = True
+            return record, key, None, None
         return record, key, texts.with_key(self._db, key), None
 
     def returned_to(self, record: Record) -> int | None:
@@ -50,7 +58,9 @@ class ByWords:
         """Last, with the counts of blank rows, and of known ids whose text has changed."""
 
     def _key(self, text: str) -> bytes:
-        return blake2b(encodable(copy_key(text)).encode(), digest_size=16, salt=self._salt).digest()
+        digest = self._salted.copy()
+        digest.update(copy_key(text).encode(errors="replace"))
+        return digest.digest()
 
 
 class _ByPaper(ByWords):

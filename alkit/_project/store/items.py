@@ -10,6 +10,7 @@ from alkit._project.store.file import Db, one
 WORDS = "CROSS JOIN items i ON i.id = t.item_id"
 _WORDS_IN_SQL = 8
 _COLUMNS = "id, text_id, fingerprint, text, fields, own_id"
+_INSERT = f"INSERT INTO items ({_COLUMNS}) VALUES"
 
 
 class Stored(NamedTuple):
@@ -29,7 +30,10 @@ class Stored(NamedTuple):
 
 
 def add(db: Db, item: Stored) -> None:
-    db.execute(f"INSERT INTO items ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)", item)
+    if item.own_id is None:  # sqlite3 is slow to bind None.
+        db.execute(f"{_INSERT} (?, ?, ?, ?, ?, NULL)", item[:-1])
+    else:
+        db.execute(f"{_INSERT} (?, ?, ?, ?, ?, ?)", item)
 
 
 def update(db: Db, item_id: int, text_id: int, text: str, fields: str) -> None:

@@ -56,7 +56,8 @@ class Row(NamedTuple):
 
 
 def add(db: Db, text_id: int, key: bytes, item_id: int) -> None:
-    db.execute("INSERT INTO texts (id, key, item_id) VALUES (?, ?, ?)", (text_id, key, item_id))
+    values = text_id, bytearray(key), item_id  # sqlite3 is slow to bind bytes.
+    db.execute("INSERT INTO texts (id, key, item_id) VALUES (?, ?, ?)", values)
 
 
 def set_label(

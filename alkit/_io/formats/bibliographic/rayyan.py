@@ -1,6 +1,7 @@
 """Rayyan keeps its screeners' decisions inside a note."""
 
 import re
+from collections.abc import Iterable
 
 from alkit._io.columns import fold
 from alkit._io.table import Table, Values
@@ -11,9 +12,9 @@ _VOTES = re.compile(rf"{_MARK}: *\{{([^}}]*)")
 _VOTE = re.compile(r"=>\W*(\w+)")
 
 
-def notes_column(table: Table) -> str | None:
-    """The first decision may come long after the sample."""
-    for column in table.columns:
+def notes_column(table: Table, columns: Iterable[str]) -> str | None:
+    """Which of these holds the decisions. The first may come long after the sample."""
+    for column in columns:
         is_notes = fold(column) in ("notes", "note")
         if is_notes and any(_MARK in cell_text(row.get(column)) for _, row in table.rows()):
             return column

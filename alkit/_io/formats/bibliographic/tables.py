@@ -55,7 +55,7 @@ def for_screening(table: Table, wanted: Wanted) -> Table:
     """Any table with titles or abstracts is one of records."""
     _refuse_records_as_lines(table)
     labels = {fold(name) for name in wanted.label}
-    if labels and (notes := rayyan.notes_column(table)) and fold(notes) in labels:
+    if notes := rayyan.notes_column(table, [c for c in table.columns if fold(c) in labels]):
         table = rayyan.with_decisions_in(table, notes)
     names = set(map(fold, table.columns))
     titles, abstracts = (names.intersection(SOURCES[field]) for field in TEXT)
@@ -80,7 +80,7 @@ def decision_column(table: Table) -> str | None:
             says_so = map(_DECISION_NAME.search, map(fold, (column, *cells)))
             if {decision(cell) for cell in cells} - {None} and any(says_so):
                 return column
-    return rayyan.notes_column(table)
+    return rayyan.notes_column(table, table.columns)
 
 
 def _refuse_records_as_lines(table: Table) -> None:
