@@ -204,8 +204,9 @@ class Learner:
     ) -> Snapshot:
         """Returns this round, to append to the history that a stopping rule's `check` takes.
 
-        A text counts as picked if `query` returned it. It counts as skipped while it has no label,
-        if a later pick of its batch was taught, or any `query` excluded it.
+        A text counts as picked if `query` returned it, unless the next `query` came before it or a
+        later pick of its batch was taught, and did not exclude it. A pick counts as skipped while
+        it has no label, if it or a later pick of its batch was taught. So does any excluded text.
 
         Args:
             audit_texts: A uniform sample of the texts, which the learner was never taught.

@@ -22,12 +22,16 @@ class ReadingOrder:
         self._turn_of: dict[int, int] = {}
         self._offered: set[int] = set()
         self._latest: list[int] = []
-        self._passed_over: set[int] = set()
+        self._owed: set[int] = set()
 
     def offer(self, picks: Sequence[int], excluded: Iterable[int]) -> None:
-        self._latest = list(picks)
         # What was read meanwhile says nothing of them, even if a later query lets them in.
-        self._passed_over.update(self._texts(excluded))
+        self._owed.update(self._texts(excluded))
+        # The rest of the last batch is back in the pool, and no pick if it is later found by hand.
+        for text in set(self._latest) - self._owed:
+            self._offered.remove(text)
+            del self._turn_of[text]
+        self._latest = list(picks)
         self._offered.update(picks)
         self._turn_of.update(zip(picks, self._turns, strict=False))
 
@@ -35,8 +39,8 @@ class ReadingOrder:
         texts = self._texts(positions)
         for text in texts:
             self._turn_of.setdefault(text, next(self._turns))
-        reached = np.flatnonzero(np.isin(self._latest, texts)).max(initial=0)
-        self._passed_over.update(self._latest[:reached])
+        reached = np.flatnonzero(np.isin(self._latest, texts)).max(initial=-1)
+        self._owed.update(self._latest[: reached + 1])  # A label may yet be forgotten.
 
     def snapshot_fields(self, labels: Mapping[int, Answer]) -> dict[str, Any]:
         answer_of = {int(self._first_copy[position]): label for position, label in labels.items()}
@@ -46,7 +50,7 @@ class ReadingOrder:
             "answers": tuple(answer_of[text] for text in read),
             "picked": tuple(text in self._offered for text in read),
             "unlabeled": int(distinct) - len(read),
-            "skipped": len(self._passed_over - answer_of.keys()),
+            "skipped": len(self._owed - answer_of.keys()),
         }
 
     def _texts(self, positions: Iterable[int]) -> list[int]:

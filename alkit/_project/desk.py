@@ -9,7 +9,7 @@ from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_texts
 from alkit._contracts.task import Task
 from alkit._io.formats.bibliographic.decisions import IRRELEVANT
-from alkit._project.labels import answers, changes, review
+from alkit._project.labels import answers, changes, order, review
 from alkit._project.labels.answers import checked_seconds
 from alkit._project.labels.classes import MAX_NAME_CHARS, Classes, task_of
 from alkit._project.labels.people import Person, enrolled, known_as
@@ -90,7 +90,7 @@ class Desk:
     def release(self, annotator: str | None, *, seat: str = "") -> None:
         """Let others have the texts that the annotator took and did not answer."""
         with self._store.write() as db:
-            leases.release(db, Holder(*known_as(db, annotator, seat)))
+            queue.release(db, Holder(*known_as(db, annotator, seat)))
 
     def answer(
         self,
@@ -113,6 +113,8 @@ class Desk:
                 texts.mark_shown(db, text_id, queue.is_for_two(db, text_id))
             if (is_review := is_screening(db)) and answer is NoLabel.NO_CLASS_FITS:
                 answer = IRRELEVANT
+            if is_review and not leases.is_out(db, text_id):
+                order.note_handed_out(db)
             if answer is not NoLabel.SKIP:
                 event = _with_label(db, classes, event, answer, settle=settle)
             answers.record(db, classes, event)
@@ -131,6 +133,8 @@ class Desk:
             if (text_id := answers.undo(db, classes, person)) is None:
                 return None
             changes.follow(db, classes, text_id)
+            if is_screening(db):
+                readings.note_undone(db, text_id)
             settings.advance(db)
             item_id = texts.get(db, text_id).item_id
             queue.show_again(db, answers.text_id_of(db, item_id), Holder(*person), undone)

@@ -172,7 +172,7 @@ class Workspace(AbstractContextManager["Workspace"]):
             if audit_only:
                 audit.check_possible(db)
             holder = leases.Holder(*enrolled(db, annotator), batch)
-            leases.release(db, holder, before=None if audit_only else settings.revision(db))
+            queue.release(db, holder, before=None if audit_only else settings.revision(db))
             if second_look:
                 return queue.take_second_looks(db, holder, n)
             leases.keep_only(db, holder, second_look=False)

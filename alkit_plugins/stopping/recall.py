@@ -22,6 +22,7 @@ class _Windows(NamedTuple):
     """For each count of finds from 0, the longest run of latest picks that holds that many."""
 
     sizes: Array
+    escapes: Array  # A record's chance of being missed by each, in random order.
     unread: int
     too_many: int  # The fewest unread relevant records that would miss the target.
 
@@ -30,12 +31,17 @@ class _Windows(NamedTuple):
         if self.too_many > self.unread:
             return np.zeros(len(self.sizes))
         finds = np.arange(len(self.sizes))
-        left, relevant = self.unread + self.sizes, self.too_many + finds
+        # The pool of which the window is that share. It is the unread records and the window,
+        # unless some were ruled out meanwhile.
+        pool = self.sizes / np.maximum(1 - self.escapes, 1e-12)
+        left = np.maximum(np.ceil(pool - 1e-3), self.unread + self.sizes)
+        relevant = self.too_many + finds
         return np.asarray(hypergeom.cdf(finds, left, relevant, self.sizes))
 
     def after_irrelevant(self, count: int) -> "_Windows":
-        sizes = self.sizes[:_WINDOWS_FOR_FORECAST] + count
-        return _Windows(sizes, self.unread - count, self.too_many)
+        sizes, unread = self.sizes[:_WINDOWS_FOR_FORECAST] + count, self.unread - count
+        escapes = self.escapes[:_WINDOWS_FOR_FORECAST] * unread / self.unread
+        return _Windows(sizes, escapes, unread, self.too_many)
 
 
 @dataclass
@@ -91,11 +97,14 @@ class Recall:
 
     def _windows(self, snapshot: Snapshot) -> _Windows:
         relevant = np.array([answer == RELEVANT for answer in snapshot.answers], bool)
-        latest_first = relevant[np.array(snapshot.picked, bool)][::-1]
-        found = int(relevant.sum())
+        picked, unread = np.array(snapshot.picked, bool), snapshot.unlabeled or 0
+        latest_first, found = relevant[picked][::-1], int(relevant.sum())
         too_many = math.floor(found / Fraction(str(self.target))) + 1 - found
         sizes = np.append(np.flatnonzero(latest_first), len(latest_first))
-        return _Windows(sizes, snapshot.unlabeled or 0, too_many)
+        # Ruling out irrelevant records by hand shrinks the pool, but was no chance of a find.
+        picked_from = unread + np.cumsum((picked | ~relevant)[::-1])[picked[::-1]]
+        escapes = np.cumprod(np.r_[1, 1 - 1 / picked_from])
+        return _Windows(sizes, escapes[sizes], unread, too_many)
 
     def _passes(self, windows: _Windows) -> bool:
         """Each window and each look is a chance to be lucky, so the cut-off is below the risk.

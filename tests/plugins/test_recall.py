@@ -42,10 +42,20 @@ def p_by_counting(finds, picked, unlabeled, target):
     st.sampled_from([0.5, 0.8, 0.95, 1.0]),
 )
 def test_p_is_the_least_over_every_window_of_picks(reads, unlabeled, target):
+    reads = sorted(reads, key=any)  # Those that were ruled out by hand come first.
     finds, picked = [find for find, _ in reads], [pick for _, pick in reads]
     rule = alkit.make("stopping", f"recall(target={target})")
     expected = p_by_counting(finds, picked, unlabeled, target)
     assert rule.p_value(snapshot(finds, unlabeled, picked)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("before", "after"), [(300, 0), (150, 150), (10, 290)])
+def test_records_ruled_out_by_hand_were_in_the_pool_of_earlier_picks(before, after):
+    picked = [False] * 40 + [True] * before + [False] * 1000 + [True] * after
+    pools = [*range(1400, 1400 - before, -1), *range(100 + after, 100, -1)]
+    three_escape = math.prod(1 - 3 / size for size in pools)
+    p = RULE.p_value(snapshot([True] * 40 + [False] * 1300, 100, picked))
+    assert three_escape - 1e-9 <= p < 1.03 * three_escape
 
 
 def test_p_is_buscarpys():
@@ -118,4 +128,10 @@ def test_a_pick_that_is_put_off_is_skipped_and_then_keeps_its_place(learner):
     now = learner.snapshot()
     assert (now.answers[0], all(now.picked), now.skipped) == ("relevant", True, 0)
     learner.forget([second])
-    assert len(learner.snapshot().answers) == 3
+    assert (len(learner.snapshot().answers), learner.snapshot().skipped) == (3, 1)
+
+
+def test_a_look_at_the_whole_ranking_makes_no_picks(learner):
+    ranking, [pick] = learner.query(20), learner.query(1)
+    learner.teach([at for at in ranking if at != pick], ["irrelevant"] * 19)
+    assert not any(learner.snapshot().picked)

@@ -123,6 +123,43 @@ def test_a_record_that_was_passed_over_comes_again_and_keeps_its_place(new_revie
     assert (now.answers, now.picked, now.skipped) == (("relevant", "irrelevant"), (True, True), 0)
 
 
+def test_a_decision_that_is_taken_back_is_owed_and_keeps_its_place(new_review, snapshot):
+    project = new_review(review(60, 10), strategy="random")
+    hard, easy = project.query(2)
+    project.label(hard.id, "irrelevant")
+    project.undo()
+    assert snapshot(project).skipped == 0
+    project.label(easy.id, "irrelevant")
+    assert "1 (id" in project.status()["advice"]
+    assert project.query(1) == [hard]
+    project.label(hard.id, "relevant")
+    assert snapshot(project).answers == ("relevant", "irrelevant")
+
+
+def test_the_record_at_which_someone_broke_off_comes_next_and_holds_no_stop(new_review):
+    project = new_review(review(60, 10), strategy="random")
+    easy, hard, _ = project.query(3)
+    project.label(easy.id, "relevant")
+    project.desk.release(None)
+    assert "(id" not in project.status()["advice"]
+    assert project.query(1, annotator="Bo") == [hard]
+
+
+@pytest.mark.parametrize("in_a_file", [False, True])
+def test_a_pick_comes_before_what_was_ruled_out_while_it_was_out(new_review, snapshot, in_a_file):
+    project = new_review(records := review(20, 5))
+    out = project.query(2)
+    other = min({1, 2, 3} - {item.id for item in out})
+    if in_a_file:
+        project.add([records[other - 1] | {"included": 0}])
+    else:
+        project.label(other, "irrelevant")
+    for item in out:
+        project.label(item.id, "irrelevant")
+    project.screen(1)
+    assert snapshot(project).picked == (True, True, False, True)
+
+
 def test_nothing_that_may_hide_a_relevant_record_allows_a_stop(new_review):
     records = review(400, 60)
     project = new_review([*records, records[0] | {"doi": ""}])

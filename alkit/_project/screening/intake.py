@@ -13,6 +13,7 @@ from alkit._io.formats.bibliographic.citation import cite
 from alkit._io.formats.bibliographic.decisions import decision
 from alkit._io.records import Record
 from alkit._io.tools import BATCH_COLUMNS
+from alkit._project.labels import order
 from alkit._project.screening import arrival
 from alkit._project.screening.sameness import Paper, matched_by
 from alkit._project.screening.task import ADDED_COLUMNS, SHOWN_IN_BATCH
@@ -64,6 +65,7 @@ class Intake:
         self._repeated: dict[bytes, list[int]] = {}
         self._exported_as: str | None = None
         self._exported_papers: dict[int, str] = {}
+        order.note_handed_out(db)
 
     def preview(self, records: Sequence[Record]) -> None:
         """Before the first record. A file is the same search if it has the same records."""

@@ -132,11 +132,11 @@ def _awaiting_viewer(count: int, skipped: set[int], *, named: bool) -> Hold:
 
 
 def _if_irrelevant(now: Snapshot, unread: int, hidden: int) -> Snapshot:
-    """They lengthen no run here, so the real decisions can only do better."""
+    """They come before every run here, so the real decisions can only do better."""
     return replace(
         now,
-        answers=(*now.answers, *[IRRELEVANT] * (unread + hidden)),
-        picked=(*now.picked, *[False] * (unread + hidden)),
+        answers=(*[IRRELEVANT] * (unread + hidden), *now.answers),
+        picked=(*[False] * (unread + hidden), *now.picked),
         unlabeled=max(0, (now.unlabeled or 0) - unread),
         skipped=0,
     )

@@ -7,9 +7,10 @@ from alkit._contracts.inputs import is_whole
 from alkit._project.labels import order
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.people import UNNAMED
+from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit
 from alkit._project.serving.item import Item, picked
-from alkit._project.store import answers, leases, queue, second_looks, settings, texts
+from alkit._project.store import answers, leases, queue, readings, second_looks, settings, texts
 from alkit._project.store.file import Db
 from alkit._project.store.leases import Holder
 
@@ -39,6 +40,13 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
     if audit_only and not leases.renew(db, holder):  # Labelled texts can count without asking.
         audit.advance(db, n)
     return [picked(classes, *held) for held in leases.held(db, holder, n)]
+
+
+def release(db: Db, holder: Holder, *, before: int | None = None) -> None:
+    """End the holder's leases, or those that are older than a revision."""
+    if is_screening(db):
+        readings.note_breaking_off(db, holder)
+    leases.release(db, holder, before=before)
 
 
 def take_second_looks(db: Db, holder: Holder, n: int) -> list[Item]:
@@ -127,7 +135,7 @@ def _first_showing(db: Db, annotator: str, spare: int | None) -> tuple[int | Non
 
 
 def _other_text(db: Db, annotator: str) -> int | None:
-    for owed, _ in order.owed(db):  # A review cannot stop until it is read.
+    for owed in order.next_up(db):
         if texts.is_open_to(db, owed, annotator):
             return owed
     if waiting := queue.first_waiting(db):

@@ -3,15 +3,21 @@
 from typing import NamedTuple
 
 from alkit._project.store.file import Db
+from alkit._project.store.leases import Holder
 from alkit._project.store.texts import UNLEASED
 
 # Why a text was left behind: its holder answered later ones, or only other people did.
-_BY_HOLDER, _BY_OTHERS = 1, 2
-_LEFT_BEHIND = (
+# One that was put back is left behind only once a later one has a label.
+_BY_HOLDER, _BY_OTHERS, _PUT_BACK = 1, 2, 3
+_UNDECIDED = (
     "SELECT t.id, item_id FROM readings INDEXED BY readings_passed"
     " CROSS JOIN texts t ON t.id = text_id WHERE passed AND class_id IS NULL AND role != 'retired'"
 )
-_STILL_OUT = f"passed = {_BY_OTHERS} AND NOT {UNLEASED}"
+_LEFT_BEHIND = (
+    f"{_UNDECIDED} AND (passed != {_PUT_BACK} OR turn < (SELECT max(turn) FROM readings"
+    " CROSS JOIN texts later ON later.id = text_id WHERE later.class_id IS NOT NULL))"
+)
+_STILL_OUT = f"passed != {_BY_HOLDER} AND NOT {UNLEASED}"
 _FROM_LEASES = (
     "INSERT OR IGNORE INTO readings SELECT text_id, annotator, seat, batch, turn, revision, ?"
     " FROM leases l WHERE NOT EXISTS (SELECT 1 FROM events WHERE text_id = l.text_id)"
@@ -25,6 +31,7 @@ class Reading(NamedTuple):
     class_id: int
     disputed: bool
     imported: bool
+    event: int
     turn: int | None
     revision: int | None
 
@@ -47,9 +54,31 @@ def note_passed_over(db: Db) -> None:
     db.execute(f"{_FROM_LEASES} AND turn < (SELECT max(turn) FROM readings)", (_BY_OTHERS,))
 
 
+def note_undone(db: Db, text_id: int) -> None:
+    """It keeps its place, so no run may go on without it."""
+    sql = "UPDATE readings SET passed = ? WHERE text_id = ? AND NOT passed"
+    db.execute(sql, (_PUT_BACK, text_id))
+
+
+def note_breaking_off(db: Db, holder: Holder) -> None:
+    """Before leases end. Someone who was reading may have stopped because the next was hard."""
+    theirs = "(annotator, seat, batch) = (?, ?, ?)"
+    db.execute(
+        f"{_FROM_LEASES} AND turn = (SELECT min(turn) FROM leases WHERE {theirs})"
+        f" AND {theirs} AND EXISTS (SELECT 1 FROM readings WHERE {theirs})",
+        (_PUT_BACK, *holder, *holder, *holder),
+    )
+
+
+def put_back(db: Db) -> list[int]:
+    """The texts that were undone or broken off at, and still lack a label."""
+    rows = db.execute(f"{_UNDECIDED} AND passed = {_PUT_BACK} ORDER BY +turn")
+    return [text_id for text_id, _ in rows]
+
+
 def in_order(db: Db) -> list[Reading]:
     rows = db.execute(
-        "SELECT t.id, t.class_id, disputed, source = 'import', turn, revision FROM texts t"
+        "SELECT t.id, t.class_id, disputed, source = 'import', e.id, turn, revision FROM texts t"
         " CROSS JOIN events e ON e.id = (SELECT min(id) FROM events WHERE text_id = t.id)"
         " LEFT JOIN readings r ON r.text_id = t.id AND role = 'picked'"
         " WHERE t.class_id > 0 AND role != 'retired' ORDER BY +e.id"
