@@ -168,6 +168,18 @@ def test_a_second_look_is_no_agreement_with_the_answer_before_it(new):
     assert (pair["annotators"], pair["agreed"], pair["texts"]) == (["ann", "bob"], 0, 1)
 
 
+def test_a_second_look_breaks_ties_only_on_the_classes_that_it_speaks_of(new):
+    project = new()
+    for item_id in (1, 2):
+        project.label(item_id, ["pizza", "keys"], annotator="ann")
+        project.label(item_id, ["pizza"], annotator="bob")
+    project.add_class("cash")
+    assert len(project.query(2, annotator="ann", second_look=True)) == 2
+    project.label(1, ["pizza", "cash"], annotator="ann")
+    project.label(2, ["pizza", "keys"], annotator="ann")  # She ticks "keys" again.
+    assert project.labels() == {1: ["pizza", "cash"], 2: ["pizza", "keys"]}
+
+
 def test_a_batch_gives_skipped_second_looks_and_says_when_all_are_held(new, tmp_path):
     project, out = new(), tmp_path / "out.csv"
     project.label(1, ["pizza"])

@@ -42,7 +42,8 @@ class Codes(Protocol):
     def filled(self, code: int, earlier: int | None) -> int:
         """With the earlier answer's word on the classes that this one does not speak of."""
 
-    def vote(self, codes: Sequence[int]) -> int: ...
+    def vote(self, codes: Sequence[int], last_word: int) -> int:
+        """`codes` are oldest first. `last_word` has the latest that was said of each class."""
 
     def alike(self, code: int | None, other: int | None) -> bool:
         """Whether they look the same in a file."""
@@ -96,7 +97,7 @@ class ClassIds:
     def filled(self, code: int, earlier: int | None) -> int:
         return code
 
-    def vote(self, codes: Sequence[int]) -> int:
+    def vote(self, codes: Sequence[int], last_word: int) -> int:
         return codes[0] if len(codes) == 1 else int(ONE_OF.vote(codes))
 
     def alike(self, code: int | None, other: int | None) -> bool:

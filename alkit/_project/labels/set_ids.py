@@ -80,14 +80,15 @@ class SetIds:
         new, old = self._bits(code), self._bits(earlier)
         return self._id(Bits(new.present | (old.present & ~new.known), new.known | old.known))
 
-    def vote(self, codes: Sequence[int]) -> int:
+    def vote(self, codes: Sequence[int], last_word: int) -> int:
         if not ONE_OF.vote([bool(code) for code in codes]):
             return NO_CLASS
         if len(given := [code for code in codes if code]) == 1:
             return given[0]
-        winner = self._task.vote([self.decode(code) for code in given])
+        # Counted twice, the votes leave the last word nothing but ties to break.
+        winner = self._task.vote([self.decode(c) for c in (*given, *given, last_word) if c])
         known = reduce(or_, (self._bits(code).known for code in given))
-        return self._id(Bits(mask(map(int, self._task.present_in(winner))), known))
+        return self._id(Bits(mask(map(int, self._task.present_in(winner))) & known, known))
 
     def alike(self, code: int | None, other: int | None) -> bool:
         if not (code and other) or NOT_A_CLASS in (code, other):

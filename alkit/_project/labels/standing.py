@@ -44,6 +44,7 @@ def standing(events: Iterable[Event], codes: Codes) -> Standing:
     people: dict[tuple[str, int | None], int] = {}
     imported: dict[tuple[str, int | None], int] = {}
     own: dict[str, int | None] = {}
+    last_word: dict[Source, int] = {}
     seat, events = "", list(events)
     fresh = {e.source for e in events if e.class_id is not None and not is_carried(e)}
     if fresh - {"import"}:  # Someone has read the present words.
@@ -55,7 +56,8 @@ def standing(events: Iterable[Event], codes: Codes) -> Standing:
             continue
         class_id = codes.current(event.class_id)
         if event.source == "decision" or event.overrules:
-            decision, people, imported = [], {}, {}
+            decision, people, imported, last_word = [], {}, {}, {}
+        last_word[event.source] = codes.filled(class_id, last_word.get(event.source))
         if event.source == "decision":
             decision, seat = [(name, class_id)], event.seat
         else:
@@ -73,9 +75,8 @@ def standing(events: Iterable[Event], codes: Codes) -> Standing:
     by_people, by_import = ([(v[0], said) for v, said in t.items()] for t in (people, imported))
     sources: dict[Source, list[tuple[str, int]]]
     sources = {"decision": decision, "person": by_people, "import": by_import}
-    if not (
-        winners := {s: codes.vote([v for _, v in given]) for s, given in sources.items() if given}
-    ):
+    winners = {s: codes.vote([v for _, v in by], last_word[s]) for s, by in sources.items() if by}
+    if not winners:
         return Standing(None, None, None, seat, [], own)
     source, winner = next(iter(winners.items()))
     # A vote by class can give a set that nobody gave.
