@@ -15,7 +15,8 @@ def accuracy_in_words(
     if accuracy is None and not can_train:
         return (
             f"The accuracy is unknown. There is no audit figure yet, since training needs "
-            f"{task.to_train}. Until then, any suggestion rests on the class names."
+            f"{task.to_train}. Until then, only a model that reads class names, as fusion does, "
+            "can suggest a class. Names that are mere codes need descriptions for that."
         )
     if accuracy is None and audit_labels:
         return "The accuracy is unknown. It is measured when the model is next trained."

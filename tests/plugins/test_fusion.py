@@ -135,6 +135,8 @@ def test_other_scripts_are_pointed_to_the_multilingual_encoder(classifier, monke
     with pytest.warns(alkit.AlkitWarning, match="multilingual"):
         classifier.fit(["दूध चाहिए", "चाबी भेजो"], ["grocery", "keys"])
     with pytest.warns(alkit.AlkitWarning, match="multilingual"):
+        classifier.predict([f"चाबी {n}" for n in range(30)])
+    with pytest.warns(alkit.AlkitWarning, match="multilingual"):
         alkit.Learner([f"ключи {n}" for n in range(30)], model=classifier.model).query(5)
 
 

@@ -89,7 +89,8 @@ class Fusion(Distillable, LinearModel, MultiLabel):
         y, class_count = data.y, len(data.classes)
         names = class_texts(data) if self.names else []
         texts = [*data.texts, *names, *data.unlabeled]
-        self._check_script(texts)
+        if len(texts) < _ENOUGH_TO_JUDGE_SCRIPT:  # Encoding checks the others.
+            self._check_script(texts)
         vectors, counted = self._encode(texts), ngrams.counts(texts)
         self.center, self.weighting = vectors.mean(axis=0), ngrams.Weighting.learn(counted)
         self.thresholds = None
@@ -148,8 +149,6 @@ class Fusion(Distillable, LinearModel, MultiLabel):
         return super().choose_options(texts)
 
     def features(self, texts: Sequence[str]) -> Array:
-        if len(texts) >= _ENOUGH_TO_JUDGE_SCRIPT:
-            self._check_script(texts)
         return in_blocks(texts, lambda block: self._encode(block, top_only=True)[:, 0])
 
     def encoding_jobs(self, texts: Sequence[str]) -> Sequence[object]:
@@ -199,6 +198,8 @@ class Fusion(Distillable, LinearModel, MultiLabel):
 
     def _encode(self, texts: Sequence[str], *, top_only: bool = False) -> Array:
         """Unit vectors, shaped (texts, layers, width). A long text is read by sentence."""
+        if len(texts) >= _ENOUGH_TO_JUDGE_SCRIPT:
+            self._check_script(texts)
         documents = [[text] for text in texts] if self.plugin else _documents(texts)
         pieces = [piece for document in documents for piece in document]
         # Every layer is asked for, so that one pass fills the cache for training too.
