@@ -66,7 +66,7 @@ def export(
         "machine_labeled": origin.machine_count,
         "accuracy": export_card.brief(audit(made) if audit else None),
         "student": distilling,
-        "requires": list(getattr(exporter, "requires", ())),
+        "requires": list(map(export_check.as_checked, getattr(exporter, "requires", ()))),
     }
     card["warnings"] = export_card.doubts(card)
     with export_folder.replacing(folder) as new:

@@ -77,7 +77,7 @@ def readme(card: Figures) -> str:
         for name, cut in zip(card["classes"], cuts, strict=True)
     ]
     several = card["thresholds"] is not None
-    install = f"pip install {' '.join(card['requires'])}\n" if card["requires"] else ""
+    install = "pip install -r requirements.txt\n" if card["requires"] else ""
     parts = [
         f"# A text classifier in the format {card['format']}",
         trained,

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -55,6 +56,14 @@ def compare(folder: Path, classifier: "Classifier", texts: Sequence[str], who: s
     if list(map(_spelt, answers)) != [_spelt(task.shown(answer)) for answer in decided]:
         raise _fault(who, "names other classes than its probabilities call for")
     return {"texts": len(texts), "difference": difference}
+
+
+def as_checked(package: str) -> str:
+    """Its requirement, held to the major version that the check runs with. Another may differ."""
+    try:
+        return f"{package}=={metadata.version(package).partition('.')[0]}.*"
+    except metadata.PackageNotFoundError:  # The exporter wrote a whole requirement itself.
+        return package
 
 
 def _spelt(answer: object) -> object:

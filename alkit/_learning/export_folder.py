@@ -30,6 +30,9 @@ def check_free(folder: Path) -> None:
 
 def write_card(folder: Path, card: Figures, readme: str) -> None:
     (folder / "README.md").write_text(readme, encoding="utf-8")
+    if card["requires"]:
+        with (folder / "requirements.txt").open("a", encoding="utf-8") as file:
+            print(*card["requires"], sep="\n", file=file)
     files = sorted({_CARD, *(path.name for path in folder.iterdir())})
     text = json.dumps(card | {"alkit_files": files}, indent=2)
     (folder / _CARD).write_text(text + "\n", encoding="utf-8")

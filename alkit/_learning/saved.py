@@ -117,7 +117,8 @@ def labeled_vectors(folder: Path) -> Array | None:
 def read(folder: Path) -> tuple[str, Saved]:
     """The model's spec, and the rest."""
     if not _current(folder, MANIFEST).is_file():
-        raise InputError(f"{folder} is not a saved classifier: it has no {MANIFEST}.")
+        hint = " It is an export: run its predict.py." if (folder / "predict.py").exists() else ""
+        raise InputError(f"{folder} is not a saved classifier: it has no {MANIFEST}.{hint}")
     try:
         manifest = json.loads(_current(folder, MANIFEST).read_text(encoding="utf-8"))
         if manifest["format"] > FORMAT:

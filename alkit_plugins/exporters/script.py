@@ -5,8 +5,8 @@ from pathlib import Path
 _SCRIPT = '''\
 """Classifies texts with the model in this folder. As a command, it reads one text a line."""
 
+import fileinput
 import json
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -57,7 +57,7 @@ def strings(texts):
 
 
 if __name__ == "__main__":
-    for answer in predict(line.rstrip("\\n") for line in sys.stdin):
+    for answer in predict(line.rstrip("\\n") for line in fileinput.input(encoding="utf-8-sig")):
         print("" if answer is None else answer)
 '''
 _ONE = '''\

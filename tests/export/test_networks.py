@@ -205,5 +205,6 @@ def test_the_ticket_guide_ends_with_an_onnx_model(make_checkpoint, monkeypatch, 
     assert predict.session.get_outputs()[0].name == "logits"
     assert sorted(path.name for path in Path("router").glob("*.*")) == [
         *("README.md", "card.json", "config.json", "model.onnx", "predict.py"),
-        *("tokenizer.json", "tokenizer_config.json"),
+        *("requirements.txt", "tokenizer.json", "tokenizer_config.json"),
     ]
+    assert "tokenizers==0.*" in Path("router/requirements.txt").read_text().splitlines()
