@@ -33,6 +33,7 @@ from ._contracts.stopping import Snapshot as Snapshot
 from ._contracts.stopping import Verdict as Verdict
 from ._frontends.python.project import Project as Project
 from ._io import read as read
+from ._io.replies import classes_in_reply as classes_in_reply
 from ._learning.classifier import Classifier as Classifier
 from ._learning.explanation import Highlights as Highlights
 from ._learning.explanation import Span as Span

@@ -13,8 +13,8 @@ def completion(content, finish_reason="stop", **message):
     return 200, {"object": "chat.completion", "choices": [choice], "usage": usage}
 
 
-def error(status, message, **headers):
-    return status, {"error": {"message": message}}, {"retry-after-ms": "1", **headers}
+def error(status, message, code=None, **headers):
+    return status, {"error": {"message": message, "code": code}}, {"retry-after-ms": "1", **headers}
 
 
 class _Handler(BaseHTTPRequestHandler):

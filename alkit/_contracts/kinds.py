@@ -163,8 +163,9 @@ class Labeler(Protocol):
 
     If `label` has a keyword `task`, that gets the task's name. These attributes are optional:
     `name`, under which its labels are kept; `batch_size`, the most texts for one call; `parallel`,
-    how many calls may run at once; and `tokens` and `no_label`, its running counts of the tokens
-    used and, by reason, of the texts that it gave no label.
+    how many calls may run at once; `tokens` and `no_label`, its running counts of the tokens used
+    and, by reason, of the texts that it gave no label; and `fingerprint`, a string that changes
+    with whatever shapes its answers. By default that is its class's code and its options.
     """
 
     def label(self, texts: list[str], classes: dict[Any, str | None], /) -> Iterable[Any]:

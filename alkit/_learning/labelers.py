@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from alkit._contracts.task import Answer, Task
 from alkit._plugins.registry import describe
 
 BATCH_SIZE = 20
+_QUOTED_CHARS = 60
 _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
 
@@ -39,13 +41,20 @@ def ask(
         )
     if task.several and (single := [v for v in values if isinstance(v, str | Integral)]):
         raise PluginError(
-            f"{describe('labeler', labeler)} returned the one class {single[0]!r:.60}, as for a "
-            f'single label. In the task "{task.name}", return a list of all of a text\'s classes.'
+            f"{describe('labeler', labeler)} returned the one class {quoted(single[0])}, as for "
+            f'a single label. In the task "{task.name}", return a list of all of a text\'s classes.'
         )
     spelled = {str(name): name for name in classes}
     answers = [None if value is None else _answer(value, spelled, task) for value in values]
     pairs = zip(values, answers, strict=True)
     return Said(answers, [value for value, answer in pairs if answer is None and value is not None])
+
+
+def quoted(answer: object) -> str:
+    """Short enough for a message."""
+    if not isinstance(answer, str):
+        return shorten(repr(answer), _QUOTED_CHARS, placeholder="…")
+    return repr(answer if len(answer) <= _QUOTED_CHARS else f"{answer[:_QUOTED_CHARS]}…")
 
 
 def count_option(labeler: object, option: str, default: int) -> int:

@@ -93,12 +93,14 @@ class Additions:
             # Its columns are not kept, or a later file's would pass for people's.
             intake = MachineIntake(self._db, machine, source.label_columns)
             added = importing.add(self._db, source.rows, None, source.ids, source.name, intake)
+            doubts = intake.doubts
         else:
+            doubts = []
             check_peoples(source.label_columns)
             added = importing.add(self._db, source.rows, annotator, source.ids, source.name)
             if added.items or source.to_keep.id:
                 sources.keep(self._db, source.to_keep)
-        for doubt in sources.doubts(source, added.updates, added.outcome.labels):
+        for doubt in [*sources.doubts(source, added.updates, added.outcome.labels), *doubts]:
             warnings.warn(doubt, AlkitWarning, stacklevel=4)
         return added
 

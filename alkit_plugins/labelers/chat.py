@@ -10,10 +10,11 @@ from typing import Annotated, Any
 
 from annotated_types import Ge, MinLen
 
-from alkit import AlkitWarning
+from alkit import AlkitWarning, classes_in_reply
 from alkit_plugins.labelers.chat_server import Reply, Server
-from alkit_plugins.labelers.replies import Label, named_in
 from alkit_plugins.options import Count, NonNegative, Positive
+
+Label = str | int
 
 _ONE_CLASS = "Reply with the name of the one class that fits best, and nothing else."
 _REQUESTS = {
@@ -72,6 +73,12 @@ class Chat:
         self.name, self.tokens = self.model, 0
         self.no_label: Counter[str] = Counter()
 
+    @property
+    def fingerprint(self) -> str:
+        """Without max_tokens: a reply that is cut off gives no label, never another one."""
+        shaping = (self.model, self.instructions, self.max_characters, self.temperature)
+        return repr((self.version, *shaping))
+
     def label(
         self,
         texts: Sequence[str],
@@ -104,7 +111,7 @@ class Chat:
     def _read(
         self, reply: Reply, classes: Mapping[Label, str | None], *, several: bool
     ) -> Label | list[Label] | None:
-        names, fault = named_in(reply.words, classes), reply.fault
+        names, fault = classes_in_reply(reply.words, classes), reply.fault
         if not fault and (names is None or not (names or several)):
             fault = "named no class"
         elif not fault and names and len(names) > 1 and not several:

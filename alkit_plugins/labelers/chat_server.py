@@ -12,7 +12,12 @@ from alkit import AlkitError
 # Statuses and words with which servers turn down one text, and would take the next.
 _ABOUT_THE_REQUEST = (400, 413, 422)
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|too long", re.IGNORECASE)
-_FILTERED = re.compile(r"content[ _](filter|policy|management)|invalid_prompt", re.IGNORECASE)
+_FILTERED = re.compile(
+    r"content[ _](filter|policy|management)|invalid_prompt|(bio|cyber)_policy|policy_violation",
+    re.IGNORECASE,
+)
+# Codes for a limit that waiting does not lift.
+_UNPAID = re.compile(r"insufficient_quota|(spend|usage)_limit|credit_balance|billing_")
 _NO_KEY = "none"  # The package insists on one, and a server that needs none ignores it.
 _QUOTED_CHARACTERS = 300
 
@@ -51,24 +56,27 @@ class Server:
         except openai.APIConnectionError:
             problem = "cannot be reached. Check that it runs, and check the option url."
         except openai.APIStatusError as error:
+            cause = f"{error.code} {error.type} {error.message}"  # The message may lack the code.
             if error.status_code in _ABOUT_THE_REQUEST:
-                if error.status_code == 413 or _TOO_LONG.search(error.message):
+                if error.status_code == 413 or _TOO_LONG.search(cause):
                     return Reply(fault="too long for the model")
-                if _FILTERED.search(error.message):
+                if _FILTERED.search(cause):
                     return Reply(fault="refused")
-            problem = self._explained(error.status_code, error.body)
+            problem = self._explained(error.status_code, error.body, cause)
         except (openai.APIError, json.JSONDecodeError, _NoCompletionError):
             problem = 'sent no chat completion. Check the option url, which usually ends in "/v1".'
         # Raised out here, so that it carries no request with its headers.
         raise AlkitError(f"the server at {self._url} {problem}")
 
-    def _explained(self, status: int, body: object) -> str:
+    def _explained(self, status: int, body: object, cause: str) -> str:
         if status in (401, 403):  # Such a message often quotes a part of the key.
             wanted = "refused the key in" if self._key else "needs a key. Set"
             return f"(status {status}) {wanted} the environment variable {self._key_variable}."
         said = str(body.get("message", body) if isinstance(body, dict) else body or "")
         said = " ".join((said.replace(self._key, "...") if self._key else said).split())
-        if status == 429:
+        if status == 402 or _UNPAID.search(cause):
+            fix = "Add credit to the account, or raise its spending limit, and run this again."
+        elif status == 429:
             fix = "Wait, or lower the option parallel, and run this again."
         elif status >= 500:
             fix = "Run this again once it works."

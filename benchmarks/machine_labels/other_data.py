@@ -10,9 +10,9 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 import alkit
+from alkit import classes_in_reply
 from alkit._contracts.task import ANY_OF, ONE_OF, SCREENING
 from alkit._learning.decisions import decided
-from alkit_plugins.labelers.replies import named_in
 
 SEEDS = (0, 1, 2)
 NEVER_ASKED = 200
@@ -57,7 +57,7 @@ def gpt4(name, title, seed):
     others = _shuffled(_rows(name, "train"), np.random.default_rng(seed))
     rows = [(row["text"], row["label"]) for row in asked + others]
     classes = sorted({label for _, label in rows})
-    read = (named_in(row["gpt4_reply"], classes) or [] for row in asked)
+    read = (classes_in_reply(row["gpt4_reply"], classes) or [] for row in asked)
     said = {at: names[0] if len(names) == 1 else None for at, names in enumerate(read)}
     size = len(asked) + NEVER_ASKED
     return Case(title, seed, ONE_OF, classes, rows[:size], rows[size:], {"GPT-4": said})

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import alkit
-from alkit_plugins.labelers.replies import named_in
+from alkit import classes_in_reply
 from tests.chat_server import chat_server, completion, error
 
 CLASSES = {"travel": "Trips and\nhotels", "sports": None, "card": None, "card_arrival": None}
@@ -59,6 +59,8 @@ def failure(action):
         ("It is about sports. It is also about travel.", ["sports", "travel"]),
         ("It doesn't fit the classes (travel, sports).", None),
         ('It says "I want to travel, she said".', None),
+        ("It is unlikely to be about sports.", None),
+        ("Is it about sports? I think it is about travel.", ["travel"]),
         ("Transports", None),
         ("I have no idea.", None),
         ("", None),
@@ -68,7 +70,7 @@ def failure(action):
     ],
 )
 def test_a_reply_names_the_classes_that_a_reader_would_see(reply, expected):
-    assert named_in(reply, [*CLASSES, "no"]) == expected
+    assert classes_in_reply(reply, [*CLASSES, "no"]) == expected
 
 
 @pytest.mark.parametrize(
@@ -89,14 +91,45 @@ def test_a_reply_names_the_classes_that_a_reader_would_see(reply, expected):
     ],
 )
 def test_awkward_names_are_told_apart(reply, classes, expected):
-    assert named_in(reply, classes) == expected
+    assert classes_in_reply(reply, classes) == expected
+
+
+SCREENING_REPLIES = {
+    "relevant": [
+        *("Include", "yes", "**Decision:** Include", "Yes. It is a trial in adults."),
+        *('{"relevant": true}', '{"irrelevant": false}', '{"include": "yes", "reason": "A trial"}'),
+        *("Yes, it is relevant.", "It is likely to be relevant.", "Relevant: 0.9"),
+        *("Relevant. There is no doubt.", "Relevant, with no exclusion criteria met."),
+    ],
+    "irrelevant": [
+        *("Exclude", "No", "Excluded.", "No, it is not relevant.", "Exclude - it is about mice"),
+        *('{"relevant": false}', '{"relevant": false, "reason": "It is relevant to mice."}'),
+        *('{"decision": "exclude"}', '{"relevant": false, "irrelevant": true}', "false"),
+        *("Is it relevant? It is irrelevant.", "Not relevant. It is not a relevant design."),
+    ],
+    None: [
+        *("It is unlikely to be relevant.", "I doubt that it is relevant.", "Relevant? Unlikely."),
+        *("It is unclear whether it is relevant.", "There is no sign that it is relevant."),
+        *("It would be relevant if it were a trial.", "To be relevant, it must be a trial."),
+        *("It is too old to be relevant.", "It fails to be relevant.", "Relevant: unclear"),
+        *("Yes, it is irrelevant.", "No, it is not irrelevant.", "Yes, exclude it.", "Relevant: 0"),
+        *("Exclude: no", "Include? No.", "No abstract is given.", "Children are excluded."),
+        *('{"relevant": true, "decision": "exclude"}', '{"relevant": null}', "Maybe"),
+    ],
+}
+
+
+@pytest.mark.parametrize("expected", SCREENING_REPLIES)
+def test_a_screeners_words_give_a_decision_and_a_doubt_gives_none(expected):
+    read = {r: classes_in_reply(r, ["relevant", "irrelevant"]) for r in SCREENING_REPLIES[expected]}
+    assert read == dict.fromkeys(read, expected and [expected])
 
 
 @given(st.lists(st.text(min_size=1), min_size=1, max_size=4, unique=True), st.text())
 def test_any_reply_gives_only_classes_and_a_json_list_gives_itself(names, reply):
-    assert set(named_in(reply, names) or ()) <= set(names)
+    assert set(classes_in_reply(reply, names) or ()) <= set(names)
     plain = [f"x{name}x" for name in names]
-    assert named_in(json.dumps(plain), plain) == plain
+    assert classes_in_reply(json.dumps(plain), plain) == plain
 
 
 @pytest.mark.parametrize("data", ["sib200_en", "sib200_hi"])
@@ -104,7 +137,7 @@ def test_gpt4s_recorded_prose_is_mostly_read_as_the_true_class(real_data, data):
     with gzip.open(real_data / data / "test.jsonl.gz") as file:
         rows = [json.loads(line) for line in file]
     classes = {row["label"] for row in rows}
-    read = [(named_in(row["gpt4_reply"], classes) or [], row["label"]) for row in rows]
+    read = [(classes_in_reply(row["gpt4_reply"], classes) or [], row["label"]) for row in rows]
     single = [names == [label] for names, label in read if len(names) == 1]
     assert len(single) > 0.65 * len(rows)
     assert sum(single) > 0.8 * len(single)
@@ -131,15 +164,17 @@ def test_replies_that_give_no_label_are_counted_by_reason():
         "refused": completion(None, refusal="I cannot help."),
         "filtered": completion("card", "content_filter"),
         "policy": error(400, "The prompt triggered the content management policy."),
+        "by its code": error(400, "filtered", "content_filter"),
+        "long by its code": error(400, "No", "context_length_exceeded"),
         "too long for the model": error(400, "This model's maximum context length is 8 tokens."),
         "empty": completion(""),
         "no choices": (200, {"choices": []}),
     }
     with chat_server(replies.get) as server:
         labeler = chat(server)
-        assert labeler.label(list(replies), CLASSES) == ["travel"] + [None] * 9
+        assert labeler.label(list(replies), CLASSES) == ["travel"] + [None] * 11
     once = ["named no class", "named several classes", "cut off at max_tokens"]
-    expected = dict.fromkeys([*once, "too long for the model"], 1) | {"refused": 3, "empty": 2}
+    expected = dict.fromkeys(once, 1) | {"too long for the model": 2, "refused": 4, "empty": 2}
     assert (labeler.no_label, labeler.tokens) == (expected, 70)
 
 
@@ -176,6 +211,8 @@ def test_a_time_out_and_a_dropped_connection_name_the_cause():
         (error(401, f"Incorrect API key provided: {KEY[:12]}***"), "refused the key in"),
         (error(404, f"No such model for {KEY}"), "404: No such model for ..."),
         (error(400, "Unsupported parameter"), "400: Unsupported parameter"),
+        (error(429, "Over quota", "insufficient_quota"), "Over quota\nAdd credit"),
+        (error(429, "Slow down", "rate_limit_exceeded"), "Slow down\nWait"),
         ((200, "<html>Welcome</html>"), "no chat completion"),
         ((200, {"status": "ok"}), "no chat completion"),
     ],

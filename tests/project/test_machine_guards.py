@@ -1,6 +1,7 @@
 """The ways in which a machine's labels could sway people's, or mislead about themselves."""
 
 import csv
+from collections import Counter
 from itertools import product
 
 import numpy as np
@@ -10,7 +11,7 @@ import alkit
 from alkit._learning import f1
 from alkit._project.machine import prelabeling
 from tests.chat_server import chat_server, error
-from tests.project.test_machine_labels import OTHER, Knowing, answer_audit, run, write
+from tests.project.test_machine_labels import OTHER, Knowing, answer_audit, audit_texts, run, write
 from tests.samples import TOPICS, corpus, tagged
 
 
@@ -109,6 +110,93 @@ def test_useless_replies_stop_early_and_can_be_asked_for_again(new_project, trut
         assert project.prelabel(server.spec)["labeled"] == 4
         assert "add --retry" in run("prelabel", project.path, "--labeler", server.spec).output
         assert project.prelabel(server.spec, retry=True)["labeled"] == 5
+
+
+@pytest.mark.parametrize("n", [3, 4])
+def test_limited_retries_reach_every_text_and_come_to_an_end(new_project, truth, n):
+    project, silent = new_project(list(truth)[:12]), Knowing({})
+    project.prelabel(silent, n=4)
+    lefts = [project.prelabel(silent, n=n, retry=True)["left"] for _ in range(20 // n + 1)]
+    assert min(Counter(silent.asked)[text] for text in list(truth)[:12]) == 2
+    assert 0 in lefts
+
+
+def test_a_name_takes_only_the_labeler_and_prompt_that_began_it(new_project, truth):
+    project = new_project(list(truth)[:9])
+
+    def refusal(action, *arguments, **options):
+        with pytest.raises(alkit.AlkitError, match='--forget "tiny"') as caught:
+            action(*arguments, **options)
+        return str(caught.value)
+
+    with chat_server(truth.get) as server, chat_server(truth.get) as moved:
+        first = run("prelabel", project.path, "--labeler", server.spec, "-n", 1)
+        assert "about 1 text, and saved 1 label." in first.output
+        same = alkit.make("labeler", moved.spec, parallel=2, timeout=9, max_tokens=None)
+        assert project.prelabel(same, n=1)["left"] == 7
+        for other in ({"instructions": "Guess."}, {"temperature": 1}, {"max_characters": 9}):
+            changed = alkit.make("labeler", server.spec, **other)
+            assert "another labeler, prompt" in refusal(project.prelabel, changed)
+        assert "--name" in refusal(project.prelabel, Knowing(truth), name="tiny")
+        rows = [{"text": text, "label": name} for text, name in truth.items()]
+        assert "came from prelabel" in refusal(project.add, rows, machine="tiny")
+        project.describe_class("food", "Meals")
+        assert "descriptions" in refusal(project.prelabel, server.spec)
+        project.describe_class("food", None)
+        project.add_class("keys")
+        assert "other classes" in refusal(project.prelabel, server.spec)
+        assert len(server.texts) == 1
+        run("prelabel", project.path, "--forget", "tiny")
+        assert project.prelabel(server.spec, n=1)["left"] == 8
+
+
+def test_other_code_or_options_make_another_labeler(project):
+    class Rule:
+        def __init__(self, word, parallel=1):
+            self.word, self.parallel = word, parallel
+
+        def label(self, texts, classes):
+            return ["food" if self.word in text else None for text in texts]
+
+    project.prelabel(Rule("pizza"), n=1)
+    assert project.prelabel(Rule("pizza", parallel=2), n=1)["left"] == 298
+    with pytest.raises(alkit.AlkitError, match="another labeler"):
+        project.prelabel(Rule("soup"))
+    edited = type("Knowing", (Knowing,), {"__module__": "elsewhere"})
+    project.prelabel(Knowing({}), n=1)
+    with pytest.raises(alkit.AlkitError, match="another labeler"):
+        project.prelabel(edited({}))
+
+
+def test_files_under_one_name_may_add_labels_and_never_replace_them(project, truth):
+    rows = [{"text": text, "label": name} for text, name in truth.items()]
+    wrong = [row | {"label": OTHER[row["label"]]} for row in rows]
+    project.add(rows[:100], machine="gpt")
+    with pytest.raises(alkit.AlkitError, match="differ from these for 3 of"):
+        project.add(wrong[:3] + rows[3:], machine="gpt")
+    with pytest.warns(alkit.AlkitWarning, match="measured together"):
+        project.add(rows[100:200], machine="gpt")
+    with pytest.warns(alkit.AlkitWarning, match="another label for 1 of"):
+        project.add(wrong[:1] + rows[1:], machine="gpt")
+    assert [row["alkit_machine_gpt"] for row in project.records()] == list(truth.values())
+    with pytest.raises(alkit.AlkitError, match="came from a file"):
+        project.prelabel(Knowing(truth, "gpt"))
+
+
+def test_a_files_replies_are_read_and_its_blanks_never_flatter(project, truth):
+    answer_audit(project, 40, truth)
+    blank, vague, *_ = audit_texts(project)
+    replies = {text: f"It is about {name}, not {OTHER[name]}." for text, name in truth.items()}
+    replies |= {blank: "", vague: "It is unlikely to be food."}
+    with pytest.warns(alkit.AlkitWarning) as caught:
+        project.add([{"text": t, "label": reply} for t, reply in replies.items()], machine="gpt")
+    assert str(caught[0].message).endswith('write "no label" where its reply gave none.')
+    [labeler] = project.status()["labelers"]
+    assert (labeler["labeled"], labeler["no_label"]) == (298, 1)
+    assert "right on 38 of 40 audit texts" in labeler["in_words"]
+    assert "about" not in labeler["in_words"]
+    with pytest.raises(alkit.AlkitError, match=r"such as 'So long.*…'\. With"):
+        project.add([{"text": blank, "label": "So long " * 20}], machine="other")
 
 
 def test_a_text_that_always_fails_holds_up_no_other(new_project, truth):

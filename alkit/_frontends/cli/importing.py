@@ -213,7 +213,7 @@ def _report(added: "Added", screening: bool) -> str:
         "Labels that were only emptied, and so stay": added.outcome.cleared,
         "A machine's labels, left out as the audit needs a blind answer": added.outcome.swayed,
         "Known ids with another text than the project's, left out": added.other_texts,
-        "Blank cells, taken as never asked (no class at all is [])": added.machine_blanks,
+        "Blank cells, taken as never asked": added.machine_blanks,
     }
     labels = counted(added.outcome.labels, "label")
     if added.machine_labels:

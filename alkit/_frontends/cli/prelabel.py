@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from alkit._frontends.cli.console import note, plugin_option, say
+from alkit._frontends.cli.console import counted, note, plugin_option, say
 
 
 @click.command()
@@ -50,7 +50,8 @@ def prelabel(
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:
-    yield 'Asked "{labeler}" about {asked:,} texts, and saved {labeled:,} labels.'.format(**report)
+    texts, labels = counted(report["asked"], "text"), counted(report["labeled"], "label")
+    yield f'Asked "{report["labeler"]}" about {texts}, and saved {labels}.'
     yield from (f"  No label ({why}): {count:,}" for why, count in report["no_label"].items())
     if report["no_label"].keys() - {"no reason given"}:  # Rules would say the same again.
         yield "  To ask about those again, add --retry."
@@ -61,7 +62,7 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
     elif not report["asked"]:
         yield (
             "It had been asked about every text. To ask again where it gave no label, add --retry. "
-            "To ask again about all, as after a change of prompt, give a new --name."
+            "To ask again about all, give a new --name."
         )
     else:
         yield "It has been asked about every text. To see how good it is, run alkit status."

@@ -173,7 +173,8 @@ class Project(AbstractContextManager["Project"]):
             `tokens` used, and in `no_label` how many texts got none for each reason.
 
         Raises:
-            AlkitError: If the labeler fails, or there are not two classes to choose from.
+            AlkitError: If the labeler fails, there are not two classes to choose from, or the
+                name has labels from another labeler or prompt.
         """
         work = self._workspace.prelabeling(labeler, n, name, retry=retry)
         work.run()

@@ -57,6 +57,10 @@ def labelers(db: Db, classes: Classes, *, model_measured: bool) -> list[Figures]
             i: (0, max(1, o.score[1])) if said[i] is None else o.score for i, o in outcomes.items()
         }
         helps = labeler.name in latest["helpers"] if is_current else None
+        accuracy = _accuracy(task, size, len(truth), said, outcomes) if said else None
+        if accuracy and accuracy["never_asked"] and labeler.origin.has_blanks:
+            # The blanks may be its failures, without which an estimate would flatter.
+            accuracy |= {"answered_enough": False, "may_be_blanks": True}
         figures.append(
             {
                 "name": labeler.name,
@@ -68,7 +72,7 @@ def labelers(db: Db, classes: Classes, *, model_measured: bool) -> list[Figures]
                 "helps": helps,
                 "set_aside": is_current and labeler.name in latest["set_aside"],
                 "corrected": bool(helps and latest["labels"]),
-                "accuracy": _accuracy(task, size, len(truth), said, outcomes) if said else None,
+                "accuracy": accuracy,
                 "comparison": _paired(task, own, model, size, _LEVEL / len(known)),
             }
         )
@@ -92,6 +96,7 @@ def _accuracy(
         "micro_f1": f1.micro(Counter(outcomes.values()), [usual] * unknown),
         "unanswered": size - answered,
         "never_asked": answered - len(said),
+        "may_be_blanks": False,
         "no_label": len(said) - len(given),
         "confusions": [
             {"label": label, "prediction": guess, "count": count}

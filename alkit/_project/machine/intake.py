@@ -1,21 +1,26 @@
 """Labels that a model made elsewhere, from a file or a table."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from alkit._contracts.errors import InputError
 from alkit._io.columns import NO_LABEL, fold
 from alkit._io.records import Record
+from alkit._io.replies import classes_in_reply
+from alkit._learning.labelers import quoted
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.from_files import NO_CLASS_COLUMN, REVISION_COLUMN, stamp
+from alkit._project.machine.origins import check_same, unlike
 from alkit._project.machine.stored import COLUMN_PREFIX, checked_name, code_of
 from alkit._project.store import labelers as labelers_table
 from alkit._project.store import machine_labels as table
 from alkit._project.store.file import Db
+from alkit._project.store.labelers import Origin
 
 _MOST_WORDS = 8
+_MOST_CHANGED = 0.02  # Two parts of one run may share a text, and answer it differently.
 _WRAPPING = "\"'`*“”. "
 
 
@@ -51,6 +56,7 @@ class MachineIntake:
     Attributes:
         strays: Cells that name no class, which count as no label.
         blanks: How many cells are blank.
+        doubts: What the user should hear of, once it is finished.
     """
 
     def __init__(self, db: Db, name: str, label_columns: Iterable[str] = ()) -> None:
@@ -58,7 +64,10 @@ class MachineIntake:
         self._labels: dict[int, _Label | None] = {}  # By text. None is for a stray.
         self._is_export_column = any(fold(c).startswith(COLUMN_PREFIX) for c in label_columns)
         # A model's stray replies must not become classes, unless there are none yet.
-        self._admits = not Classes(db).names
+        self._admits = not (classes := Classes(db)).names
+        self._earlier = labelers_table.named(db, self._name)
+        check_same(self._earlier, Origin(), classes.task)
+        self.doubts: list[str] = []
         self.strays, self.blanks = Counter[str](), 0
 
     def without_label(self, record: Record) -> Record:
@@ -81,29 +90,53 @@ class MachineIntake:
     def finish(self, classes: Classes) -> int:
         """Returns how many texts got a label."""
         if not (labeled := sum(label is not None for label in self._labels.values())):
-            found = f", such as {next(iter(self.strays))!r:.60}" if self.strays else ""
+            found = f", such as {quoted(next(iter(self.strays)))}" if self.strays else ""
             cause = f"no label is one of the classes{found}" if found else "no row has a new label"
             raise InputError(
                 f"nothing was added, because {cause}. With --label (label= in Python), name a "
-                "column that has the machine's class names, and no other words."
+                "column that has the machine's class names."
             )
-        table.put(self._db, self._name, list(self._answers(classes)))
-        return labeled
+        earlier = dict(table.said(self._db, self._earlier.id)) if self._earlier else {}
+        answers = self._joined(classes, earlier)
+        if self.blanks and classes.task.has_audit:
+            none = ", and [] where no class applies" if classes.task.several else ""
+            self.doubts.append(
+                f'blank cells are taken to mean that "{self._name}" was never asked. If it was, '
+                f'they flatter it: write "no label" where its reply gave none{none}.'
+            )
+        had_blanks = self._earlier is not None and self._earlier.origin.has_blanks
+        origin = Origin(has_blanks=had_blanks or bool(self.blanks))
+        table.put(self._db, self._name, origin, answers.items())
+        return labeled - (len(self._labels) - len(answers))
 
-    def _answers(self, classes: Classes) -> Iterator[tuple[int, int | None]]:
-        """Columns for some of the classes leave the labeler's word on the others as it was."""
-        partial = [i for i, label in self._labels.items() if label and label.asked is not None]
-        labeler = labelers_table.id_of(self._db, self._name)
-        earlier = {} if labeler is None else dict(table.said_of(self._db, labeler, partial))
+    def _joined(self, classes: Classes, earlier: dict[int, int | None]) -> dict[int, int | None]:
+        """What to store. An earlier label stands, or correcting a few would flatter the labeler."""
+        answers, changed = {}, 0
         for text_id, label in self._labels.items():
+            before = earlier.get(text_id)
             if label is None:
-                yield text_id, None
-            elif label.asked is None:
-                yield text_id, code_of(classes, label.class_ids)
-            else:
-                asked = filter(None, map(classes.find, label.asked))
-                code, before = code_of(classes, label.class_ids, asked), earlier.get(text_id)
-                yield text_id, classes.codes.stored(classes.codes.filled(code, before))
+                answers[text_id] = before
+                continue
+            asked = None if label.asked is None else filter(None, map(classes.find, label.asked))
+            code = code_of(classes, label.class_ids, asked)
+            if before and classes.codes.conflict({code, classes.codes.current(before)}):
+                changed += 1
+            else:  # Columns for some of the classes leave its word on the others as it was.
+                answers[text_id] = classes.codes.stored(classes.codes.filled(code, before))
+        if changed > _MOST_CHANGED * min(len(earlier), len(self._labels)):
+            raise unlike(self._name, f"differ from these for {changed:,} of the texts", Origin())
+        if changed:
+            self.doubts.append(
+                f'"{self._name}" already had another label for {changed:,} of the texts, '
+                "which stays."
+            )
+        if earlier.keys() - self._labels.keys() and self._labels.keys() - earlier.keys():
+            self.doubts.append(
+                f'these labels are measured together with the earlier ones of "{self._name}". If '
+                "another model or prompt made them, delete all with alkit prelabel --forget, and "
+                "add each under a name of its own."
+            )
+        return answers
 
     def _is_as_exported(self, record: Record) -> bool:
         """An export's own label is a person's, and would flatter the labeler in the audit."""
@@ -116,7 +149,7 @@ class MachineIntake:
         if self._admits:
             if len(str(name).split()) > _MOST_WORDS:
                 raise InputError(
-                    f"its label, {name!r:.60}, looks like a reply and not a class. "
+                    f"its label, {quoted(name)}, looks like a reply and not a class. "
                     "Give the classes with --classes, or name another column with --label."
                 )
             return classes.admit(name)
@@ -124,4 +157,8 @@ class MachineIntake:
             return class_id
         bare = fold(str(name).strip(_WRAPPING))
         alike = [i for i, other in classes.names.items() if fold(other) == bare]
+        # With several labels a text, a reply has been cut at its commas, and may have lost a "not".
+        if not (alike or classes.task.several) and len(str(name).split()) > 1:
+            given = classes_in_reply(str(name), classes.names.values()) or ()
+            alike = list(map(classes.id_of, given))
         return alike[0] if len(alike) == 1 else None

@@ -4,7 +4,6 @@ import threading
 from collections import Counter
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from hashlib import blake2b
 from typing import Any
 
 from alkit._contracts.errors import InputError, PluginError
@@ -12,9 +11,9 @@ from alkit._contracts.inputs import is_whole
 from alkit._contracts.kinds import Labeler
 from alkit._contracts.progress import progress
 from alkit._learning import labelers
-from alkit._plugins.registry import resolve, spec_of
-from alkit._plugins.spec import Spec
+from alkit._plugins.registry import resolve
 from alkit._project.labels.classes import Classes
+from alkit._project.machine.origins import check_same, name_of, origin_of
 from alkit._project.machine.stored import checked_name, code_of
 from alkit._project.serving import audit
 from alkit._project.store import items, settings
@@ -36,13 +35,16 @@ class Prelabeling:
         if not (n is None or (is_whole(n) and n >= 1)):
             raise InputError(f"n must be a whole number from 1, not {n!r}.")
         self._store, self._labeler = store, resolve("labeler", given)
-        self._name = checked_name(_name_of(self._labeler, given) if name is None else name)
+        self._name = checked_name(name_of(self._labeler, given) if name is None else name)
         self._size = labelers.count_option(self._labeler, "batch_size", labelers.BATCH_SIZE)
         self._parallel = labelers.count_option(self._labeler, "parallel", 1)
         with store.read() as db:
             classes = Classes(db)
             described = classes.descriptions()
-            waiting = _waiting(db, _settled(db, classes, self._name, retry))
+            earlier = labelers_table.named(db, self._name)
+            settled = _settled(db, classes, earlier.id, retry) if earlier else set()
+            tries = table.tries_in_vain(db, earlier.id) if earlier and retry else {}
+            waiting = _waiting(db, settled, tries)
         if len(classes.names) < 2:
             raise InputError(
                 "a labeler needs two classes or more to choose from. "
@@ -50,7 +52,11 @@ class Prelabeling:
             )
         self._task, self._ids = classes.task, {name: i for i, name in classes.names.items()}
         self._classes = {name: described.get(name) for name in self._ids}
-        self._waiting, self._wanted = len(waiting), waiting[:n]
+        self._origin = origin_of(self._labeler, self._classes)
+        check_same(earlier, self._origin, self._task)
+        # Those that have had more tries than the first are not left over: they have had their turn.
+        self._waiting = sum(tries.get(i, 1) <= tries.get(waiting[0], 1) for i in waiting)
+        self._wanted = waiting[:n]
         self._lock, self._stop, self._next = threading.Lock(), threading.Event(), 0
         self._asked, self._labeled, self._tokens = 0, 0, 0
         self._strays: list[Any] = []
@@ -71,7 +77,7 @@ class Prelabeling:
         """Of what was saved, also after an error."""
         reasons = self._running_counts()[1] - self._reasons_before
         if self._strays:
-            reasons[f"not a class, such as {self._strays[0]!r:.60}"] = len(self._strays)
+            reasons[f"not a class, such as {labelers.quoted(self._strays[0])}"] = len(self._strays)
         reasons["no reason given"] = self._asked - self._labeled - reasons.total()
         return {
             "labeler": self._name,
@@ -79,7 +85,7 @@ class Prelabeling:
             "labeled": self._labeled,
             "no_label": dict((+reasons).most_common()),
             "tokens": self._tokens,
-            "left": self._waiting - self._asked,
+            "left": max(0, self._waiting - self._asked),
         }
 
     def _work(self, bar: Any) -> None:
@@ -111,8 +117,8 @@ class Prelabeling:
         if ends_early and reasons.total() >= MOST_IN_VAIN:
             raise PluginError(
                 f"stopped, because none of {reasons.total():,} replies gave a label (mostly: "
-                f"{reasons.most_common(1)[0][0]}). Change the labeler's options, such as "
-                "max_tokens or instructions, and add --retry (retry=True in Python)."
+                f"{reasons.most_common(1)[0][0]}). Raise max_tokens and add --retry, or change "
+                "the prompt and give a new --name (retry=True and name= in Python)."
             )
 
     def _take(self) -> list[int]:
@@ -132,7 +138,10 @@ class Prelabeling:
                 codes = [
                     ids if ids is None else code_of(classes, ids, offered) for ids in class_ids
                 ]
-                table.put(db, self._name, zip(batch, codes, strict=True), tokens - self._tokens)
+                # Another run may have begun under this name.
+                check_same(labelers_table.named(db, self._name), self._origin, self._task)
+                answers = zip(batch, codes, strict=True)
+                table.put(db, self._name, self._origin, answers, tokens - self._tokens)
             self._asked, self._tokens = self._asked + len(batch), tokens
             self._labeled += len(batch) - class_ids.count(None)
             self._strays += said.strays
@@ -143,21 +152,8 @@ class Prelabeling:
         return int(tokens) if is_whole(tokens) else 0, counted
 
 
-def _name_of(labeler: object, given: object) -> str:
-    """Other options make another labeler. Their values are not stored, as one may be a key."""
-    if isinstance(name := getattr(labeler, "name", None), str):
-        return name
-    if (spec := spec_of(labeler)) is None:
-        return type(labeler).__name__
-    options = Spec.parse(given).options if isinstance(given, str) else spec.options
-    digest = blake2b(str(spec).encode(), digest_size=3).hexdigest()
-    return f"{spec.name}-{digest}" if options else spec.name
-
-
-def _settled(db: Db, classes: Classes, name: str, retry: bool) -> set[int]:
+def _settled(db: Db, classes: Classes, labeler: int, retry: bool) -> set[int]:
     """The texts not to ask about again. An answer that lacks a later class is not among them."""
-    if (labeler := labelers_table.id_of(db, name)) is None:
-        return set()
     return {
         text_id
         for text_id, code in table.said(db, labeler)
@@ -165,10 +161,10 @@ def _settled(db: Db, classes: Classes, name: str, retry: bool) -> set[int]:
     }
 
 
-def _waiting(db: Db, settled: set[int]) -> list[int]:
+def _waiting(db: Db, settled: set[int], tries: Mapping[int, int]) -> list[int]:
     """First what measures the labeler, then what shows its errors, then what it can teach.
 
-    Texts on which a labeler has failed come last.
+    Texts on which a labeler has failed come after those, and last those with the most `tries`.
     """
     pool, reserved = table.pool_by_key(db), audit.reserve_size(db)
     counted = [i for i, role, _ in pool if role in audit.HELD_OUT]
@@ -177,4 +173,5 @@ def _waiting(db: Db, settled: set[int]) -> list[int]:
     unlabeled = [i for i, _, label in pool[reserved:] if label is None]
     ordered = dict.fromkeys([*counted, *next_in_audit, *taught, *unlabeled, *(t[0] for t in pool)])
     failed = dict.fromkeys(i for i in settings.get(db, _FAILED, []) if i in ordered)
-    return [i for i in [*(i for i in ordered if i not in failed), *failed] if i not in settled]
+    waiting = [i for i in [*(i for i in ordered if i not in failed), *failed] if i not in settled]
+    return sorted(waiting, key=lambda i: tries.get(i, 1))

@@ -14,7 +14,7 @@ _TOO_GOOD = 30  # Audit texts in a row. Two people seldom agree on so many.
 def in_words(labeler: Figures, task: Task) -> str:
     name, accuracy = labeler["name"], labeler["accuracy"]
     without = f", and gave {labeler['no_label']:,} no label" if labeler["no_label"] else ""
-    said = [f'The labeler "{name}" labelled {labeler["labeled"]:,} texts{without}.']
+    said = [f'The labeler "{name}" labelled {_texts(labeler["labeled"])}{without}.']
     if task.sought is not None:
         said.append(
             f"It calls {labeler['unread_relevant']:,} of the unread records relevant. Its labels "
@@ -28,6 +28,10 @@ def in_words(labeler: Figures, task: Task) -> str:
     else:
         said += [*_accuracy(accuracy, task), *_comparison(labeler["comparison"], task)]
     return " ".join([*said, *_use(labeler)])
+
+
+def _texts(count: int, kind: str = "") -> str:
+    return f"{count:,} {kind}text{'s' * (count != 1)}"
 
 
 def _use(labeler: Figures) -> Iterator[str]:
@@ -62,11 +66,17 @@ def _accuracy(accuracy: Figures, task: Task) -> Iterator[str]:
         yield "If the audit's answers were copied from its labels, that figure means nothing."
     if accuracy["no_label"]:
         yield f"Audit texts that it gave no label count as wrong: {accuracy['no_label']:,}."
-    if accuracy["never_asked"]:
+    if accuracy["may_be_blanks"]:
+        answered = _texts(accuracy["size"] + accuracy["never_asked"], "audit ")
+        yield (
+            f"Audit texts that its file left blank or lacked: {accuracy['never_asked']:,}. If it "
+            f"failed on those, it is right on {accuracy['correct']:,} of {answered}."
+        )
+    elif accuracy["never_asked"]:
         yield (
             f"Audit texts that it was never asked about could go either way: "
-            f"{accuracy['never_asked']:,}. Import its labels for them, or run alkit prelabel, "
-            "which asks about them first."
+            f"{accuracy['never_asked']:,}. Add its labels for them as you did the others. "
+            "alkit prelabel asks about them first."
         )
 
 
@@ -78,9 +88,9 @@ def _comparison(paired: Figures | None, task: Task) -> Iterator[str]:
     if task.headline == "accuracy":
         why = "it is the more accurate"
         yield (
-            "Of {texts:,} audit texts, it got {only_labeler:,} right that the model got wrong, "
+            "Of {both}, it got {only_labeler:,} right that the model got wrong, "
             "and {only_model:,} wrong that the model got right."
-        ).format(**paired)
+        ).format(both=_texts(paired["texts"], "audit "), **paired)
     if paired["better"]:
         yield f"For new texts, use the {paired['better']}: {why}."
     elif paired["left_out"]:

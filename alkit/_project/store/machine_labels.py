@@ -12,11 +12,18 @@ _OF_POOL = (
 )
 
 
-def put(db: Db, name: str, said: Iterable[tuple[int, int | None]], tokens: int = 0) -> None:
+def put(
+    db: Db,
+    name: str,
+    origin: labelers.Origin,
+    said: Iterable[tuple[int, int | None]],
+    tokens: int = 0,
+) -> None:
     """Each text's id, with its answer's or None."""
-    labeler = labelers.charge(db, name, tokens)
+    labeler = labelers.charge(db, name, origin, tokens)
     db.executemany(
-        "INSERT OR REPLACE INTO machine_labels VALUES (?, ?, ?)",
+        """INSERT INTO machine_labels (labeler, text_id, answer) VALUES (?, ?, ?)
+        ON CONFLICT (labeler, text_id) DO UPDATE SET answer = excluded.answer, tries = tries + 1""",
         ((labeler, text_id, answer) for text_id, answer in said),
     )
     _note_change(db)
@@ -41,6 +48,12 @@ def _note_change(db: Db) -> None:
 def said(db: Db, labeler: int) -> Iterator[tuple[int, int | None]]:
     """Each text's id, and its answer's."""
     return db.execute("SELECT text_id, answer FROM machine_labels WHERE labeler = ?", (labeler,))
+
+
+def tries_in_vain(db: Db, labeler: int) -> dict[int, int]:
+    """How often it was asked about each text that it gave no label."""
+    sql = "SELECT text_id, tries FROM machine_labels WHERE labeler = ? AND answer IS NULL"
+    return dict(db.execute(sql, (labeler,)))
 
 
 def said_of(db: Db, labeler: int, text_ids: Sequence[int]) -> Iterator[tuple[int, int | None]]:

@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from alkit_plugins.options import IRRELEVANT, RELEVANT
-
-Label = str | int
+from alkit._contracts.capabilities import Label
+from alkit._io.formats.bibliographic.decisions import IRRELEVANT, RELEVANT
 
 _THOUGHTS = re.compile(r"<think>.*?(</think>|$)", re.DOTALL)
 _FENCE = re.compile(r"^```\w*\s|```$")
@@ -23,9 +22,18 @@ _CLAUSE_END = re.compile(
     r"[.!?;]\"?\s+|[\n。]|\b(?:but|however|because|since|due to|as (?:it|they|the|this|there))\b"
     r"|\b(?=rather than|instead of)|,\s*(?=not\b)"
 )
+_DOUBT = r"unlikely|improbable|doubtful|unclear|uncertain|unsure|unknown|hardly|never"
 _DENIAL = re.compile(
-    r"\b(?:not|cannot|neither|none|unable|rather than|instead of|(?:hard|difficult) to)\b|n['’]t\b"
+    r"\b(?:not|cannot|neither|nor|none|nothing|unable|rather than|instead of|far from|whether"
+    rf"|{_DOUBT}|unless|(?:hard|difficult|impossible|fails?|too \w+|(?:less|least) likely) to"
+    r"|doubt (?:that|it|this)|(?:no|little|low|insufficient) (?!doubt)\w+)\b|n['’]t\b"
 )
+# A class that is only asked about or defined, or is taken back at once.
+_UNASSERTED = re.compile(
+    rf"{_M}[^.!?;\n]*\?|(?:^|(?<=[.!?] ))to be {_M}"
+    rf"|{_M}[\"*]*\s*[:=–(-][\s\"*]*(?:{_DOUBT}|maybe|not sure|probably not|n/a|0(?![.,]\d))\b"
+)
+_CONDITIONAL = re.compile(rf"{_M}[^.!?;,\n]* (?:if|unless)\b|\bif [^.!?;\n]*{_M}")
 _JOINERS = r"(?:[\W\d_]|\b(?:and|or|possibly|potentially)\b)"
 _ONLY_NAMES = re.compile(rf"{_JOINERS}*")
 _VERDICT = re.compile(
@@ -40,13 +48,32 @@ _YES_OR_NO_TO = re.compile(
 )
 _QUOTED = re.compile(rf"[\"“'*`]{_M}[.,]?[\"”'*`]")
 
+_OTHER = {RELEVANT: IRRELEVANT, IRRELEVANT: RELEVANT}
+_DECISIONS = dict.fromkeys(["include", "included", "accept", "accepted"], RELEVANT) | (
+    dict.fromkeys(["exclude", "excluded", "reject", "rejected"], IRRELEVANT)
+)
+_OPENING = re.compile(
+    rf"\W*(?:(?:decision|answer|label)\W+)?({'|'.join([*_DECISIONS, *_YES_OR_NO])})"
+    r"[\"'`*”]*(?:$|[.,;!\n]| [–—(-])"
+)
 
-def named_in(reply: str, classes: Iterable[Label]) -> list[Label] | None:
-    """The classes that it gives. An empty list if it says "none", and None if it gives nothing."""
+
+def classes_in_reply(reply: str, classes: Iterable[Label]) -> list[Label] | None:
+    """Read a language model's reply as the labeler `chat` does.
+
+    Args:
+        reply: A class's name, JSON, or sentences in English.
+        classes: The names that the model had to choose from.
+
+    Returns:
+        The classes that it gives: an empty list if it says "none", and None if it is unclear.
+    """
     names = list(classes)
     reply = _FENCE.sub("", _THOUGHTS.sub("", reply).strip()).strip()
     if exact := _meant(reply, names):
         return exact
+    if set(names) == set(_OTHER) and (decided := _decided(reply)):
+        return [*decided] if len(decided) == 1 else None
     listed = _listed(reply)
     if listed == [] or _folded(reply) in _NONE:
         return []
@@ -70,11 +97,45 @@ def _meant(words: str, names: list[Label]) -> list[Label]:
     return exact or [name for name in names if _folded(words) == _folded(name) != ""]
 
 
-def _listed(reply: str) -> list[Any] | None:
+def _decided(reply: str) -> set[Label]:
+    """What a screener's own words say, such as "Exclude" or "No". Both classes, if they clash."""
+    if isinstance(given := _json(reply), dict):
+        return {name for key, value in given.items() if (name := _in_field(key, value))}
+    if not (opening := _OPENING.match(words := reply.casefold())):
+        return set()
+    rest, names = words[opening.end() :], list[Label](_OTHER)
+    said: set[Label] = {
+        name for word, name in _DECISIONS.items() if re.search(rf"\b{word}\b", rest)
+    }
+    if RELEVANT in rest:
+        said.update(_in_prose(rest, names) or names)
+    return {*said, _decision(opening[1]) or ""}
+
+
+def _in_field(key: str, value: object) -> str | None:
+    if _folded(key) in (*_KEYS, "decision"):
+        return _decision(value)
+    name, ticked = _decision(key), _YES_OR_NO.get(_folded(value))
+    if name is None or ticked is None:
+        return None
+    return name if ticked else _OTHER[name]
+
+
+def _decision(word: object) -> str | None:
+    if (word := _folded(word)) in _YES_OR_NO:
+        return RELEVANT if _YES_OR_NO[word] else IRRELEVANT
+    return (_DECISIONS | {name: name for name in _OTHER}).get(word)
+
+
+def _json(reply: str) -> Any:
     try:
-        given = json.loads(reply)
+        return json.loads(reply)
     except (ValueError, RecursionError):
         return None
+
+
+def _listed(reply: str) -> list[Any] | None:
+    given = _json(reply)
     if isinstance(given, dict):
         if given and all(isinstance(value, bool) for value in given.values()):
             return [key for key in given if given[key]]
@@ -92,7 +153,7 @@ def _ticked(marked: str, meanings: list[list[Label]], names: list[Label]) -> lis
     if set(_MARK.findall(marked)) != {mark for mark, _ in answers}:
         return None  # What it means by the other classes would be a guess.
     ticked = [name for mark, word in answers if _YES_OR_NO[word] for name in meanings[int(mark)]]
-    if set(names) == {RELEVANT, IRRELEVANT} and len(answers) == 1 and not ticked:
+    if set(names) == set(_OTHER) and len(answers) == 1 and not ticked:
         return [name for name in names if name not in meanings[int(answers[0][0])]]
     return list(dict.fromkeys(ticked))
 
@@ -102,6 +163,9 @@ def _in_prose(reply: str, names: list[Label]) -> list[Label]:
     marked, meanings = _marked(reply, names)
     # A long quotation is the text itself.
     marked = _QUOTATION.sub(lambda quoted: quoted[0] if _is_list(quoted[0]) else '""', marked)
+    marked = _UNASSERTED.sub(_unmarked, marked)
+    if set(names) == set(_OTHER):  # Elsewhere an "if" mostly adds a second class to the first.
+        marked = _CONDITIONAL.sub(_unmarked, marked)
     marks: list[str] = []
     for clause in _CLAUSE_END.split(marked):
         if _is_list(clause):
@@ -110,6 +174,10 @@ def _in_prose(reply: str, names: list[Label]) -> list[Label]:
             affirmed = _DENIAL.split(clause)[0]
             marks += _given_in(affirmed, quoted_only=bool(marks) and "also" not in affirmed)
     return [name for mark in marks for name in meanings[int(mark)]]
+
+
+def _unmarked(words: re.Match[str]) -> str:
+    return _MARK.sub("it", words[0])
 
 
 def _is_list(words: str) -> bool:
@@ -130,7 +198,7 @@ def _marked(reply: str, names: list[Label]) -> tuple[str, list[list[Label]]]:
     for name in names:
         if _folded(name):
             meanings.setdefault(_folded(name), []).append(name)
-    if set(names) == {RELEVANT, IRRELEVANT}:
+    if set(names) == set(_OTHER):
         meanings[f"not {RELEVANT}"] = [IRRELEVANT]
     spellings = sorted(meanings, key=len, reverse=True)
     either = "|".join("(" + r"[ _-]+".join(map(re.escape, s.split())) + ")" for s in spellings)
