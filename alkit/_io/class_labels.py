@@ -37,6 +37,8 @@ def _names(feature: Any) -> list[str] | None:
 def _name(value: Any, names: list[str], place: str) -> Any:
     if isinstance(value, list):
         return None if value == [-1] else [_name(item, names, place) for item in value]
+    if isinstance(value, float) and value.is_integer():  # As pandas leaves a column with a blank.
+        value = int(value)
     if type(value) is not int:
         return value
     if value >= len(names):

@@ -10,6 +10,7 @@ from alkit._contracts.errors import InputError
 from alkit._io import columns
 from alkit._io.class_lines import class_lines
 from alkit._io.formats import open_table
+from alkit._io.formats.json_syntax import without_spare_commas
 from alkit._io.reading import explained
 from alkit._io.source import Source
 from alkit._io.table import Wanted
@@ -47,9 +48,12 @@ def read_classes(path: Path) -> dict[str, str | None]:
 
 def _json(path: Path) -> _Pairs:
     with Source.at(path).text() as file:
+        text = without_spare_commas(file.read())
         try:
-            content = json.load(file, object_pairs_hook=tuple)  # Keeps a name that comes twice.
+            # Tuples keep a name that comes twice.
+            content = json.loads(text, object_pairs_hook=tuple, strict=False)
         except json.JSONDecodeError as error:
+            open_table(path, Wanted())  # It can name a likelier cause, such as a code fence.
             raise InputError(f"it is not valid JSON ({error}).") from None
     if isinstance(content, list) and all(isinstance(name, str | int) for name in content):
         return [(name, None) for name in content]

@@ -56,9 +56,14 @@ _MACHINE = re.compile(
     r"|(chat)?gpt\w*|openai|(claude|gemini|gemma|llama|mistral|qwen|deepseek)\d*|\w*bert|roberta"
     r"|setfit|vader|textblob|prelabel\w*"
 )
-_FLAGS = dict.fromkeys(_names("1 1.0 true t yes y x ✓ ✔ checked wahr vrai ja oui"), True) | (
-    dict.fromkeys(_names("0 0.0 false f no n unchecked falsch faux nein non"), False)
+_YES = _names(
+    "1 1.0 true t yes y x ✓ ✔ ✅ ☑ checked selected"
+    " wahr vrai verdadero verdadeiro vero waar истина ja oui sí si sì sim да 是 はい"
 )
+_NO = {"not selected", "not checked"} | _names(
+    "0 0.0 false f no n ☐ unchecked falsch faux falso onwaar ложь nein non nee não нет 否 いいえ"
+)
+_FLAGS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 _NUMBER_FLAG = re.compile(r"([01])(?:[.,]0+)?(?:e\+?0+)?")
 _UNANSWERED = _names("na n/a #n/a <na> nan null none ?")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -114,7 +119,7 @@ def is_unanswered(value: Any) -> bool:
 
 
 def _said(value: Any) -> str:
-    return str(value).strip().casefold()
+    return unicodedata.normalize("NFKC", str(value)).strip().casefold()
 
 
 def find(table: Table, column: Column) -> tuple[str, ...]:
@@ -183,12 +188,22 @@ def choose_label(
         # Beside a plainly named text, a column such as "country" is more often not the label.
         if not candidates and USUAL_TEXT_NAMES.isdisjoint(map(fold, text)):
             candidates = likely
+        if several and len(candidates) == 1:  # A second label is too rare to look like classes.
+            candidates = _numbered_alike(table, columns, candidates[0])
     if len(candidates) > 1:
+        which = "each that holds labels" if several else "it"
         raise InputError(
-            f"the label could be in {_either(candidates)}. Name it with --label (label= in "
+            f"the label could be in {_either(candidates)}. Name {which} with --label (label= in "
             f'Python), or give "{NO_LABEL}". {_listing(table)}'
         )
     return tuple(candidates)
+
+
+def _numbered_alike(table: Table, columns: list[str], column: str) -> list[str]:
+    """The column and its like, as in "topic 1" and "topic 2". A file with no header has none."""
+    stem = fold(column).rstrip("0123456789")
+    alike = [c for c in columns if fold(c).rstrip("0123456789") == stem and _filled(table, c)]
+    return [column] if stem == "column_" else alike
 
 
 def may_guess_label(table: Table) -> bool:
@@ -218,6 +233,11 @@ def flag_columns(table: Table, taken: Collection[str]) -> list[str]:
 def ticked(table: Table, taken: Collection[str]) -> list[str]:
     """The columns that mostly hold ones and zeros, or the like."""
     return [column for column in _by_people(table, taken) if _holds_flags(table, column)]
+
+
+def unread_flags(table: Table, taken: Collection[str]) -> list[str]:
+    """The same whatever their names say, since a class may be called "ai" or "time"."""
+    return [column for column in _left(table, taken) if _holds_flags(table, column)]
 
 
 def _called_as_classes(table: Table, taken: Collection[str]) -> list[str]:
@@ -256,7 +276,7 @@ def look_alikes(table: Table, column: str) -> tuple[str, str] | None:
 
 def placeholder(table: Table, column: str) -> str | None:
     """A label in the sample that some programs write for none."""
-    marks = ("NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "NULL", "null", "None")
+    marks = ("NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "NULL", "null", "None", "\\N")
     return next((value for value in _filled(table, column) if value in marks), None)
 
 
@@ -266,7 +286,7 @@ def _words(column: str) -> set[str]:
 
 
 def _eligible(columns: Iterable[str]) -> list[str]:
-    return [column for column in columns if not _words(column) & _ASIDE]
+    return [c for c in columns if not (_words(c) & _ASIDE or c.startswith("__index_level_"))]
 
 
 def _left(table: Table, taken: Collection[str]) -> list[str]:

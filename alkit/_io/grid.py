@@ -16,6 +16,7 @@ _MAX_TITLE_ROWS = 30
 # Embase writes its query above a header whose names read like prose.
 _OF_DATABASES = {"author_names", "original_title", "source_title", "emtree_medical_index_terms"}
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
+_MOMENT = re.compile(r"(?:\w{3,9},? ){0,2}\d[\w ,/.-]{0,20}?\d:\d\d[\w :.+-]{0,24}")
 
 # Qualtrics, SurveyMonkey and Jira. The rows below may look as much like a header.
 _EXPORT_HEADERS = (
@@ -181,7 +182,7 @@ def _is_header(cells: list[str], below: list[list[str]]) -> bool:
         return True  # pandas numbers the columns that have no names.
     if _recurs(cells, below) or any(_NUMBER.fullmatch(cell) for cell, _ in pairs):
         return False
-    if any(column and all(map(_NUMBER.fullmatch, column)) for _, column in pairs):
+    if any(_heads(cell, column) for cell, column in pairs):
         return True
     if len(pairs) < 2 or _fits(cells, below):
         return False
@@ -196,9 +197,21 @@ def _recurs(cells: list[str], below: list[list[str]]) -> bool:
 def _fits(cells: list[str], below: list[list[str]]) -> bool:
     """Whether the row has a text where the rows below have theirs, and no number is out of line."""
     pairs = _by_column(cells, below)
-    if any(c and all(map(_NUMBER.fullmatch, c)) and not _NUMBER.fullmatch(x) for x, c in pairs):
+    if any(_heads(cell, column) for cell, column in pairs):
         return False
     return any(is_prose(cell) and any(map(is_prose, column)) for cell, column in pairs)
+
+
+def _heads(cell: str, column: list[str]) -> bool:
+    """Whether it is out of line: words above numbers or times, or a question above choices."""
+    if not column:
+        return False
+    if all(map(_NUMBER.fullmatch, column)):
+        return not _NUMBER.fullmatch(cell)
+    if all(_MOMENT.fullmatch(each) for each in column):
+        return not any(map(str.isdigit, cell))
+    is_question = cell.endswith(("?", "？")) and is_prose(cell)
+    return is_question and holds_classes(column) and not any("?" in each for each in column)
 
 
 def _by_column(cells: list[str], below: list[list[str]]) -> list[tuple[str, list[str]]]:

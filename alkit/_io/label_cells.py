@@ -30,6 +30,8 @@ _LOOSE_NAME = re.compile(
     rf"\s*(?:[{_QUOTES}]([^\[\]\"“”]+?)[{_QUOTES}]|(?![\s{_QUOTES}])([^\[\]\"“”,;]+?))\s*(?:[,;]\s*|\Z)"
 )
 _LONGEST_MENDED = 2_000  # The patterns take time by the square of a cell's length.
+_OF_A_TAG = {"name", "id", "node_id", "gid", "url", "color", "default", "description"}
+_IN_ANGLES = re.compile(r"(?:<[^<>]+>)+")  # As Stack Exchange writes tags.
 _ENDS = ",;|，；、 "
 
 
@@ -46,6 +48,7 @@ def in_cell(value: Any, place: str) -> Cell:
         value = [name for name in value if value[name]] if flags else value.get("choices", [value])
     if not isinstance(value, list):
         return _name(value)
+    value = [item["name"] if _is_tag(item) else item for item in value]
     if any(isinstance(item, list | dict) for item in value):
         raise InputError(
             f"the label at {place} is not a class name, and may be a span or a score. Name another "
@@ -55,9 +58,19 @@ def in_cell(value: Any, place: str) -> Cell:
     return names if names or not value else None
 
 
+def _is_tag(item: Any) -> bool:
+    """Whether it is a class as GitHub and other trackers give one, and no span or prediction."""
+    is_named = isinstance(item, dict) and isinstance(item.get("name"), str)
+    return is_named and item.keys() <= _OF_A_TAG
+
+
 def in_typed(cell: str, place: str) -> str | list[Label]:
     """What a person typed for several labels, where it is no well-formed list."""
     cell = cell.strip(_ENDS) or cell
+    if _IN_ANGLES.fullmatch(cell) and not is_unanswered(cell):
+        return [*cell[1:-1].split("><")]
+    if cell[0] + cell[-1] == "{}" and '":' not in cell and "':" not in cell:  # PostgreSQL's array.
+        cell = f"[{cell[1:-1]}]"
     if len(cell) > _LONGEST_MENDED or not (_LIST_LIKE.fullmatch(cell) or _LITERAL.match(cell)):
         return cell
     inside = cell[1:-1] if cell[0] + cell[-1] == "[]" else cell
@@ -74,6 +87,14 @@ def are_flags(sample: list[Values], columns: Sequence[str]) -> bool:
     """Whether each column is a class, as against each cell naming one."""
     cells = [row[c] for row in sample for c in columns if not is_unanswered(row.get(c))]
     return 2 * sum(flag(cell) is not None for cell in cells) >= len(cells)
+
+
+def are_indicators(cells: Sequence[Cell]) -> bool:
+    """Whether each cell has a one or a zero for every class, as a model takes them."""
+    lists = [list(map(str, cell)) for cell in cells if isinstance(cell, list) and cell]
+    is_binary = {name for names in lists for name in names} == {"0", "1"}
+    repeats = any(len(set(names)) < len(names) for names in lists)
+    return is_binary and repeats and len(set(map(len, lists))) == 1
 
 
 def in_flags(row: Values, columns: Sequence[str], place: str) -> list[str] | None:

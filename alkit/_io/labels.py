@@ -7,7 +7,7 @@ from functools import cached_property
 from alkit._contracts.errors import InputError
 from alkit._io import label_cells
 from alkit._io.columns import INCLUSION_NAMES, ITEM_ID, REVISION, flag, fold, is_blank, named
-from alkit._io.joined import ANY_SEPARATOR, Evidence, Splitter
+from alkit._io.joined import ANY_LOOSE_SEPARATOR, ANY_SEPARATOR, Evidence, Splitter
 from alkit._io.label_cells import Cell
 from alkit._io.records import Label
 from alkit._io.table import Row, Table, Values
@@ -54,6 +54,11 @@ class Labels:
         if any(cell[0] + cell[-1] != "[]" for cell in bins):
             self._known |= bins
         sample = list(self._cells(("", row) for row in table.sample))
+        if not self.flags and len(columns) == 1 and label_cells.are_indicators(sample):
+            raise InputError(
+                f'"{columns[0]}" holds lists of ones and zeros, which name no classes. List the '
+                "classes' names there, or give each class a column."
+            )
         if any(map(self._is_doubtful, sample)):
             self._survey()
         if self.several and [] in sample and not (table.empty_is_blank or self._has_ids):
@@ -147,11 +152,10 @@ class Labels:
     def _is_doubtful(self, cell: Cell) -> bool:
         if isinstance(cell, list):
             return self.several is None
-        return (
-            isinstance(cell, str)
-            and cell not in self._known
-            and bool(ANY_SEPARATOR.search(cell) or _FLOAT.fullmatch(cell))
-        )
+        if not isinstance(cell, str) or cell in self._known:
+            return False
+        loose = self.several and ANY_LOOSE_SEPARATOR.search(cell)
+        return bool(loose or ANY_SEPARATOR.search(cell) or _FLOAT.fullmatch(cell))
 
     def _survey(self) -> None:
         self._surveyed = True
@@ -169,17 +173,18 @@ class Labels:
             self.several = True
         # Our export's single labels are whole.
         if self._table.separators != "" and (self.several or not self._exported):
-            self._settle(
-                Splitter([self._floats.get(c, c) for c in typed], whole, self._table.separators)
-            )
+            cells = [self._floats.get(cell, cell) for cell in typed]
+            whole.update(cell for cell in cells if cell.casefold() == NO_CLASS_FITS)
+            self._settle(Splitter(cells, whole, self._table.separators, loose=bool(self.several)))
 
     def _whole_numbers(self, names: list[str], has_blanks: bool) -> dict[str, str]:
         """pandas writes 1 as 1.0 in a column that has a blank. Versions look much the same."""
+        # 1,0 may be two classes, unless there is a 0,0 or every label ends so.
+        decimal_comma = "0,0" in names or (not self.several and all(n[-2:] == ",0" for n in names))
         floats = {
             name: match[1]
             for name in names
-            # 1,0 may be two classes, but 0,0 is a decimal comma.
-            if (match := _FLOAT.fullmatch(name)) and ("," not in name or "0,0" in names)
+            if (match := _FLOAT.fullmatch(name)) and ("," not in name or decimal_comma)
             if name not in self._known
         }
         if self._known.intersection(floats.values()):

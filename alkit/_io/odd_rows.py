@@ -19,39 +19,41 @@ _TOTAL = re.compile(
 _NUMBER = re.compile(r"[$€£]?[-+]?\d[\d.,\xa0\u202f ]*[$€£%]?")
 # A script saves a formula with no value.
 _SUMMING = re.compile(r"=(?:SUM|SUBTOTAL|COUNT|AVERAGE)\w*\(.+\)", re.IGNORECASE)
+# Markdown and SQL shells draw a line under the header, and the shells count the rows.
+_RULE = re.compile(r":?-{2,}[-+:]*")
+_ROW_COUNT = re.compile(r"\(\d+ (?:rows?|row\(s\))(?: affected)?\)")
 _FEWEST_NUMBERS = 3
 
 
 def without_layout(table: Table, notes: list[str]) -> Table:
-    """The table without a first row of units and a last of totals, where they are plainly that.
+    """The table without a first and a last row that are plainly no data.
 
     Reading its rows adds to `notes`, once however often they are read.
     """
-    if table.ours or len(table.sample) < 2:
+    if len(sample := table.sample) < 2:
         return table
-    sample = table.sample
-    if len(sample) < SAMPLE_ROWS and _adds_up(sample[-1], sample[:-1]):
+    if len(sample) < SAMPLE_ROWS and _is_footer(sample[-1], sample[:-1]):
         sample = sample[:-1]
-    has_units = _holds_only_units(sample[0], sample[1:])
+    subheader = _subheader(sample[0], sample[1:])
 
     def rows() -> Iterator[Row]:
         remaining = table.rows()
-        for place, _ in islice(remaining, has_units):
-            _note(notes, f"The row of units, {place}, is left out.")
+        for place, _ in islice(remaining, bool(subheader)):
+            _note(notes, f"The {subheader}, {place}, is left out.")
         if (held := next(remaining, None)) is None:
             return
         for row in remaining:
             yield held
             held = row
         place, last = held
-        if _adds_up(last, (row for (_, row), _ in pairwise(table.rows()))):
+        if _is_footer(last, (row for (_, row), _ in pairwise(table.rows()))):
             _note(notes, f"The row of totals, {place}, is left out.")
             return
-        if _holds_totals(last):
+        if _holds_totals(last) and not table.ours:
             _doubt(notes, place, "a row of totals")
         yield held
 
-    return replace(table, rows=rows, sample=sample[has_units:])
+    return replace(table, rows=rows, sample=sample[bool(subheader) :])
 
 
 def noting(table: Table, text: Sequence[str], notes: list[str]) -> Iterator[Row]:
@@ -98,9 +100,16 @@ def _holds_units(row: Values, below: list[Values]) -> bool:
     return not any(map(is_prose, row.values())) and bool(_units(row, below))
 
 
-def _holds_only_units(row: Values, below: list[Values]) -> bool:
-    """It has no text and no label, so nothing is lost with it."""
-    return _holds_units(row, below) and _units(row, below) == list(_filled(row))
+def _subheader(row: Values, below: list[Values]) -> str | None:
+    """What the row is, if it has no text and no label, so that nothing is lost with it."""
+    cells = _filled(row)
+    if len(row) > 1 and cells and all(map(_RULE.fullmatch, cells.values())):
+        return "rule under the header"
+    return "row of units" if _holds_units(row, below) and _units(row, below) == [*cells] else None
+
+
+def _is_footer(row: Values, above: Iterable[Values]) -> bool:
+    return bool(_ROW_COUNT.fullmatch("".join(_filled(row).values()))) or _adds_up(row, above)
 
 
 def _holds_totals(row: Values) -> bool:

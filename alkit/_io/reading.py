@@ -138,7 +138,7 @@ def scan(
 
 
 def _passed_over(table: Table, chosen: Columns) -> list[str]:
-    if not (others := columns.ticked(table, [*chosen.text, *chosen.label, *chosen.id])):
+    if not (others := columns.unread_flags(table, [*chosen.text, *chosen.label, *chosen.id])):
         return []
     listed = ", ".join(f'"{column}"' for column in others[:10])
     return [f"Not read as a class: {listed}. To choose, name each class's column with --label."]

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Mapping
 from datetime import date, time
+from decimal import Decimal
 from typing import Any
 
 _PLAIN = frozenset((str, int, bool, type(None)))
@@ -28,6 +29,8 @@ def plain(value: Any) -> Any:
         return sorted(map(plain, value), key=str)
     if isinstance(value, date | time):
         return value.isoformat()
+    if isinstance(value, Decimal):
+        return f"{value:f}"  # Its own spelling of zero may be 0E-10.
     if isinstance(value, bytes):
         return value.decode("utf-8", "replace")
     if hasattr(value, "tolist"):  # NumPy's scalars and arrays.

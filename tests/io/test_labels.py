@@ -161,8 +161,8 @@ WIDE = "text,Refund,date,is_vip,Remarks\none,1,0,1,\ntwo,n/a,1,0,checked\nthree,
     ("classes", "expected", "left_out"),
     [
         (["refund", "date"], [["refund"], ["date"], []], '"is_vip", "Remarks"'),
-        (["refund", "card"], [["refund"], None, []], '"is_vip", "Remarks"'),
-        (None, [["Refund", "is_vip"], [], ["is_vip"]], '"Remarks"'),
+        (["refund", "card"], [["refund"], None, []], '"date", "is_vip", "Remarks"'),
+        (None, [["Refund", "is_vip"], [], ["is_vip"]], '"date", "Remarks"'),
     ],
 )
 def test_the_classes_decide_which_columns_are_read(saved, classes, expected, left_out):

@@ -4,24 +4,28 @@ import re
 from dataclasses import replace
 
 from alkit._io.columns import named
-from alkit._io.table import Table, Wanted
+from alkit._io.table import Table, Values, Wanted
 
 # The second "Labels", as our reader, pandas and polars name it.
 _REPEAT = re.compile(r"(.+?)(?: \(\d+\)|\.\d+|_duplicated_\d+)")
 
 
 def read(table: Table, wanted: Wanted) -> Table | None:
+    if table.sample and all(map(_is_from_api, table.sample)):
+        table = table.converted("Jira's JSON", _flattened)
+
     def present(*names: str) -> tuple[str, ...]:
         return tuple(filter(None, (named(table.columns, name) for name in names)))
 
-    if not present("Summary") or not present("Issue key", "Issue id", "Work item key"):
+    kind = present("Issue Type", "Work type", "issuetype")
+    has_key = present("Issue key", "Issue id", "Work item key") or (kind and present("Key"))
+    if not present("Summary") or not has_key:
         return None
     repeats: dict[str, tuple[str, ...]] = {}
     for column in table.columns:
         if (match := _REPEAT.fullmatch(column)) and match[1] in table.columns:
             repeats[match[1]] = (*repeats.get(match[1], (match[1],)), column)
     own = present("label", "class", "category")  # Someone added it.
-    kind = present("Issue Type", "Work type")
     return replace(
         table,
         notes=[*table.notes, "It comes from Jira."],
@@ -30,3 +34,17 @@ def read(table: Table, wanted: Wanted) -> Table | None:
         aliases=repeats,
         guess_label=False,
     )
+
+
+def _is_from_api(row: Values) -> bool:
+    fields = row.get("fields")
+    return "key" in row and isinstance(fields, dict) and "summary" in fields
+
+
+def _flattened(issue: Values) -> list[Values]:
+    """A field such as the status is an object, of which the table would show the name."""
+    fields = issue.pop("fields").items()
+    shown = {k: v.get("name", v) if isinstance(v, dict) else v for k, v in fields}
+    return [
+        {"Issue key": issue.pop("key")} | issue | shown | {"labels": shown.get("labels") or None}
+    ]

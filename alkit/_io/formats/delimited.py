@@ -98,6 +98,11 @@ class _Dialect:
             except csv.Error as error:
                 if "field limit" in str(error):
                     raise too_long(f"the cell on line {number}", MAX_ROW_CHARS) from None
+                if not self.ours and quoting.escapes_quotes("".join(taken), self.separator):
+                    doubled = (line.replace('\\"', '""') for line in taken)
+                    returned.extendleft(reversed(list(enumerate(doubled, number))))
+                    taken.clear()
+                    continue
                 closed = len(taken) == 1 and taken[0].count('"') % 2 == 0
                 if not closed and self.separator not in ("\t", _UNSPLIT):
                     raise InputError(

@@ -21,7 +21,8 @@ _MAX_BYTES = 4 * (MAX_TEXT_CHARS + 2)
 def is_clutter(name: str) -> bool:
     path = PurePosixPath(name)
     hidden = any(part.startswith((".", "__MACOSX")) for part in path.parts)
-    return hidden or path.stem.lower() in _NOT_DATA
+    is_marker = path.name.startswith("_") and not path.suffix  # Such as Spark's _SUCCESS.
+    return hidden or is_marker or path.stem.lower() in _NOT_DATA
 
 
 def is_document(name: str) -> bool:

@@ -20,6 +20,7 @@ _STARTS = {
     b"\xfd7zxz": "packed with xz",
     b"bzh91ay": "packed with bzip2",
 }
+_REFERENCES = {".bib": "BibTeX", ".enw": "EndNote's tagged format"}
 _TWITTER = re.compile(r"(?:window\.(?:YTD\.|__THAR_CONFIG)|Grailbird\.data\.)[\w.]*\s*=")
 _TWITTER_FILE = re.compile(r"(?:^|/)data/(?:tweets?\.js|js/tweet_index\.js)$")
 _TWITTER_ADVICE = (
@@ -47,12 +48,16 @@ def refuse(source: Source, _: Wanted) -> None:
         if source.head.lstrip().lower().startswith(start):
             records = " Export bibliographic records as RIS." * (kind == "XML")
             raise InputError(f"it is {kind}. {SAVE_AS}{records}")
+    if source.head.startswith(b"version https://git-lfs."):
+        raise InputError("it only points to a file in Git LFS. Fetch that with git lfs pull.")
     if source.head[257:263] in (b"ustar\0", b"ustar "):
         raise InputError("it is a tar archive. Unpack it first.")
     if source.opening.startswith("```") and source.suffix not in (".txt", ".md"):
         raise InputError("it begins with a code fence. Remove the lines of ``` around the data.")
     if _TWITTER.match(source.opening):
         raise InputError(f"it is part of a Twitter archive. {_TWITTER_ADVICE}")
+    if (name := _REFERENCES.get(source.suffix)) and source.opening.startswith(("@", "%")):
+        raise InputError(f"it is {name}, which alkit does not read. Export the records as RIS.")
     is_yaml = source.suffix in (".yml", ".yaml")
     lines = "\n".join(line[:_SEARCHED_CHARS] for line in source.first_lines)
     # A table's texts may quote such a file.

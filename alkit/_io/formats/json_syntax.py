@@ -16,6 +16,7 @@ _STRING = re.compile(r'("[^"\\]*+(?:\\.?[^"\\]*+)*+"?)', re.DOTALL)
 _HALF_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _HALF = re.compile("[\ud800-\udfff]")
 _LONG_NUMBER = re.compile(r"\d{4301}|[eE][-+]?\d{18}")
+_SPARE_COMMA = re.compile(r",(?=\s*[\]}])")
 _REPAIRS = {"NaN|-?Infinity": "null", r"\ufeff|,(?=\s*[,\]}])": "", r"}(?=\s*{)": "},"}
 _DECODER = json.JSONDecoder(
     strict=False, parse_constant=lambda _: None, parse_float=lambda text: plain(float(text))
@@ -31,7 +32,10 @@ def decode(text: str, place: str) -> tuple[Any, int]:
     if text.count("[") + text.count("{") > MAX_JSON_DEPTH:
         _depth_after(_STRING.sub("", text), 0, place)
     try:
-        value, end = _DECODER.raw_decode(text)
+        try:
+            value, end = _DECODER.raw_decode(text)
+        except json.JSONDecodeError:
+            value, end = _DECODER.raw_decode(without_spare_commas(text))
     except json.JSONDecodeError as error:
         near = text[max(0, error.pos - 20) : error.pos + 20]
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
@@ -43,6 +47,13 @@ def decode(text: str, place: str) -> tuple[Any, int]:
         # Half an emoji, left where a text was cut, can be neither stored nor printed.
         value = json.loads(_HALF.sub("\ufffd", to_json(value)))
     return value, end
+
+
+def without_spare_commas(text: str) -> str:
+    """With a space for each, so that a place in it is the same place in the text."""
+    parts = _STRING.split(text)
+    parts[::2] = [_SPARE_COMMA.sub(" ", syntax) for syntax in parts[::2]]
+    return "".join(parts)
 
 
 def as_strict_array(file: IO[str], is_array: bool) -> Iterator[str]:

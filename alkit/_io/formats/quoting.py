@@ -29,6 +29,14 @@ def writes_na(sample: list[Raw]) -> bool:
     return (quotes_header and in_quotes > 4 * bare_words) or ("NA", True) in cells
 
 
+def escapes_quotes(raw: str, separator: str) -> bool:
+    """Whether a quoted cell has a backslash before each quote in it, as from Spark and MySQL."""
+    edge = re.escape(separator)
+    escaped = r'(?:[^"]|"")*+(?<=\\)"(?:[^"]*(?<=\\)")*+[^"]*'
+    cell = rf'(?:\A|{edge})"{escaped}(?:"(?:{edge}|$)|\n\Z)'
+    return '\\"' in raw and bool(re.search(cell, raw.replace("\r", "")))
+
+
 def are_rows(lines: Sequence[str], separator: str, width: int) -> bool:
     """Whether what two stray quotes made one row is really a row on each line."""
     full = [line.count(separator) == width - 1 for line in lines if line.strip()]

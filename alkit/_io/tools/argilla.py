@@ -12,6 +12,8 @@ from alkit._io.table import Table, Values, Wanted
 
 _FORMAT = "Argilla records"
 _FLAT = ".responses"
+# Follows a question's name in a feedback data set, where that name alone holds the responses.
+_FEEDBACK = "-suggestion-metadata"
 _NESTED_KEYS = ("fields", "metadata", "responses", "vectors", "_server_id")
 _FIRST_VERSION = {"annotation", "annotation_agent", "prediction"}
 
@@ -27,7 +29,7 @@ def read(table: Table, wanted: Wanted) -> Table | None:
     nested = "responses" in table.columns and all(
         isinstance(row.get("fields"), dict) for row in table.sample
     )
-    flat = any(column.endswith(f"{_FLAT}.users") for column in table.columns)
+    flat = any(column.endswith((f"{_FLAT}.users", _FEEDBACK)) for column in table.columns)
     if not (nested or flat or _FIRST_VERSION.issubset(table.columns)):
         return None
     is_free: dict[str, bool] = {}
@@ -65,7 +67,9 @@ def _rows(record: Values) -> list[Values]:
     shared = {
         key: value
         for key, value in record.items()
-        if key not in (*_NESTED_KEYS, "annotation") and _FLAT not in key
+        if key not in (*_NESTED_KEYS, "annotation")
+        and _FLAT not in key
+        and key + _FEEDBACK not in record
     }
     for part in ("metadata", "inputs", "fields"):
         if isinstance(record.get(part), dict):
@@ -99,6 +103,9 @@ def _responses(record: Values) -> Iterator[_Response]:
             lists = (_listed(record.get(key + part)) for part in ("", ".users", ".status"))
             for value, user, status in zip_longest(*lists):
                 yield _Response(key.removesuffix(_FLAT), value, user, status)
+        if key + _FEEDBACK in record:
+            for each in record[key] or []:
+                yield _Response(key, each["value"], each.get("user_id"), each.get("status"))
     if "annotation_agent" in record and record.get("status") != "Discarded":
         yield _Response("annotation", record.get("annotation"), record["annotation_agent"], None)
 

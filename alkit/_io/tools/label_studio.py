@@ -66,7 +66,8 @@ def spans_refused() -> InputError:
 
 def classes_in(value: dict[str, Any]) -> list[Any]:
     """A taxonomy's class is its whole path, as Label Studio shows it: leaves may share a name."""
-    return value.get("choices") or [" / ".join(map(str, p)) for p in value.get("taxonomy") or []]
+    chosen = value.get("choices") or value.get("taxonomy") or []
+    return [" / ".join(map(str, each)) if isinstance(each, list) else each for each in chosen]
 
 
 def _annotations(task: Task) -> list[Task]:
@@ -105,8 +106,13 @@ def _rows(task: Task, columns: dict[str, str], several: bool) -> list[Task]:
 def _choices(annotation: Task) -> dict[str, list[Any]]:
     """The classes that were chosen for the whole text, by the name of their question."""
     chosen: dict[str, list[Any]] = {}
+    ratings: dict[str, list[Any]] = {}
     for result in annotation.get("result") or []:
-        value = result.get("value") or {}
-        for choice in [] if is_span(value) else classes_in(value):
-            chosen.setdefault(result.get("from_name", "label"), []).append(choice)
-    return chosen
+        if is_span(value := result.get("value") or {}):
+            continue
+        question = result.get("from_name", "label")
+        for choice in classes_in(value):
+            chosen.setdefault(question, []).append(choice)
+        if "rating" in value:
+            ratings[question] = [value["rating"]]
+    return chosen or ratings  # Beside a choice, a rating says how sure its annotator was.

@@ -14,12 +14,14 @@ from alkit._io.values import cell_text
 # Each field's names in other programs, best first.
 _SOURCES = {
     "title": "title primary_title document_title article_title book_title original_title"
-    " translated_title short_title",
+    " translated_title short_title titles item_title paper_title study_title display_name"
+    " titel titre título titulo titolo ti t1 ris_ct ris_bt",
     "abstract": "abstract notes_abstract abstract_note original_abstract other_abstract"
+    " abstracts abstract_text brief_summary zusammenfassung résumé resumen resumo ab n2"
     " summary description",
     "authors": "authors author author_names first_authors author_full_names group_authors",
     "year": "year publication_year year_of_publication publication_date date_of_publication date"
-    " early_access_date",
+    " early_access_date issued",
     "doi": "doi article_ids location_ids doi_link",
 }
 SOURCES = {field: names.split() for field, names in _SOURCES.items()}
@@ -46,6 +48,7 @@ _PLACEHOLDER = re.compile(
 _DOI = re.compile(r"\b10\.\d{4,9}(?:\.\d+)*/[^\s\x00-\x1f]+")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?=\D|$|[01]\d[0-3]\d$)")
 _YEAR_IN_SOURCE = re.compile(r"\(((?:1[5-9]|20)\d\d)\)")
+_NAME_PARTS = ("family", "given", "literal", "name")  # Of an author in JSON.
 _folded = lru_cache(maxsize=1024)(fold)
 
 
@@ -106,8 +109,14 @@ def cited(table: Table, format: str) -> Table:
 
 
 def _parts(value: Any) -> list[str]:
-    parts = (cell_text(part).strip() for part in (value if isinstance(value, list) else [value]))
+    parts = map(_spelled, value if isinstance(value, list) else [value])
     return [part for part in parts if len(part) > 60 or not _PLACEHOLDER.fullmatch(part)]
+
+
+def _spelled(part: Any) -> str:
+    if isinstance(part, dict) and (names := [part[key] for key in _NAME_PARTS if part.get(key)]):
+        return ", ".join(map(cell_text, names))
+    return cell_text(part).strip()
 
 
 def _doi(written: str) -> str:

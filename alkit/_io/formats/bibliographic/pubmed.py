@@ -1,6 +1,7 @@
 """PubMed's own format, which it also calls MEDLINE and saves as .nbib or .txt."""
 
 import re
+from dataclasses import replace
 
 from alkit._io.formats.bibliographic import tagged
 from alkit._io.source import Source
@@ -8,6 +9,8 @@ from alkit._io.table import Table, Wanted
 
 _NAMES = {
     "PMID": "pubmed_id",
+    "PMC": "pubmed_PMC",
+    "OWN": "pubmed_OWN",
     "TI": "title",
     "BTI": "book_title",
     "TT": "original_title",
@@ -41,10 +44,14 @@ _DIALECT = tagged.Dialect(
     lists=("FAU", "AU", "CN", "AD", "PT", "MH", "OT", "AID", "LID"),
     closed=False,
 )
-_START = re.compile(r"^PMID-\s*\d+\n+[A-Z][A-Z0-9\s]{3}-\s", re.MULTILINE)
+# PubMed Central and ERIC begin a record with other tags, and it may have no PMID.
+_START = re.compile(
+    r"^(PMID(?=-\s*\d+$)|PMC(?= - PMC\d+$)|OWN(?= - ERIC$)).*\n+[A-Z][A-Z0-9\s]{3}-\s",
+    re.MULTILINE,
+)
 
 
 def read(source: Source, _: Wanted) -> Table | None:
-    if not _START.search(tagged.opening(source)):
+    if not (start := _START.search(tagged.opening(source))):
         return None
-    return tagged.to_table(source, _DIALECT)
+    return tagged.to_table(source, replace(_DIALECT, start=start[1]))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from alkit._contracts.errors import InputError
-from alkit._io.columns import ITEM_ID, fold
+from alkit._io.columns import ITEM_ID, LABEL_NAMES, fold
 from alkit._io.formats import lines
 from alkit._io.formats.bibliographic import embase, rayyan, web_of_science
 from alkit._io.formats.bibliographic.citation import SOURCES, TEXT, cited
@@ -15,7 +15,12 @@ from alkit._io.values import cell_text
 
 # A table is a database's if it has every column of one of its lines.
 _SIGNS = {
-    "Scopus records": ["title eid", "title source_title authors", "title author(s)_id"],
+    "Scopus records": [
+        "title eid",
+        "titles eid",
+        "title source_title authors",
+        "title author(s)_id",
+    ],
     embase.FORMAT: [
         "title author_names source",
         "title author_names original_title",
@@ -32,7 +37,7 @@ _UNREAD_FORMATS = {
         r"1\. .+\. (?:19|20)\d\d\b[\w -]*(?:[;:]\w|\. doi)|PMID: \d+|1: .*\bPMID: \d"
     ),
     "RefWorks' tagged format": r"RT \w.*\n(?:.*\n){0,5}?(?:A1|T1) ",
-    "a database's records as text": r"(?:Record #1 of \d+|<1>)$",
+    "a database's records as text": r"(?:Record #1 of \d+|<1>)$|Scopus\nEXPORT DATE:",
 }
 _LINES_SEARCHED, _CHARS_SEARCHED = 100, 400
 _DECISION_NAME = re.compile("decision|inclu|exclu|relevan|screen|eligib|verdict")
@@ -55,14 +60,18 @@ def for_screening(table: Table, wanted: Wanted) -> Table:
     """Any table with titles or abstracts is one of records."""
     _refuse_records_as_lines(table)
     labels = {fold(name) for name in wanted.label}
-    if notes := rayyan.notes_column(table, [c for c in table.columns if fold(c) in labels]):
-        table = rayyan.with_decisions_in(table, notes)
+    if column := rayyan.notes_column(table, [c for c in table.columns if fold(c) in labels]):
+        table = rayyan.with_decisions_in(table, column)
     names = set(map(fold, table.columns))
     titles, abstracts = (names.intersection(SOURCES[field]) for field in TEXT)
+    table = replace(table, aside=table.aside | _of_topics(table))
     if table.text or ("text" in names and (ITEM_ID in names or not abstracts)):
         return replace(table, guess_label=False)
     if titles or abstracts:
-        return cited(table, table.format)
+        lacking = "abstracts" if titles else "titles"
+        said = f"No column is known to hold {lacking}. If one does, name both with --text."
+        notes = [] if wanted.text or (titles and abstracts) else [said]
+        return cited(replace(table, notes=[*table.notes, *notes]), table.format)
     if wanted.text:
         return replace(table, guess_label=False)
     raise InputError(
@@ -81,6 +90,18 @@ def decision_column(table: Table) -> str | None:
             if {decision(cell) for cell in cells} - {None} and any(says_so):
                 return column
     return rayyan.notes_column(table, table.columns)
+
+
+def _of_topics(table: Table) -> set[str]:
+    """Columns such as "tags" and "category" that hold not one decision."""
+
+    def is_decision(cell: object) -> bool:
+        with suppress(InputError):
+            return decision(cell) is not None
+        return False
+
+    called = (column for column in table.columns if fold(column) in LABEL_NAMES[-1])
+    return {c for c in called if not any(is_decision(row.get(c)) for row in table.sample)}
 
 
 def _refuse_records_as_lines(table: Table) -> None:

@@ -24,7 +24,7 @@ _DIALECT = tagged.Dialect(
     lists=_LISTS,
     by_line=_LISTS,
 )
-_START = re.compile(r"^PT\s[A-Z]\n+(?:AU|TI|AN|BA|BE|CA|GP|PN|UT)\s", re.MULTILINE)
+_START = re.compile(r"^PT\s[A-Z]\n+[A-Z][A-Z0-9]\s", re.MULTILINE)
 _TAG = re.compile(r"[A-Z][A-Z0-9]")
 
 
