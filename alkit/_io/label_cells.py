@@ -10,9 +10,10 @@ from contextlib import suppress
 from typing import Any
 
 from alkit._contracts.errors import InputError
-from alkit._io.columns import NO_LABEL, flag, is_unanswered
+from alkit._io.columns import NO_LABEL
 from alkit._io.records import Label
 from alkit._io.table import Values
+from alkit._io.ticks import flag, is_unanswered
 from alkit._io.values import cell_text
 
 Cell = Label | list[Label] | None

@@ -6,11 +6,12 @@ from functools import cached_property
 
 from alkit._contracts.errors import InputError
 from alkit._io import label_cells
-from alkit._io.columns import INCLUSION_NAMES, ITEM_ID, REVISION, flag, fold, is_blank, named
+from alkit._io.columns import INCLUSION_NAMES, ITEM_ID, REVISION, fold, named
 from alkit._io.joined import ANY_LOOSE_SEPARATOR, ANY_SEPARATOR, Evidence, Splitter
 from alkit._io.label_cells import Cell
 from alkit._io.records import Label
 from alkit._io.table import Row, Table, Values
+from alkit._io.ticks import flag, is_blank
 
 # Offered beside the classes in a batch. Where a text can have several, it is the empty list.
 NO_CLASS_FITS = "no class fits"

@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from math import isclose
 
-from alkit._io.columns import fold, is_prose, is_unanswered
+from alkit._io.columns import fold, is_prose
 from alkit._io.table import SAMPLE_ROWS, Row, Table, Values
+from alkit._io.ticks import is_unanswered
 from alkit._io.values import cell_text
 
 _TOTAL = re.compile(

@@ -13,7 +13,7 @@ from zipfile import BadZipFile
 
 from alkit._contracts.errors import InputError
 from alkit._contracts.task import task_named
-from alkit._io import choosing, columns, exports, frames, odd_rows
+from alkit._io import choosing, columns, exports, frames, odd_rows, remarks
 from alkit._io.choosing import Named
 from alkit._io.columns import ANNOTATOR, ITEM_ID, NO_LABEL
 from alkit._io.formats import open_table
@@ -122,11 +122,11 @@ def scan(
         closed = bool(known) and not more_classes
         table = replace(table, classes=[*known, *table.classes], has_every_class=closed)
         table, chosen = choosing.choose(table, wanted, labels)
-        notes[:0] = choosing.notes(table, chosen, labels, known)
-        doubt = None if wanted.text else choosing.doubt(table, chosen, usual or Columns())
+        notes[:0] = remarks.notes(table, chosen, labels, known)
+        doubt = None if wanted.text else remarks.doubt(table, chosen, usual or Columns())
         answers = Labels(table, chosen.label, several, notes) if chosen.label else None
         if several and answers and answers.flags:
-            notes += _passed_over(table, chosen)
+            notes += remarks.passed_over(table, chosen)
 
     def stream() -> Iterator[Record]:
         with explained(name):
@@ -135,13 +135,6 @@ def scan(
 
     taken = chosen._replace(label=(NO_LABEL,)) if unwanted else chosen
     return Scan(stream, notes, taken, Path(name).name if name is path else "", doubt)
-
-
-def _passed_over(table: Table, chosen: Columns) -> list[str]:
-    if not (others := columns.unread_flags(table, [*chosen.text, *chosen.label, *chosen.id])):
-        return []
-    listed = ", ".join(f'"{column}"' for column in others[:10])
-    return [f"Not read as a class: {listed}. To choose, name each class's column with --label."]
 
 
 def _open(data: Data, wanted: Wanted, notes: list[str]) -> Table:

@@ -70,6 +70,10 @@ class Table:
         sample = [values for _, values in islice(rows(), SAMPLE_ROWS)]
         return cls(format, rows, keys_of(sample), sample, sparse=sparse)
 
+    def filled(self, column: str) -> list[Any]:
+        """The column's values in the sample, without the empty ones."""
+        return [value for row in self.sample if (value := row.get(column)) not in (None, "")]
+
     def with_rows(self, rows: Callable[[], Iterator[Row]]) -> "Table":
         sample = [values for _, values in islice(rows(), SAMPLE_ROWS)]
         return replace(self, rows=rows, columns=keys_of(sample) or self.columns, sample=sample)

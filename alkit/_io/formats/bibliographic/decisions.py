@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from alkit._contracts.errors import InputError
-from alkit._io.columns import flag, fold, is_unanswered
+from alkit._io.columns import fold
+from alkit._io.ticks import flag, is_unanswered
 
 RELEVANT, IRRELEVANT = "relevant", "irrelevant"
 _SPELLINGS = {
