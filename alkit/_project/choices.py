@@ -69,7 +69,7 @@ def choose(
 
 
 def check_rule(spec: str, task: Task) -> None:
-    if task.several and (name := Spec.parse(spec).name) in SCREENING.stopping:
+    if task is not SCREENING and (name := Spec.parse(spec).name) in SCREENING.stopping:
         raise InputError(
             f'the stopping rule "{name}" is for screening, and cannot judge the task '
             f'"{task.name}". Use another, such as "{Spec.parse(task.stopping[0]).name}".'

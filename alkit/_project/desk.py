@@ -217,6 +217,11 @@ class Desk:
                 "to_review": review.count_doubts(db) + texts.count_carried(db),
             }
 
+    def has_overlap(self) -> bool:
+        """Whether a text may go to two people."""
+        with self._store.read() as db:
+            return bool(settings.get(db, "overlap"))
+
     def awaits_picks(self) -> bool:
         """Whether texts come at random for now, because the model's next round is not done."""
         with self._store.read() as db:

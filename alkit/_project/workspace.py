@@ -25,12 +25,12 @@ from alkit._project.machine.intake import MachineIntake, check_machines, check_p
 from alkit._project.machine.prelabeling import Prelabeling
 from alkit._project.machine.stored import forget
 from alkit._project.screening import exporting as screened
-from alkit._project.screening.arrival import check_known
+from alkit._project.screening import known
 from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit, queue
 from alkit._project.serving.item import Item
 from alkit._project.sources import Named
-from alkit._project.store import leases, second_looks, settings, texts
+from alkit._project.store import leases, second_looks, settings
 from alkit._project.store.file import Db, Store, created
 from alkit._project.training import pins
 from alkit._project.training.kept_engine import MissingPluginError
@@ -62,11 +62,12 @@ class Additions:
     def add_relevant(self, rows: Scan, annotator: str | None) -> importing.Added:
         """Records that are known to be relevant, whatever their file says."""
         marked = (replace(record, label=RELEVANT) for record in rows)
-        records = texts.count(self._db)
-        added = importing.add(self._db, marked, annotator, None, rows.source)
-        old = added.outcome.labels - (texts.count(self._db) - records)
-        check_known(rows.source, old, records, is_search=not added.items)
-        return added
+        with known.marking(self._db, rows.source, rows):
+            return importing.add(self._db, marked, annotator, None, rows.source)
+
+    def take_back_relevant(self, rows: Scan) -> int:
+        """Undo `add_relevant`, and say how many records it had marked."""
+        return known.take_back(self._db, rows.source, rows)
 
     def is_screening(self) -> bool:
         return is_screening(self._db)
@@ -145,10 +146,12 @@ class Workspace(AbstractContextManager["Workspace"]):
             choose(db, **choices)
             yield Additions(db, task_chosen=choices.get("task") is not None)
 
-    def choose(self, **choices: Any) -> dict[str, Any]:
+    def choose(self, *, about: str | None = None, **choices: Any) -> dict[str, Any]:
         """Change the choices that are given, and return them all."""
         with self.store.write() as db:
             choose(db, **choices)
+            if about is not None:
+                Classes(db).describe(RELEVANT, about)
             pins.suit(db)
             names = ("model", "strategy", "stopping", "audit", "overlap", "seed")
             chosen = {name: settings.get(db, name) for name in names}

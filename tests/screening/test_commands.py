@@ -132,6 +132,8 @@ def test_a_conflict_is_settled_in_an_export_either_way(new_review, run, settled)
     run("export", project.path, "--out", "all.csv")
     run("add", project.path, "all.csv")
     assert project.status()["conflicts"] == 1
+    said = run("export", project.path, "--out", "in.csv", "--relevant")
+    assert "conflicts to settle in the page's Review view: 1" in said
     conflict, *others = table("all.csv")
     write("all.csv", [conflict | {"label": settled}, *others])
     run("add", project.path, "all.csv")
@@ -142,9 +144,11 @@ def test_other_tasks_commands_and_rules_are_told_apart(made, run):
     assert "alkit report" in run("shares", "r.alkit", fails=True)
     assert "--task screening" in run("init", "a.alkit", "first.ris", "--model", "tfidf")
     run("init", "m.alkit", "first.ris", "--model", "tfidf", "--task", "multi_label")
-    for command in ("set", "status"):
-        said = run(command, "m.alkit", "--stopping", "recall(target=0.9)", fails=True)
+    for command, project in (("set", "m.alkit"), ("status", "a.alkit")):
+        said = run(command, project, "--stopping", "recall(target=0.9)", fails=True)
         assert '"recall" is for screening' in said
+    run("set", "r.alkit", "--about", "Tea", "--overlap", 7, fails=True)
+    assert "relevant: Sleep" in run("set", "r.alkit")
 
 
 def test_the_terminal_marks_keywords_as_a_database_would(new_review):

@@ -28,6 +28,7 @@ def test_a_search_is_known_by_its_records_and_not_by_its_name(run):
         write(f"{folder}/scopus.csv", [*rows, dict.fromkeys(rows[0], "") | {"year": "2020"}])
     init(run, "one/scopus.csv", "two/scopus.csv")
     before = counts(run)
+    assert "from scopus.csv (2 of 2)" in run("report", "r.alkit")
     assert (before["identified"], before["duplicates"], before["blank"]) == (42, 10, 2)
     shutil.copy("one/scopus.csv", "scopus (1).csv")
     run("add", "r.alkit", "scopus (1).csv", "two/scopus.csv")

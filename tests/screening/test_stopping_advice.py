@@ -218,12 +218,29 @@ def test_the_likeliest_records_being_out_with_someone_else_allows_no_stop(new_re
     assert project.can_stop()
 
 
-def test_a_stop_names_a_strategy_that_may_leave_relevant_records_for_last(new_review):
+def test_a_stop_names_a_strategy_that_may_leave_relevant_records_for_last(new_review, run):
     project = new_review()
     project.until_stop()
-    assert "holds only if" not in project.status()["advice"]
     project.workspace.choose(strategy="margin")
+    assert "holds only if" not in project.status()["advice"]
+    assert project.screening.report()["settings"]["strategy"] == "relevance"
+    project.screen(3)
+    project.workspace.choose(strategy="relevance")
     assert 'holds only if the strategy "margin"' in project.status()["advice"]
+    assert "margin, for 3 of the records read" in run("report", project.path)
+
+
+def test_a_stop_says_what_late_finds_outside_the_ranking_imply(new_review):
+    project = new_review()
+    project.label(relevant_ids(project)[0], "relevant")
+    project.until_stop()
+    assert "turned up" not in project.status()["advice"]
+    unread = sorted(set(range(1, 401)) - set(project.labels()))[:15]
+    for item_id in unread:
+        project.label(item_id, "relevant")
+    advice = project.status()["advice"]
+    assert f"outside the ranking: 15 (id {unread[0]}, " in advice
+    assert "recall is at most 80%" in advice
 
 
 def test_a_learner_owes_what_any_query_excluded():

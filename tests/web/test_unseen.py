@@ -62,6 +62,18 @@ def test_a_double_press_or_a_held_key_answers_once(new_app, visit, key):
     assert answers(workspace)[-1] == (3, "parcel")
 
 
+def test_a_key_that_is_tapped_again_and_again_is_not_refused_for_ever(new_app, visit):
+    page, workspace = start(new_app, visit)
+    press(page, "1", then="Item 2")
+    for _ in range(2):
+        read(page, 300)
+        refused(page, "1")
+    read(page, 300)
+    page.keyboard.press("1")
+    expect(page.locator("#context")).to_have_text("Item 3")
+    assert answers(workspace) == [(1, "food"), (2, "food")]
+
+
 def test_by_the_real_clock_a_key_works_after_a_look(new_app, visit):
     app, workspace = new_app()
     queue_up(workspace, (1,), (2,), (3,))

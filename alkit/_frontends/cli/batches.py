@@ -50,6 +50,7 @@ def next_(
         check_spent(out, workspace)
         unknown: dict[object, None] = {}
         desk, screening = workspace.desk, workspace.desk.screening
+        owner = annotator if desk.has_overlap() else None
 
         def items() -> Iterator[tuple[Any, ...]]:
             # Lazy, so that a file name that will not do is refused before any training.
@@ -60,7 +61,7 @@ def next_(
             # Audit texts have a rank too, or a tool that sorts by it would leave them till last.
             for rank, item in enumerate(batch, 1):
                 details = screening.for_batch(item.id) if screening else None
-                yield item.id, item.text, item.suggestion, item.confidence, rank, details
+                yield item.id, item.text, item.suggestion, item.confidence, rank, details, owner
 
         training = desk.count_training()
         try:

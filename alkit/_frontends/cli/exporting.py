@@ -59,6 +59,7 @@ def _export_items(project: Path, out: Path, answers: bool, relevant: bool) -> No
     from alkit._io import needs_columns, write
     from alkit._project import Workspace
     from alkit._project.screening.exporting import as_cells, included
+    from alkit._project.screening.progress import Stage
 
     check_apart(out, project)
     with Workspace(project) as workspace:
@@ -71,5 +72,10 @@ def _export_items(project: Path, out: Path, answers: bool, relevant: bool) -> No
             if screening and needs_columns(out):
                 rows = map(as_cells, rows)
             count = write(out, rows, columns=columns if needs_columns(out) else None)
+        progress = screening.progress() if screening and relevant else None
     what = "answer" if answers else "record" if screening else "item"
     say(f"Wrote {counted(count, what)} to {out}.")
+    if progress and (conflicts := progress["screening"]["conflicts"]):
+        say(f"Left out, as conflicts to settle in the page's Review view: {conflicts:,}.")
+    if progress and progress["stage"] is not Stage.STOP:
+        say("The screening is not finished, so more may be relevant. See alkit status.")

@@ -116,6 +116,7 @@ def init(
 @click.option("--annotator", metavar="NAME", help="Who gave the labels, where a file does not say.")
 @click.option("--machine", metavar="NAME", help="The model that made the labels, if not people.")
 @click.option("--relevant", is_flag=True, help="For screening: these records are all relevant.")
+@click.option("--undo", is_flag=True, help="With --relevant: take back the labels that it gave.")
 @plugin_option
 def add(
     project: Path,
@@ -127,12 +128,18 @@ def add(
     annotator: str | None,
     machine: str | None,
     relevant: bool,
+    undo: bool,
 ) -> None:
     """Add new texts to PROJECT, or labels that come back from a batch."""
     from alkit._project import Workspace
 
     if machine is not None and (annotator or relevant):
         raise click.UsageError("--annotator and --relevant are for people's labels, not --machine.")
+    if undo and not relevant:
+        raise click.UsageError("--undo takes back only the labels of --relevant. Give both.")
+    if undo:
+        _take_back(project, files, text, id)
+        return
     with Workspace(project) as workspace, workspace.adding() as additions:
         if (declared := classes_from(classes)) is not None:
             additions.declare(declared)
@@ -140,6 +147,20 @@ def add(
         waiting = additions.count_second_looks()
     say(report)
     note_second_looks(waiting)
+
+
+def _take_back(
+    project: Path, files: tuple[str, ...], text: tuple[str, ...], id: str | None
+) -> None:
+    from alkit._project import Workspace
+    from alkit._project.sources import Named
+
+    with Workspace(project) as workspace:
+        screening_of(workspace, "--relevant")
+        with workspace.adding() as additions:
+            scans = [additions.scan(file, Named(text or None, "none", id)) for file in files]
+            count = sum(map(additions.take_back_relevant, scans))
+    say(f"Took back {counted(count, 'label')}. Records with no other decision are to be screened.")
 
 
 def _add_files(
@@ -172,6 +193,8 @@ def _add_files(
             note(f"{file}: To screen these records for a review, give alkit init --task screening.")
         count += added.items
         lines.append(f"{file}: {_report(added, screening)}")
+        if relevant and added.outcome.labels > len(added.outcome.overruled):
+            lines.append("  Known records count as found. For a mistake, repeat this with --undo.")
         if alike := [
             f'"{a}" like "{b}"' for a, b in slips(added.classes[:_CLASSES_SHOWN], earlier)
         ]:
@@ -208,12 +231,12 @@ def _report(added: "Added", screening: bool) -> str:
         "Rows that repeat an earlier one's id and text": added.updates.repeated,
         "Rows with a blank id, which no later file can update": added.updates.without_id,
         "Texts whose labels differ, to review in the page": added.outcome.conflicts,
-        "Labels that do not stand, since other answers outweigh them": added.outcome.overruled,
         "Labels that were replaced in the project since, and stay so": added.outcome.outdated,
         "Labels that were only emptied, and so stay": added.outcome.cleared,
         "A machine's labels, left out as the audit needs a blind answer": added.outcome.swayed,
         "Known ids with another text than the project's, left out": added.other_texts,
         "Blank cells, taken as never asked": added.machine_blanks,
+        "Notes saved": added.notes,
     }
     labels = counted(added.outcome.labels, "label")
     if added.machine_labels:
@@ -222,9 +245,26 @@ def _report(added: "Added", screening: bool) -> str:
         counts[f'Not one class, such as "{start_of(stray, 40)}"'] = added.strays.total()
     lines = [f"added {counted(added.items, noun)} and {labels}."]
     lines += [f"  {what}: {count:,}" for what, count in counts.items() if count]
+    lines += [f"  {line}" for line in _to_look_at(added)]
     if added.classes:
         lines.append(f"  New classes: {_listed(added.classes)}")
     return "\n".join(lines)
+
+
+def _to_look_at(added: "Added") -> Iterator[str]:
+    from alkit._project.screening.holds import some_ids
+
+    if ids := added.outcome.overruled:
+        what = "Labels that do not stand, since other answers outweigh them"
+        yield f"{what}: {len(ids):,}{some_ids(ids)}"
+    if ids := added.with_new_abstract:
+        what = "Excluded on the title alone, and now with an abstract to read"
+        yield f"{what}: {len(ids):,}{some_ids(ids)}. The page's Search view finds any by its id."
+    if places := added.unmatched:
+        what = "Rows that name no record, or several, left out"
+        yield f"{what}: {len(places):,} ({_listed(places)}). Correct their titles, or add a DOI."
+    if added.unkept:
+        yield f"Columns that were not kept: {_listed(added.unkept)}"
 
 
 def _listed(names: list[Any]) -> str:

@@ -136,17 +136,24 @@ def _flow(figures: _Figures) -> Iterator[str]:
 
 def _methods(figures: _Figures) -> Iterator[str]:
     counts, chosen = figures["counts"], figures["settings"]
+    screeners, ranked_by = ", ".join(figures["screeners"]), figures["ranked_by"]
+    if screeners and figures["screened_unnamed"]:
+        screeners += ", and someone not named"
     rows = [
         ("Software", f"alkit {chosen['version']}, seed {chosen['seed']}"),
         ("Duplicates", "by DOI, and by normalised title and year"),
-        ("Model", chosen["model"]),
-        ("Strategy", chosen["strategy"]),
+        *_used("Model", chosen["model"], ranked_by["model"]),
+        *_used("Strategy", chosen["strategy"], ranked_by["strategy"]),
+        *(
+            ("Labeler", f"{name}, whose labels helped to rank {count:,} of the records read")
+            for name, count in ranked_by["labeler"].items()
+        ),
         ("Description", chosen["about"] or "none"),
         (
             "Imported",
             "{imported:,} decided, of which {imported_relevant:,} relevant".format(**counts),
         ),
-        ("Screeners", ", ".join(figures["screeners"]) or "not named"),
+        ("Screeners", screeners or "not named"),
         ("Read by two", f"{counts['screened_twice']:,}"),
         *(("Agreement", _agreement(pair)) for pair in figures["agreement"]),
         ("Stopping rule", ", ".join(chosen["stopping"])),
@@ -154,6 +161,12 @@ def _methods(figures: _Figures) -> Iterator[str]:
     ]
     yield "\nFor the methods section"
     yield from (f"  {name:<15}{one_line(value)}" for name, value in rows)
+
+
+def _used(kind: str, main: str, counts: dict[str, int]) -> list[tuple[str, str]]:
+    if len(counts) < 2:
+        return [(kind, main)]
+    return [(kind, f"{spec}, for {n:,} of the records read") for spec, n in counts.items()]
 
 
 def _agreement(pair: _Figures) -> str:

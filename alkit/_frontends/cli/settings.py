@@ -41,9 +41,9 @@ def set_(
 
     with Workspace(project) as workspace:
         if about is not None:
-            screening_of(workspace, "--about").describe(about)
+            screening_of(workspace, "--about")
         chosen = workspace.choose(
-            stopping=stopping or None, classes=classes_from(classes), **choices
+            about=about, stopping=stopping or None, classes=classes_from(classes), **choices
         )
         descriptions = workspace.desk.descriptions()
         waiting = workspace.desk.overview()["second_looks"]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from alkit._io.records import Label
 from alkit._io.table import Table, Wanted
 from alkit._io.tools import doccano, label_studio, prodigy, spreadsheet
-from alkit._io.tools.spreadsheet import Item, Task
+from alkit._io.tools.spreadsheet import BATCH_OF, Item, Task
 
-__all__ = ["BATCH_COLUMNS", "TOOLS", "Item", "translate"]
+__all__ = ["BATCH_COLUMNS", "BATCH_OF", "TOOLS", "Item", "translate"]
 
 # What a batch has beside an export's columns, in one tool's shape or another's.
 BATCH_COLUMNS = ("suggestion", "confidence", "rank", "options", "accept", "meta")

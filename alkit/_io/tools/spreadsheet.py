@@ -8,6 +8,8 @@ from alkit._io.records import Label
 
 Task = dict[str, Any]
 
+BATCH_OF = "alkit_batch_of"
+
 
 class Item(NamedTuple):
     """A text of a batch. An audit text has no suggestion, and no confidence."""
@@ -20,6 +22,8 @@ class Item(NamedTuple):
     rank: int | None = None
     # A record's authors and the like. It then has no suggestion, which could sway its screener.
     details: Task | None = None
+    # Whose batch it is, where another person's may hold the same texts.
+    batch_of: str | None = None
 
     @property
     def suggested(self) -> list[Label]:
@@ -30,12 +34,13 @@ class Item(NamedTuple):
     @property
     def hints(self) -> Task:
         """What a tool can sort by, or show."""
+        owner = {BATCH_OF: self.batch_of} if self.batch_of else {}
         if self.details is not None:
-            return self.details | {"rank": self.rank}
+            return self.details | {"rank": self.rank} | owner
         if self.rank is None:
             return {}
         confidence = None if self.confidence is None else round(self.confidence, 4)
-        return {"confidence": confidence, "rank": self.rank}
+        return {"confidence": confidence, "rank": self.rank} | owner
 
 
 def to_task(item: Item, _: Sequence[Label]) -> Task:

@@ -12,8 +12,8 @@ from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import as_texts, encodable
 from alkit._io.limits import MAX_TEXT_CHARS, too_long
 from alkit._io.records import Record
-from alkit._io.tools import BATCH_COLUMNS
-from alkit._io.values import to_json
+from alkit._io.tools import BATCH_COLUMNS, BATCH_OF
+from alkit._io.values import cell_text, to_json
 from alkit._project.importing.matching import is_or_was, matcher
 from alkit._project.labels import answers, changes, order, people
 from alkit._project.labels.classes import Classes
@@ -28,6 +28,8 @@ from alkit._project.labels.from_files import (
 from alkit._project.machine.intake import MachineIntake
 from alkit._project.machine.stored import COLUMN_PREFIX
 from alkit._project.own_ids import IdColumn, OwnIds, Updates
+from alkit._project.screening.remarks import Remarks
+from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit
 from alkit._project.store import imports, items, leases, settings, texts
 from alkit._project.store.file import Db, bulk
@@ -49,6 +51,10 @@ class Added:
         strays: A machine's labels that name no class.
         machine_blanks: Its blank cells.
         other_texts: A machine's rows that were left out, since their id has another text here.
+        unmatched: Where the rows are that were left out for naming no one record of a review.
+        with_new_abstract: The items that were excluded with no abstract, and now have one.
+        notes: How many of the screeners' notes came in a batch.
+        unkept: The columns that were typed into a review's own file, and left out.
     """
 
     items: int = 0
@@ -62,6 +68,10 @@ class Added:
     strays: Counter[str] = field(default_factory=Counter)
     machine_blanks: int = 0
     other_texts: int = 0
+    unmatched: list[str] = field(default_factory=list)
+    with_new_abstract: list[int] = field(default_factory=list)
+    notes: int = 0
+    unkept: list[str] = field(default_factory=list)
 
 
 def add(
@@ -110,7 +120,8 @@ class _Importer:
         self.replaced: set[int] = set()  # Texts that rows came back with, and their items lost.
         self.batch_holders: set[str | None] = set()
         self.digest = blake2b(digest_size=16)
-        self.matching = matcher(db, name)
+        self.matching = matcher(db, name, by_machine=machine is not None)
+        self.remarks = Remarks(db) if is_screening(db) else None
 
     def add(self, record: Record, place: str) -> None:
         record, key, text_id, known = self.matching.match(record, self.last_text + 1)
@@ -119,6 +130,9 @@ class _Importer:
             self.added.blanks += 1
             return
         is_old = text_id is not None and text_id <= self.old_texts and text_id not in self.retired
+        if not is_old and self.matching.only_labels:
+            self.added.unmatched.append(place)
+            return
         as_given = record
         if self.machine:
             if text_id and is_old:
@@ -127,7 +141,8 @@ class _Importer:
                 return
             record = self.machine.without_label(record)
         named = people.enrolled(self.db, record.annotator).name if record.annotator else ""
-        annotator = named or self.annotator
+        batch_of = self._batch_of(record)
+        annotator = named or self.annotator or batch_of
         fields = dict(record.fields)
         for mark in _marks(*fields):
             del fields[mark]
@@ -135,6 +150,10 @@ class _Importer:
         only_a_label, vote = False, None
         if text_id and returning:
             self.added.known += 1
+            if self.remarks:
+                self.remarks.add(text_id, record, annotator)
+        elif self.matching.only_labels:  # An id must not put the bare title in the text's place.
+            text_id, vote = self._add_by_content(record.text, key, text_id, fields, annotator, True)
         elif (own_id := self.ids.of(record, key, place, fields)) is not None:
             if self.machine and items.with_own_id(self.db, own_id):
                 self.added.other_texts += 1
@@ -154,7 +173,9 @@ class _Importer:
         if cell.class_id is None and not cell.revision:
             return
         holder = leases.batch_holder(self.db, text_id) if returning or only_a_label else None
-        ours = returning or (holder is not None and "suggestion" in fields)
+        ours = returning or ((holder is not None or batch_of) and is_old and "suggestion" in fields)
+        if batch_of:
+            cell = cell._replace(batch_of=batch_of)
         if cell.class_id is not None and not ours:
             cell = cell._replace(vote=vote)
         if self.labels.add(text_id, cell):
@@ -168,6 +189,14 @@ class _Importer:
 
     def finish(self) -> Added:
         db, digest, added = self.db, self.digest.digest(), self.added
+        added.with_new_abstract = self.matching.with_new_abstract()
+        if self.remarks:
+            added.notes, added.unkept = self.remarks.saved, list(self.remarks.unkept)
+        if self.machine and added.unmatched and not added.known:
+            raise InputError(
+                "nothing was added, because no row names a record of this review, and a machine's "
+                "file adds none. Add the searches first, and give each row its title or alkit_id."
+            )
         if self.machine:
             added.machine_labels, added.strays = (
                 self.machine.finish(self.classes),
@@ -198,6 +227,10 @@ class _Importer:
         if edits or texts.any_unlabeled_after(db, self.old_texts):
             order.note_addition(db)
         return replace(added, classes=list(self.classes.names.values())[self.class_count :])
+
+    def _batch_of(self, record: Record) -> str:
+        name = record.fields.get(BATCH_OF)
+        return people.known_as(self.db, cell_text(name)).name if name else ""
 
     def _is_returning(self, item_id: int, text_id: int | None) -> bool:
         """Whether the row's id is one of this project's. Another's may have the same number."""

@@ -20,6 +20,15 @@ _KEY_STARTS = 1 << 22
 class ByWords:
     """Copies are one text. It serves one file."""
 
+    @property
+    def only_labels(self) -> bool:
+        """Whether a row that matches no text is to be left out."""
+        return False
+
+    def with_new_abstract(self) -> list[int]:
+        """The items of a review that were excluded with no abstract, and now have one."""
+        return []
+
     def __init__(self, db: Db) -> None:
         self._db = db
         salt = blake2b(str(settings.get(db, "seed")).encode(), digest_size=16).digest()
@@ -66,9 +75,16 @@ class ByWords:
 class _ByPaper(ByWords):
     """Two papers may have the same words, and one paper's records may not."""
 
-    def __init__(self, db: Db, name: str) -> None:
+    def __init__(self, db: Db, name: str, *, by_machine: bool) -> None:
         super().__init__(db)
-        self._papers = intake.Intake(db, name)
+        self._papers = intake.Intake(db, name, only_labels=by_machine)
+
+    @property
+    def only_labels(self) -> bool:
+        return self._papers.only_labels
+
+    def with_new_abstract(self) -> list[int]:
+        return sorted(self._papers.with_new_abstract)
 
     def previewed(self, rows: Iterable[Record | str]) -> Iterable[Record | str]:
         rows = list(rows)
@@ -93,9 +109,9 @@ class _ByPaper(ByWords):
         self._papers.finish(blanks, replaced)
 
 
-def matcher(db: Db, name: str = "") -> ByWords:
+def matcher(db: Db, name: str = "", *, by_machine: bool = False) -> ByWords:
     """For the file of that name."""
-    return _ByPaper(db, name) if is_screening(db) else ByWords(db)
+    return _ByPaper(db, name, by_machine=by_machine) if is_screening(db) else ByWords(db)
 
 
 def is_or_was(db: Db, item_id: int, text_id: int) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from alkit._contracts.errors import InputError
 from alkit._io import label_cells
 from alkit._io.labels import NO_CLASS_FITS
 from alkit._io.records import Record
+from alkit._io.tools import BATCH_OF
 from alkit._project.labels import answers
 from alkit._project.labels.classes import MAX_CLASSES, Classes
 from alkit._project.labels.people import UNNAMED, Person
@@ -24,7 +25,9 @@ from alkit._project.store.file import Db
 
 NO_CLASS_COLUMN, REVISION_COLUMN = "alkit_no_class", "alkit_revision"
 UNKNOWN_COLUMN, AUDIT_COLUMN, CHANGED_COLUMN = "alkit_unknown", "alkit_audit", "alkit_changed"
-MARKS = frozenset((AUDIT_COLUMN, CHANGED_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN, UNKNOWN_COLUMN))
+MARKS = frozenset(
+    (AUDIT_COLUMN, BATCH_OF, CHANGED_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN, UNKNOWN_COLUMN)
+)
 
 # With a letter in front, so that a spreadsheet takes it for neither a number nor a date.
 _REVISION = re.compile(r"(?P<name>r(?P<event>[0-9]{1,18})x[0-9a-f]{6})(?:n(?P<last>[0-9]{1,18}))?")
@@ -43,6 +46,7 @@ class Cell(NamedTuple):
         untouched: It is as that file had it, and so no answer.
         unknown: The classes that the row says nobody was asked about.
         asked: Where each class has a column, those that the row answers for.
+        batch_of: Whose batch the row says it is in.
     """
 
     class_id: int | None
@@ -52,6 +56,7 @@ class Cell(NamedTuple):
     untouched: bool = False
     unknown: tuple[Label, ...] = ()
     asked: tuple[Label, ...] | None = None
+    batch_of: str = UNNAMED
 
 
 _EMPTY = Cell(None, UNNAMED)
@@ -59,12 +64,12 @@ _EMPTY = Cell(None, UNNAMED)
 
 @dataclass
 class Outcome:
-    """Counts of texts.
+    """What came of a file's labels, by text.
 
     Attributes:
         labels: New or changed answers.
         conflicts: Those whose answers now differ.
-        overruled: Those that keep another label, from a stronger source or more votes.
+        overruled: The items of those that keep another label, from a stronger source or more votes.
         outdated: Those whose cell holds a label that has since been replaced.
         cleared: Those whose cell was emptied, which is no answer.
         swayed: Those of the audit's reserve whose cell repeats the machine's label beside it.
@@ -72,7 +77,7 @@ class Outcome:
 
     labels: int = 0
     conflicts: int = 0
-    overruled: int = 0
+    overruled: list[int] = field(default_factory=list)
     outdated: int = 0
     cleared: int = 0
     swayed: int = 0
@@ -117,6 +122,15 @@ def cell_of(
     untouched &= asked is None
     code = None if label is None else _code_of(label, classes, admit=admit and not untouched)
     return Cell(code, annotator, None, stamped, untouched, _unknown_in(record), asked)
+
+
+def batch_owner(db: Db, text_id: int) -> str:
+    """Who has the text in a batch, or else the one person who has returned it in one."""
+    if (holder := leases.batch_holder(db, text_id)) is not None:
+        return holder
+    past = events.standing(db, text_id)
+    names = {e.annotator for e in past if (e.kind, e.source, e.seat) == ("import", "person", "")}
+    return names.pop() if len(names) == 1 else UNNAMED
 
 
 def _code_of(label: Any, classes: Classes, *, admit: bool) -> int:
@@ -195,8 +209,8 @@ class FileLabels:
                 now = answers.record(self._db, self._classes, *news.values())
                 outcome.labels += len({name for name, _ in news})
                 outcome.conflicts += now.disputed
-                stands = (self._stands(event, now.class_id) for event in news.values())
-                outcome.overruled += not any(stands)
+                if not any(self._stands(event, now.class_id) for event in news.values()):
+                    outcome.overruled.append(texts.get(self._db, text_id).item_id)
             elif past:
                 label = standing(past, codes).class_id
                 outcome.outdated += not any(self._says(label, cell) for cell in cells)
@@ -253,10 +267,13 @@ class FileLabels:
     def _returned(self, text_id: int, cell: Cell, past: list[Event]) -> Event | None:
         """A cell of a batch, or of an export that does not say when it was written."""
         holder = leases.batch_holder(self._db, text_id)
-        name = cell.annotator or self._annotator or holder or UNNAMED
+        if cell.batch_of and cell.batch_of != holder:  # It has gone on to a second person.
+            holder = None
+        name = cell.annotator or self._annotator or cell.batch_of or holder or UNNAMED
         known = [event for event in past if name in (UNNAMED, event.annotator)]
         if holder is None and self._any_says(known, cell):
             return None
+        name = name or batch_owner(self._db, text_id)
         asked, again = leases.question(self._db, text_id) if holder is not None else (None, False)
         before = texts.label_of(self._db, text_id) if again else None
         # In a second look, a cell that repeats none of the text's classes only adds to them.

@@ -33,7 +33,7 @@ class ScreeningDesk:
     def details(self, item_id: int, annotator: str | None) -> dict[str, Any]:
         """The record's citation and `journal`, one's own `note`, and others' `notes`.
 
-        A duplicate supplies the authors, year, journal or DOI where the record lacks them.
+        A duplicate supplies any abstract, authors, year, journal or DOI that the record lacks.
         `for_two` says that two are to read it, and `blind` that only the other has so far.
         """
         with self._store.read() as db:
@@ -48,7 +48,7 @@ class ScreeningDesk:
         cited = [paper_of(member).citation._asdict() for member in members]
         filled = {
             field: next((each[field] for each in cited if each[field]), cited[0][field])
-            for field in ("authors", "year", "doi")
+            for field in ("abstract", "authors", "year", "doi")
         }
         fields = [{fold(k): v for k, v in json.loads(m.fields or "{}").items()} for m in members]
         journals = (each.get(name) for name in _JOURNALS for each in fields)

@@ -6,6 +6,7 @@ from typing import Any
 from alkit._contracts.errors import InputError
 from alkit._project.labels import answers
 from alkit._project.labels.classes import Classes
+from alkit._project.screening.arrival import source_names
 from alkit._project.screening.intake import paper_of
 from alkit._project.screening.sameness import BY_DOI, BY_TITLE
 from alkit._project.store import citations, events, items, settings, texts
@@ -16,12 +17,11 @@ _MOST_EQUAL_ROWS = 2**20
 
 
 def pairs(db: Db, limit: int, offset: int) -> list[dict[str, Any]]:
-    sources = settings.get(db, "sources", [])
+    files = source_names(settings.get(db, "sources", []))
 
     def described(item_id: int) -> dict[str, Any]:
         stored = citations.get(db, item_id)
-        file = sources[stored.source]["name"]
-        return {"id": item_id, "file": file} | paper_of(stored).citation._asdict()
+        return {"id": item_id, "file": files[stored.source]} | paper_of(stored).citation._asdict()
 
     found = []
     for duplicate, kept in (map(described, p) for p in citations.duplicates(db, limit, offset)):

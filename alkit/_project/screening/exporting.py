@@ -10,6 +10,7 @@ from alkit._io.formats.bibliographic import ris
 from alkit._io.formats.bibliographic.citation import PLACES, Citation
 from alkit._io.formats.bibliographic.decisions import IRRELEVANT, RELEVANT
 from alkit._project.labels.from_files import REVISION_COLUMN, revision, stamp
+from alkit._project.screening.arrival import source_names
 from alkit._project.screening.sameness import citation_of
 from alkit._project.screening.task import CONFLICT, DUPLICATE_OF, FILE, NOTE, RANK, SHOWN_IN_BATCH
 from alkit._project.store import citations, notes, settings, texts
@@ -35,7 +36,7 @@ def arranged(
     common = [spelled.get(field, field) for field in Citation._fields]
     first = [ITEM_ID, "label", *common, *_OWN_COLUMNS]
     names = [*first, *(c for c in columns if c not in first and fold(c) not in spelled)]
-    places, sources = citations.places(db), settings.get(db, "sources", [])
+    places, files = citations.places(db), source_names(settings.get(db, "sources", []))
     ranks = {text_id: rank for rank, text_id in enumerate(ranking, 1)}
     disputed, written = {row.id for row in texts.disputed(db, -1)}, _notes(db)
     undecided = stamp(revision(db), None)
@@ -52,7 +53,7 @@ def arranged(
             CONFLICT: "yes" if text_id in disputed else None,
             DUPLICATE_OF: None if shown == row[ITEM_ID] else shown,
             NOTE: "\n".join(filter(None, [row.get(NOTE), *written[text_id]])) or None,
-            FILE: sources[source]["name"] or None,
+            FILE: files[source] or None,
         }
         group = {RELEVANT: 0, IRRELEVANT: 3}.get(row["label"], 1 if row[CONFLICT] else 2)
         place = (group, row[RANK] or len(ranks) + 1, shown, shown != row[ITEM_ID])

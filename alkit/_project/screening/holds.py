@@ -23,12 +23,16 @@ class Hold(NamedTuple):
     undecided: bool = True
 
     def in_brief(self) -> str:
-        named = ", ".join(map(str, sorted(self.ids)[:_IDS_NAMED]))
-        more = ", ..." * (len(self.ids) > _IDS_NAMED)
-        return f"{self.kind}: {self.size:,}{f' (id {named}{more})' * bool(named)}."
+        return f"{self.kind}: {self.size:,}{some_ids(self.ids)}."
 
     def in_full(self) -> str:
         return f"{self.in_brief()} {self.way_out}"
+
+
+def some_ids(ids: Collection[int]) -> str:
+    """To follow their count."""
+    named = ", ".join(map(str, sorted(ids)[:_IDS_NAMED]))
+    return f" (id {named}{', ...' * (len(ids) > _IDS_NAMED)})" if ids else ""
 
 
 def holds(db: Db, hidden: Collection[int]) -> list[Hold]:

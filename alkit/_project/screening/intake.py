@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import copy_key, encodable
 from alkit._io.formats.bibliographic.citation import cite
-from alkit._io.formats.bibliographic.decisions import decision
+from alkit._io.formats.bibliographic.decisions import IRRELEVANT, decision
 from alkit._io.records import Record
-from alkit._io.tools import BATCH_COLUMNS
+from alkit._io.tools import BATCH_COLUMNS, BATCH_OF
 from alkit._project.labels import order
+from alkit._project.labels.classes import Classes
 from alkit._project.screening import arrival
-from alkit._project.screening.sameness import Paper, matched_by
+from alkit._project.screening.sameness import Paper, matched_by, may_be
 from alkit._project.screening.task import ADDED_COLUMNS, SHOWN_IN_BATCH
 from alkit._project.store import citations, events, items, leases, queue, readings, settings, texts
 from alkit._project.store.citations import Stored
@@ -41,11 +42,19 @@ def returned_to(db: Db, record: Record) -> int | None:
     return own.text_id if copy_key(own.text) == copy_key(record.text) else None
 
 
+def drop_ranking(db: Db) -> None:
+    """The ranking so far, and any that is under way, lacks records that are now to be read."""
+    queue.replace(db, [])
+    if settings.get(db, "queue_revision") is not None:
+        settings.put(db, "queue_revision", settings.revision(db))
+    settings.advance(db)
+
+
 def _as_stored(record: Record) -> tuple[str, dict[str, Any]]:
     """A table that was read as any other lacks the titles in its texts."""
     fields = {k: v for k, v in record.fields.items() if k not in ADDED_COLUMNS}
-    if fields.keys() == {*SHOWN_IN_BATCH, "rank"}:  # As the batch of any other project.
-        fields = {"suggestion": None}
+    if fields.keys() - {BATCH_OF} == {*SHOWN_IN_BATCH, "rank"}:  # As any other project's batch.
+        fields = {"suggestion": None, BATCH_OF: fields.get(BATCH_OF)}
     text, title = record.text, cite(fields).title
     if record.item_id is None and copy_key(title) not in copy_key(text):
         text = f"{title}\n\n{text}".strip()
@@ -53,10 +62,16 @@ def _as_stored(record: Record) -> tuple[str, dict[str, Any]]:
 
 
 class Intake:
-    """One file's records. A paper is one text, and its duplicates are that text's other items."""
+    """One file's records. A paper is one text, and its duplicates are that text's other items.
 
-    def __init__(self, db: Db, name: str) -> None:
-        self._db, self._name = db, name
+    Attributes:
+        only_labels: The file is no search. It labels the review's records, and adds none.
+        with_new_abstract: The items that were excluded with no abstract, and now have one.
+    """
+
+    def __init__(self, db: Db, name: str, *, only_labels: bool) -> None:
+        self._db, self._name, self.only_labels = db, name, only_labels
+        self.with_new_abstract: set[int] = set()
         self._sources: list[dict[str, Any]] = settings.get(db, "sources", [])
         self._old_items, self._old_texts = items.count(db), texts.last_id(db)
         self._rows = Counter[tuple[int, str | None]]()
@@ -65,12 +80,15 @@ class Intake:
         self._repeated: dict[bytes, list[int]] = {}
         self._exported_as: str | None = None
         self._exported_papers: dict[int, str] = {}
-        order.note_handed_out(db)
 
     def preview(self, records: Sequence[Record]) -> None:
         """Before the first record. A file is the same search if it has the same records."""
+        order.note_handed_out(self._db)
         self._is_export = arrival.is_export(records)
-        self._digest = arrival.digest_of([Paper(*_as_stored(record)) for record in records])
+        papers = [Paper(*_as_stored(record)) for record in records]
+        self._digest = arrival.digest_of(papers)
+        if not self.only_labels and any(record.label is not None for record in records):
+            self.only_labels = self._lists_our_titles(papers)
         for number, source in enumerate(self._sources):
             if source["digest"] == self._digest:
                 for stored in citations.of_source(self._db, number):
@@ -91,13 +109,17 @@ class Intake:
         may_be_ours = (record.item_id or 0) <= self._old_items
         if text_id := (may_be_ours and returned_to(self._db, record)) or self._same_row(record):
             return Match(text_id, known=True)
+        if self.only_labels:
+            return Match(self._named_by(paper), known=True)
         candidates = citations.candidates(self._db, paper.doi, paper.key, paper.citation.year)
-        if record.label is not None and record.fields.keys() <= {*BATCH_COLUMNS}:
+        if record.label is not None and record.fields.keys() <= {*BATCH_COLUMNS, BATCH_OF}:
             for other in candidates:  # It is only a label for a text.
                 if other.item_id <= self._old_items and other.text == record.text:
                     return Match(other.text_id, known=True)
         for other in candidates:
             if matched_by(paper, paper_of(other)) and self._fits_all(other.text_id):
+                if paper.citation.abstract and record.label is None:
+                    self._note_abstract(other.text_id)
                 return Match(other.text_id)
         return Match(None)
 
@@ -139,11 +161,32 @@ class Intake:
             settings.put(db, "sources", [*self._sources, source])
         readings.note_passed_over(db)
         if texts.any_unlabeled_after(db, self._old_texts):
-            # The ranking so far, and any that is under way, knows nothing of the new records.
-            queue.replace(db, [])
-            if settings.get(db, "queue_revision") is not None:
-                settings.put(db, "queue_revision", settings.revision(db))
-            settings.advance(db)
+            drop_ranking(db)
+
+    def _lists_our_titles(self, papers: Sequence[Paper]) -> bool:
+        """Whether the rows have no abstracts, and most name a record that is here with one."""
+        if not self._old_items or any(paper.citation.abstract for paper in papers):
+            return False
+        named = filter(None, map(self._named_by, papers))
+        return 2 * sum(map(self._has_abstract, named)) > len(papers)
+
+    def _named_by(self, paper: Paper) -> int | None:
+        """The one text that a row can mean. A title is enough, if no other paper has it."""
+        found = citations.candidates(self._db, paper.doi, paper.key, paper.citation.year)
+        others = [(other.text_id, paper_of(other)) for other in found]
+        is_sure = paper.doi or paper.citation.abstract or paper.names
+        meant = {text_id for text_id, other in others if is_sure and matched_by(paper, other)}
+        meant = meant or {text_id for text_id, other in others if may_be(paper, other)}
+        return meant.pop() if len(meant) == 1 else None
+
+    def _has_abstract(self, text_id: int) -> bool:
+        return any(paper_of(m).citation.abstract for m in citations.of_text(self._db, text_id))
+
+    def _note_abstract(self, text_id: int) -> None:
+        text = texts.get(self._db, text_id)
+        is_excluded = text.class_id and text.class_id == Classes(self._db).id_of(IRRELEVANT)
+        if is_excluded and not self._has_abstract(text_id):
+            self.with_new_abstract.add(text.item_id)
 
     def _same_row(self, record: Record) -> int | None:
         """A row that comes again in another search's file is a duplicate, unless it is decided.

@@ -1,8 +1,10 @@
 """How far a review has come, and whether its screeners can stop."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from enum import StrEnum
+from itertools import compress
 from typing import Any, NamedTuple
 
 from alkit._contracts.stopping import Snapshot
@@ -12,8 +14,8 @@ from alkit._plugins.spec import Spec
 from alkit._project import advice
 from alkit._project.labels import order
 from alkit._project.labels.classes import Classes
-from alkit._project.screening import blinding
-from alkit._project.screening.holds import Hold, holds
+from alkit._project.screening import blinding, rankers
+from alkit._project.screening.holds import Hold, holds, some_ids
 from alkit._project.store import answers, citations, items, settings, texts
 from alkit._project.store.file import Db
 from alkit._project.store.readings import Reading
@@ -30,7 +32,7 @@ class Stage(StrEnum):
     EMPTY = "Add the records of your searches with alkit add."
     SCREEN = "Keep screening."
     SETTLE_TO_STOP = "Do not stop yet."
-    SETTLE_THE_REST = "Every record has been read once, but some are not settled."
+    SETTLE_THE_REST = "Every record has been read, but some are not settled."
     STOP = "You can stop."
 
 
@@ -68,7 +70,7 @@ def progress(db: Db, rules: Sequence[str], *, viewer: str | None = None) -> Figu
     if to_come:
         advised = _Advice(Stage.SCREEN)
     elif hoped is None:
-        advised = _advice(db, counts, verdicts)
+        advised = _advice(db, counts, verdicts, read, now.picked)
     else:
         advised = _advice_while_held(db, counts, hoped, held)
 
@@ -142,7 +144,9 @@ def _if_irrelevant(now: Snapshot, unread: int, hidden: int) -> Snapshot:
     )
 
 
-def _advice(db: Db, counts: Figures, verdicts: list[Figures]) -> _Advice:
+def _advice(
+    db: Db, counts: Figures, verdicts: list[Figures], read: list[Reading], in_run: Sequence[bool]
+) -> _Advice:
     if not counts["records"]:
         return _Advice(Stage.EMPTY)
     if not counts["unread"]:
@@ -151,7 +155,8 @@ def _advice(db: Db, counts: Figures, verdicts: list[Figures]) -> _Advice:
     if not counts["relevant"]:
         return _Advice(Stage.SCREEN, [_none_found(db)])
     if met := [verdict["reason"] for verdict in verdicts if verdict["stop"]]:
-        return _Advice(Stage.STOP, [*met, *_caveats(db, verdicts), *_read_once(db)])
+        doubts = [*_caveats(db, verdicts, compress(read, in_run)), *_missed(db, read, in_run)]
+        return _Advice(Stage.STOP, [*met, *doubts, *_read_once(db)])
     return _Advice(Stage.SCREEN, [verdict["reason"] for verdict in verdicts])
 
 
@@ -186,12 +191,31 @@ def _read_once(db: Db) -> list[str]:
     return [f"Decided in a file, and so not read by two: {count:,}."] if count else []
 
 
-def _caveats(db: Db, verdicts: list[Figures]) -> list[str]:
+def _caveats(db: Db, verdicts: list[Figures], run: Iterable[Reading]) -> list[str]:
     if not any(verdict["stop"] and _tests_recall(verdict["rule"]) for verdict in verdicts):
         return ["That says nothing of how many relevant records are still unread."]
-    if (strategy := Spec.parse(settings.get(db, "strategy")).name) in _NO_WORSE_THAN_RANDOM:
-        return []
+    used = dict.fromkeys(Spec.parse(spec).name for spec in rankers.count(db, run)["strategy"])
     return [
         f'That holds only if the strategy "{strategy}" finds relevant records no later than a '
         f'random order would, as "{SCREENING.strategy}" is made to.'
+        for strategy in used
+        if strategy not in _NO_WORSE_THAN_RANDOM
+    ]
+
+
+def _missed(db: Db, read: list[Reading], in_run: Sequence[bool]) -> list[str]:
+    """Finds that were not handed out, though by then half of the run had been read."""
+    if not (run := list(compress(range(len(read)), in_run))):
+        return []
+    relevant = Classes(db).id_of(RELEVANT)
+    late = [r for r in read[run[len(run) // 2] :] if r.class_id == relevant and r.turn is None]
+    if not late:
+        return []
+    found = sum(reading.class_id == relevant for reading in read)
+    ids = some_ids([texts.get(db, reading.text_id).item_id for reading in late])
+    return [
+        f"But relevant records turned up late and outside the ranking: {len(late):,}{ids}. "
+        "The test only counts them as found, yet they show that some were being missed: without "
+        f"them, recall is at most {math.ceil(100 * (found - len(late)) / found)}%. If that is "
+        "below your target, do not rely on the test. Read on, and search for more like them."
     ]

@@ -98,6 +98,13 @@ def matched_by(one: Paper, other: Paper) -> str | None:
     return BY_TITLE if _bear_out_the_title(one, other, dated="" not in years) else None
 
 
+def may_be(one: Paper, other: Paper) -> bool:
+    """They share a title, and neither their authors nor their first pages tell them apart."""
+    authors_differ = one.names and other.names and one.names.isdisjoint(other.names)
+    pages_differ = len({one.first_page, other.first_page} - {""}) > 1
+    return bool(one.title) and one.key == other.key and not (authors_differ or pages_differ)
+
+
 def _only_share_a_doi(one: Paper, other: Paper) -> bool:
     """The abstracts of a conference often have the DOI of their supplement."""
     abstracts, titles = _overlap(one.abstract, other.abstract), _overlap(one.title, other.title)

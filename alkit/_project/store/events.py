@@ -82,6 +82,12 @@ def since(db: Db, text_id: int, event_id: int) -> list[Event]:
     return [Event(*row) for row in db.execute(sql, (text_id, event_id))]
 
 
+def between(db: Db, after: int, up_to: int) -> list[tuple[int, Event]]:
+    """Those in a range of ids that were not undone, with their ids."""
+    sql = f"SELECT id, {_FIELDS} FROM standing WHERE id > ? AND id <= ?"
+    return [(event_id, Event(*fields)) for event_id, *fields in db.execute(sql, (after, up_to))]
+
+
 def history(db: Db, annotator: str, seat: str, limit: int) -> list[Past]:
     """What the person answered one by one, newest first."""
     rows = db.execute(
@@ -106,6 +112,15 @@ def stream(db: Db) -> Iterator[tuple[int, str, float, bool, Event]]:
 
 def any_named(db: Db) -> bool:
     return bool(one(db, "SELECT 1 FROM events WHERE kind != 'import' AND annotator > '' LIMIT 1"))
+
+
+def annotators(db: Db) -> list[str]:
+    """Whoever gave a label, in a batch too. The empty name is only for a person's own answer."""
+    rows = db.execute(
+        "SELECT DISTINCT annotator FROM standing WHERE class_id IS NOT NULL"
+        " AND (annotator > '' OR source = 'person') ORDER BY 1"
+    )
+    return [name for (name,) in rows]
 
 
 def by_annotator(db: Db) -> Iterator[tuple[str, int, float | None]]:

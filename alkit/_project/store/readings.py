@@ -18,9 +18,14 @@ _LEFT_BEHIND = (
     " CROSS JOIN texts later ON later.id = text_id WHERE later.class_id IS NOT NULL))"
 )
 _STILL_OUT = f"passed != {_BY_HOLDER} AND NOT {UNLEASED}"
+# An imported label that was taken back leaves its text as if nobody had answered it.
+_ANSWERS = (
+    "FROM events a WHERE kind != 'undo' AND NOT (source = 'import'"
+    " AND EXISTS (SELECT 1 FROM events u WHERE u.text_id = a.text_id AND u.undoes = a.id))"
+)
 _FROM_LEASES = (
     "INSERT OR IGNORE INTO readings SELECT text_id, annotator, seat, batch, turn, revision, ?"
-    " FROM leases l WHERE NOT EXISTS (SELECT 1 FROM events WHERE text_id = l.text_id)"
+    f" FROM leases l WHERE NOT EXISTS (SELECT 1 {_ANSWERS} AND text_id = l.text_id)"
 )
 
 
@@ -79,7 +84,7 @@ def put_back(db: Db) -> list[int]:
 def in_order(db: Db) -> list[Reading]:
     rows = db.execute(
         "SELECT t.id, t.class_id, disputed, source = 'import', e.id, turn, revision FROM texts t"
-        " CROSS JOIN events e ON e.id = (SELECT min(id) FROM events WHERE text_id = t.id)"
+        f" CROSS JOIN events e ON e.id = (SELECT min(id) {_ANSWERS} AND text_id = t.id)"
         " LEFT JOIN readings r ON r.text_id = t.id AND role = 'picked'"
         " WHERE t.class_id > 0 AND role != 'retired' ORDER BY +e.id"
     )

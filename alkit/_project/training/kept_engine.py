@@ -14,6 +14,7 @@ from alkit._contracts.task import Answer
 from alkit._plugins.former import restored
 from alkit._plugins.registry import complete
 from alkit._project.labels.classes import Classes
+from alkit._project.screening import rankers
 from alkit._project.serving import audit
 from alkit._project.store import events, settings, texts
 from alkit._project.store.file import Db, Store
@@ -47,6 +48,7 @@ class Round:
     last_event: int
     edition: int
     answers: dict[int, Answer]  # For every id that a text has as its label.
+    specs: dict[str, str]  # The model and the strategy.
 
     @property
     def class_ids(self) -> dict[Label, int]:
@@ -118,6 +120,7 @@ class KeptEngine:
                     events.last_id(db),
                     texts.edition(db),
                     answers,
+                    rankers.chosen(db),
                 )
             yield now
 

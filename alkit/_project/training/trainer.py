@@ -10,6 +10,7 @@ from alkit._contracts.errors import InputError
 from alkit._learning.candidates import LARGEST_CAP, default_cap
 from alkit._project.labels.classes import Classes, task_of
 from alkit._project.machine import comparison
+from alkit._project.screening import rankers
 from alkit._project.serving import audit
 from alkit._project.store import machine_checks, queue, rounds, settings, texts
 from alkit._project.store.file import Db, Store
@@ -136,6 +137,7 @@ class Trainer:
                 batches.close(db, now.last_event)
                 if not now.engine.task.has_audit:  # No round is recorded, which would note them.
                     self._note_labelers(db, now, {})
+                    rankers.note(db, now.specs, now.engine.helpers.labelers)
 
     def _record(self, now: Round) -> Accuracy:
         engine = now.engine

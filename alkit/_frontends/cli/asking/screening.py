@@ -63,11 +63,11 @@ class Screening(OneLabel):
         if not record["blind"]:
             say(f"\n{self._standing(repeat=False)}")
         title = record["title"]
-        rest = item.text.removeprefix(title) if item.text.startswith(title) else record["abstract"]
+        rest = item.text.removeprefix(title) if item.text.startswith(title) else ""
         click.echo(f"\nRecord {item.id}: {self._marked(title, bold=True) or '(no title)'}")
         if byline := _byline(record):
             say(byline)
-        click.echo(self._marked(rest.strip()) or "(no abstract)")
+        click.echo(self._marked(rest.strip() or record["abstract"].strip()) or "(no abstract)")
         for other in record["notes"]:
             say(f"Note by {other['annotator'] or 'unnamed'}: {other['note']}")
         if record["note"]:

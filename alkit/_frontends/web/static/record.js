@@ -42,7 +42,7 @@ export function showRecord(box, { text, record }, { keywords = [], keywords_agai
   };
   // The text is what the model reads, which may be more than the title and the abstract.
   const { title } = record;
-  const rest = (text.startsWith(title) ? text.slice(title.length) : record.abstract).trim();
+  const rest = (text.startsWith(title) && text.slice(title.length).trim()) || record.abstract.trim();
   box.classList.add("long");
   box.replaceChildren(
     title ? part("h2", "title", title) : element("p", { className: "hint" }, "No title"),

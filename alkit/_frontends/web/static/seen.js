@@ -6,16 +6,18 @@ const GLANCE = 250;
 const DOUBLE_PRESS = 600;
 // Enter that opens a row or ends a name means something else straight afterwards.
 const ENTER_CHANGES_MEANING = 1000;
-// Someone who is typing ahead, or pressing again and again, has to stop first.
+// Someone who is typing ahead has to stop first. One key, tapped again and again, waits only once.
 const PAUSE = 500;
 
 let press = { key: null, at: -Infinity, twiceWithin: 0 };
 let opener = press;
 let readyAt = 0;
 let waits = 0;
+let refusedKey;
 
 function refuse(why) {
-  readyAt = Math.max(readyAt, performance.now() + PAUSE);
+  if (press.key !== refusedKey) readyAt = Math.max(readyAt, performance.now() + PAUSE);
+  refusedKey = press.key;
   tell(why);
   return false;
 }
@@ -24,6 +26,7 @@ export const seen = {
   /** A text has just come into view, or the keys have changed their meaning. */
   startLook() {
     opener = press;
+    refusedKey = undefined;
     readyAt = Math.max(readyAt, performance.now() + GLANCE);
   },
 

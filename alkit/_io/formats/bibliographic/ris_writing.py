@@ -62,7 +62,7 @@ def _tags(row: dict[str, Any]) -> dict[str, list[str]]:
         if not (values := _values(value)) or name in _NOT_WRITTEN or name in Citation._fields:
             continue
         tag = _tag_of(name)
-        if name in _OWN_NOTES or name.startswith("alkit_machine_"):
+        if name in _OWN_NOTES or name.startswith(("alkit_machine_", "alkit_batch_")):
             tags["N1"].append(f"{name}: {'; '.join(values)}")
         elif tag is None or (tag in _COMMON and values != tags[tag]):
             untagged.append(f"{name}: {'; '.join(values)}")
