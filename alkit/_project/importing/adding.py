@@ -19,6 +19,7 @@ from alkit._project.labels import answers, changes, order, people
 from alkit._project.labels.classes import Classes
 from alkit._project.labels.from_files import (
     AUDIT_COLUMN,
+    MACHINE_PREFIX,
     MARKS,
     REVISION_COLUMN,
     FileLabels,
@@ -26,7 +27,6 @@ from alkit._project.labels.from_files import (
     cell_of,
 )
 from alkit._project.machine.intake import MachineIntake
-from alkit._project.machine.stored import COLUMN_PREFIX
 from alkit._project.own_ids import IdColumn, OwnIds, Updates
 from alkit._project.screening.remarks import Remarks
 from alkit._project.screening.task import is_screening
@@ -317,7 +317,7 @@ class _Importer:
 @lru_cache(maxsize=64)
 def _marks(*columns: str) -> tuple[str, ...]:
     """Those that an export adds, which are no part of the user's row."""
-    return tuple(name for name in columns if name in MARKS or name.startswith(COLUMN_PREFIX))
+    return tuple(name for name in columns if name in MARKS or name.startswith(MACHINE_PREFIX))
 
 
 def _content(text: str, fields: dict[str, Any]) -> tuple[int, str | None]:

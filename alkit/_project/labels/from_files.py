@@ -25,6 +25,7 @@ from alkit._project.store.file import Db
 
 NO_CLASS_COLUMN, REVISION_COLUMN = "alkit_no_class", "alkit_revision"
 UNKNOWN_COLUMN, AUDIT_COLUMN, CHANGED_COLUMN = "alkit_unknown", "alkit_audit", "alkit_changed"
+MACHINE_PREFIX = "alkit_machine_"
 MARKS = frozenset(
     (AUDIT_COLUMN, BATCH_OF, CHANGED_COLUMN, NO_CLASS_COLUMN, REVISION_COLUMN, UNKNOWN_COLUMN)
 )

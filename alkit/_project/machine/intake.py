@@ -11,9 +11,9 @@ from alkit._io.records import Record
 from alkit._io.replies import classes_in_reply
 from alkit._learning.labelers import quoted
 from alkit._project.labels.classes import Classes
-from alkit._project.labels.from_files import NO_CLASS_COLUMN, REVISION_COLUMN, stamp
+from alkit._project.labels.from_files import MACHINE_PREFIX, NO_CLASS_COLUMN, REVISION_COLUMN, stamp
 from alkit._project.machine.origins import check_same, unlike
-from alkit._project.machine.stored import COLUMN_PREFIX, checked_name, code_of
+from alkit._project.machine.stored import checked_name, code_of
 from alkit._project.store import labelers as labelers_table
 from alkit._project.store import machine_labels as table
 from alkit._project.store.file import Db
@@ -26,7 +26,7 @@ _WRAPPING = "\"'`*“”. "
 
 def check_peoples(label_columns: Iterable[str]) -> None:
     for column in label_columns:
-        if fold(column).startswith(COLUMN_PREFIX):
+        if fold(column).startswith(MACHINE_PREFIX):
             raise InputError(
                 f"the column \"{column}\" holds a machine's labels, which are not people's. "
                 "Add it with --machine NAME (machine= in Python)."
@@ -62,7 +62,7 @@ class MachineIntake:
     def __init__(self, db: Db, name: str, label_columns: Iterable[str] = ()) -> None:
         self._db, self._name = db, checked_name(name)
         self._labels: dict[int, _Label | None] = {}  # By text. None is for a stray.
-        self._is_export_column = any(fold(c).startswith(COLUMN_PREFIX) for c in label_columns)
+        self._is_export_column = any(fold(c).startswith(MACHINE_PREFIX) for c in label_columns)
         # A model's stray replies must not become classes, unless there are none yet.
         self._admits = not (classes := Classes(db)).names
         self._earlier = labelers_table.named(db, self._name)

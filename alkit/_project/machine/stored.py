@@ -6,11 +6,11 @@ from typing import Any
 from alkit._contracts.errors import InputError, suggest
 from alkit._contracts.inputs import encodable
 from alkit._project.labels.classes import Classes
+from alkit._project.labels.from_files import MACHINE_PREFIX
 from alkit._project.store import labelers as labelers_table
 from alkit._project.store import machine_labels as table
 from alkit._project.store.file import Db
 
-COLUMN_PREFIX = "alkit_machine_"
 _MAX_NAME_CHARS = 200
 
 
@@ -41,7 +41,7 @@ class ExportColumns:
 
     def __init__(self, db: Db) -> None:
         self._db, self._classes = db, Classes(db)
-        self.names = {COLUMN_PREFIX + each.name: each.id for each in labelers_table.every(db)}
+        self.names = {MACHINE_PREFIX + each.name: each.id for each in labelers_table.every(db)}
 
     def cells(self, item_id: int) -> dict[str, Any]:
         stored = (

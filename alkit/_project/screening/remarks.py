@@ -6,8 +6,7 @@ from alkit._io.columns import fold
 from alkit._io.records import Record
 from alkit._io.tools import BATCH_COLUMNS
 from alkit._io.values import cell_text
-from alkit._project.labels.from_files import MARKS, REVISION_COLUMN, batch_owner
-from alkit._project.machine.stored import COLUMN_PREFIX
+from alkit._project.labels.from_files import MACHINE_PREFIX, MARKS, REVISION_COLUMN, batch_owner
 from alkit._project.screening.exporting import ALL_COLUMNS
 from alkit._project.screening.task import NOTE
 from alkit._project.store import citations, notes, settings
@@ -51,7 +50,7 @@ class Remarks:
 
     def _is_as_written(self, text_id: int, column: str, cell: str) -> bool:
         if column != NOTE:
-            return fold(column) in self._own or column.startswith(COLUMN_PREFIX)
+            return fold(column) in self._own or column.startswith(MACHINE_PREFIX)
         # An export joins the screeners' notes to any that the record came with.
         members = citations.of_text(self._db, text_id)
         known = [cell_text(json.loads(member.fields or "{}").get(NOTE)) for member in members]

@@ -5,9 +5,8 @@ from functools import partial
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import is_whole
 from alkit._project.labels import order
-from alkit._project.labels.classes import Classes
+from alkit._project.labels.classes import Classes, task_of
 from alkit._project.labels.people import UNNAMED
-from alkit._project.screening.task import is_screening
 from alkit._project.serving import audit
 from alkit._project.serving.item import Item, picked
 from alkit._project.store import answers, leases, queue, readings, second_looks, settings, texts
@@ -44,7 +43,7 @@ def take(db: Db, holder: Holder, n: int, *, audit_only: bool = False) -> list[It
 
 def release(db: Db, holder: Holder, *, before: int | None = None) -> None:
     """End the holder's leases, or those that are older than a revision."""
-    if is_screening(db):
+    if task_of(db).sought:
         readings.note_breaking_off(db, holder)
     leases.release(db, holder, before=before)
 
