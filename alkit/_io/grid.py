@@ -18,13 +18,14 @@ _OF_DATABASES = {"author_names", "original_title", "source_title", "emtree_medic
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
 _MOMENT = re.compile(r"(?:\w{3,9},? ){0,2}\d[\w ,/.-]{0,20}?\d:\d\d[\w :.+-]{0,24}")
 
-# Qualtrics, SurveyMonkey and Jira. The rows below may look as much like a header.
+# Qualtrics, SurveyMonkey, Jira and Web of Science. The rows below may look as much like a header.
 _EXPORT_HEADERS = (
     {"startdate", "enddate"},
     {"responseid", "recordeddate"},
     {"v1", "v8", "v9"},
     {"respondent_id", "collector_id"},
     {"summary", "issue_key"},
+    {"pt", "au", "ti"},
 )
 
 
@@ -102,7 +103,8 @@ def to_table(
     first = sample[start][1]
     header = [cell.strip() for cell in first] if headed else [""] * len(first)
     body = sample[start + headed :]
-    if headed and row_names and body and all(len(cells) == len(first) + 1 for _, cells in body):
+    is_wider = all(len(cells) == len(first) + 1 for _, cells in body)
+    if headed and row_names and is_wider and _has_row_names(body):
         header.insert(0, "")
     if ragged or not headed:
         header += [""] * (max(len(cells) for _, cells in sample[start:]) - len(header))
@@ -146,6 +148,12 @@ def to_table(
         notes,
         ours=ours,
     )
+
+
+def _has_row_names(body: list[Cells]) -> bool:
+    """Rows that merely end in a separator are wider than their header too."""
+    numbered = all(cells[0] == str(number) for number, (_, cells) in enumerate(body, 1))
+    return bool(body) and (numbered or any(cells[-1] for _, cells in body))
 
 
 def _bare(cell: str) -> str:

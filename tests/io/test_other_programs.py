@@ -36,6 +36,8 @@ FILES = {
         'text,label\n"It says \\"no\\", twice",x\n"A \\"b\\"\nc \\"d\\"",y\n"C:\\",x\n',
         [('It says "no", twice', "x"), ('A "b"\nc "d"', "y"), ("C:\\", "x")],
     ),
+    "last_separator.csv": (f'"text","label"\n"{A}","x",\n"{B}","y",\n', PAIR),
+    "r_unlabeled.csv": (f'"text","label"\n"1","{A}",NA\n"2","{B}",NA\n', [(A, None), (B, None)]),
     "decimal_comma.csv": (f"text;label\n{A};1,0\n{B};2,0\n{C};\n", [(A, "1"), (B, "2"), (C, None)]),
     "form_with_times.csv": (
         f"Timestamp,Tell us what is wrong\n2025/01/02 9:00:00 AM GMT,{A}\n1/3/2025 10:00,{B}\n",
@@ -84,6 +86,7 @@ RECORDS = {
     "pmc.txt": f"PMC - PMC1\nTI  - Damp\nAB  - {A}\n\nPMC - PMC2\nPMID- 2\nTI  - Noise\n",
     "eric.nbib": f"OWN - ERIC\nTI  - Damp\nAB  - {A}\n\nOWN - ERIC\nTI  - Noise\n",
     "wos.txt": f"PT J\nZ2 Someone\nTI Damp\nAB {A}\nER\n\nPT J\nTI Noise\nER\nEF",
+    "wos.csv": f"My search\n\nPT;AU;TI;AB\nJ;Ann;Damp;{A};\nJ;Bo;Noise;;\n",
     "scopus.csv": f"Titles,Abstract,EID\nDamp,{A},1\nNoise,[No abstract available],2\n",
     "tags.csv": f"TI,AB\nDamp,{A}\nNoise,\n",
     "spanish.csv": f"Título,Resumen\nDamp,{A}\nNoise,\n",

@@ -21,7 +21,7 @@ _SOURCES = {
     " summary description",
     "authors": "authors author author_names first_authors author_full_names group_authors",
     "year": "year publication_year year_of_publication publication_date date_of_publication date"
-    " early_access_date issued",
+    " early_access_date issued py y1",
     "doi": "doi article_ids location_ids doi_link",
 }
 SOURCES = {field: names.split() for field, names in _SOURCES.items()}
