@@ -11,6 +11,7 @@ from alkit._io import columns, guessing
 from alkit._io.columns import ITEM_ID, NO_LABEL
 from alkit._io.records import Columns, Label
 from alkit._io.table import Column, Table, Wanted, keys_of
+from alkit._io.values import plain
 
 Named = Column | Sequence[Column] | None
 
@@ -18,8 +19,12 @@ Named = Column | Sequence[Column] | None
 def listed(given: Named) -> tuple[Column, ...]:
     if given is None:
         return ()
-    names = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
-    if not all(isinstance(column, str | Integral) for column in names):
+    # An Index or an array becomes a list, and a set gets one order for every run.
+    value = (
+        plain(given) if hasattr(given, "tolist") or isinstance(given, set | frozenset) else given
+    )
+    names = [value] if isinstance(value, str) or not isinstance(value, Iterable) else list(value)
+    if not all(isinstance(name, str | Integral) and not isinstance(name, bool) for name in names):
         raise InputError("a column is given by its name or its number, and not by its values.")
     return tuple(column if isinstance(column, str) else int(column) for column in names)
 
@@ -52,7 +57,11 @@ def choose(table: Table, wanted: Wanted, labels: bool) -> tuple[Table, Columns]:
 
 
 def _chosen(table: Table, wanted: Wanted, labels: bool) -> Columns:
-    text, label, id = (_found(table, given) for given in (wanted.text, wanted.label, wanted.id))
+    # Where a text has several labels, a repeated name stands for all its columns.
+    repeats = columns.repeats(table.columns) if wanted.several else {}
+    labeled = replace(table, aliases=repeats | table.aliases)
+    text, id = _found(table, wanted.text), _found(table, wanted.id)
+    label = _found(labeled, wanted.label)
     text = text or tuple(column for column in table.text if column not in label)
     text = text or (guessing.choose_text(table, taken=label + id),)
     if both := [column for column in text if column in label]:
@@ -60,6 +69,7 @@ def _chosen(table: Table, wanted: Wanted, labels: bool) -> Columns:
     if labels and not label:
         label = _found(table, [column for column in table.label if column not in text + id])
         label = label or guessing.choose_label(table, text, text + id, wanted.several)
+        label = _found(labeled, label)
     return Columns(text, label, id)
 
 

@@ -52,6 +52,8 @@ _MACHINE = re.compile(
 LETTER = re.compile(r"[^\W\d_]")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _DATE_OR_FRACTION = re.compile(r"-?\d+[-/.,:]\d+[-/.,:\dTZ +]*")
+# The second "Labels", as our reader, pandas and polars name it.
+_REPEAT = re.compile(r"(.+?)(?: \(\d+\)|\.\d+|_duplicated_\d+)")
 
 
 def fold(name: Column) -> str:
@@ -63,6 +65,21 @@ def fold(name: Column) -> str:
 def named(columns: Iterable[str], name: Column) -> str | None:
     matches = [column for column in columns if fold(column) == fold(name)]
     return str(name) if name in matches else next(iter(matches), None)
+
+
+def repeats(columns: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """Each name that a header has more than once, with all its columns."""
+    found: dict[str, tuple[str, ...]] = {}
+    for column in columns:
+        if (match := _REPEAT.fullmatch(column)) and match[1] in columns:
+            found[match[1]] = (*found.get(match[1], (match[1],)), column)
+    return found
+
+
+def stem(column: str) -> str:
+    """The name without its number, as in "topic 2", or its mark as a repeat."""
+    match = _REPEAT.fullmatch(column)
+    return fold(match[1] if match else column).rstrip("0123456789").rstrip("_")
 
 
 def is_prose(value: Any) -> bool:

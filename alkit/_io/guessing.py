@@ -19,6 +19,8 @@ from alkit._io.columns import (
     is_prose,
     named,
     names_in,
+    repeats,
+    stem,
     words_in,
 )
 from alkit._io.table import Table
@@ -67,8 +69,8 @@ def choose_label(
     columns = _by_people(table, taken)
     candidates = next(filter(None, (_called(columns, names) for names in LABEL_NAMES)), [])
     if "label" in candidates:
-        return ("label",)
-    if several and _may_guess_label(table):
+        candidates = ["label"]
+    elif several and _may_guess_label(table):
         called = _called_as_classes(table, taken)
         guessed = [] if table.has_every_class else flag_columns(table, taken)
         outranked = len(set(candidates).difference(called)) >= max(1, len(called))
@@ -82,8 +84,13 @@ def choose_label(
         # Beside a plainly named text, a column such as "country" is more often not the label.
         if not candidates and USUAL_TEXT_NAMES.isdisjoint(map(fold, text)):
             candidates = likely
-        if several and len(candidates) == 1:  # A second label is too rare to look like classes.
-            candidates = _numbered_alike(table, columns, candidates[0])
+        if several and not candidates:
+            candidates = numbered_labels(table, taken)
+    if several and len(candidates) == 1 and _may_guess_label(table):
+        # A second label is too rare to look like classes.
+        alike = numbered_alike(table, taken, candidates[0])
+        if not set(alike) <= set(repeats(table.columns).get(candidates[0], candidates)):
+            candidates = alike
     if len(candidates) > 1:
         which = "each that holds labels" if several else "it"
         raise InputError(
@@ -93,11 +100,20 @@ def choose_label(
     return tuple(candidates)
 
 
-def _numbered_alike(table: Table, columns: list[str], column: str) -> list[str]:
+def numbered_alike(table: Table, taken: Collection[str], column: str) -> list[str]:
     """The column and its like, as in "topic 1" and "topic 2". A file with no header has none."""
-    stem = fold(column).rstrip("0123456789")
-    alike = [c for c in columns if fold(c).rstrip("0123456789") == stem and table.filled(c)]
-    return [column] if stem == "column_" else alike
+    if stem(column) in ("", "column"):
+        return [column]
+    alike = (c for c in _by_people(table, taken) if stem(c) == stem(column))
+    return [c for c in alike if c == column or table.filled(c)]
+
+
+def numbered_labels(table: Table, taken: Collection[str]) -> list[str]:
+    """Columns such as "label1" and "label2", if there are several and they name classes."""
+    names = frozenset().union(*LABEL_NAMES)
+    found = [c for c in _by_people(table, taken) if stem(c) in names and table.filled(c)]
+    found = [c for c in found if stem(c) == stem(found[0]) and not _holds_flags(table, c)]
+    return found if len(found) > 1 else []
 
 
 def _may_guess_label(table: Table) -> bool:

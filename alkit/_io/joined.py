@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable
 from enum import IntEnum
+from itertools import chain
 
 # The likeliest to be no part of a name come first.
 _SEPARATORS = {
@@ -43,6 +44,9 @@ class Splitter:
     """Splits the cells of one column. `whole` holds the names that are known to be one class.
 
     With `loose`, the user has said that texts have several labels, so even a space may part them.
+
+    Attributes:
+        left_whole: A part that holds some other separator, if there is one.
     """
 
     def __init__(
@@ -57,12 +61,27 @@ class Splitter:
         self._marks = best if self.evidence is Evidence.SURE else best[:1]
         if loose and marks is None and (found := self._loose_mark(unknown)):
             self.evidence, self._marks, self.example = Evidence.SURE, [found[0]], found[1]
+        self.left_whole = ""
+        if loose or self.evidence is Evidence.SURE:
+            for mark in weighed:
+                if mark not in self._marks:
+                    self._try_too(mark, unknown)
 
     def split(self, cell: str) -> list[str]:
         parts = [cell]
         for mark in self._marks:
             parts = [piece for part in parts for piece in self._parts(part, mark)]
         return parts
+
+    def _try_too(self, mark: str, cells: list[str]) -> None:
+        """Judge a further mark by the parts so far. In a name, it would stand beside the others."""
+        split = list(map(self.split, cells))
+        evidence, example = self._weigh(mark, [*dict.fromkeys(chain.from_iterable(split))])
+        beside = self._joined(mark, [part for parts in split if len(parts) > 1 for part in parts])
+        if evidence is Evidence.SURE or (evidence is Evidence.SOME_PARTS and not beside):
+            self._marks.append(mark)
+        elif example:
+            self.left_whole = example
 
     def _parts(self, cell: str, mark: str) -> list[str]:
         cuts = [match.span() for match in _MARKS[mark].finditer(cell)]

@@ -13,18 +13,22 @@ from alkit._contracts.errors import InputError
 from alkit._io.columns import NO_LABEL
 from alkit._io.records import Label
 from alkit._io.table import Values
-from alkit._io.ticks import flag, is_unanswered
+from alkit._io.ticks import flag, is_unanswered, said_in
 from alkit._io.values import cell_text
 
 Cell = Label | list[Label] | None
 
-_LITERAL = re.compile(r"""[\[({]\s*(?:["']|np\.)|\[[-\d\s,.]*\]\Z|set\(\)\Z|c\(\"""")
+_LITERAL = re.compile(r"""[\[({]\s*(?:["']|np\.)|\[[-\d\s,.]*\]\Z|(?:c|list)\(["']""")
+# As Python and R print a collection with nothing in it.
+_EMPTY = frozenset(("()", "set()", "frozenset()", "c()", "list()", "character(0)", "integer(0)"))
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 # NumPy prints ['a' 'b'] and np.str_('a'), and R prints c("a", "b").
 _PRINTED = re.compile(
-    rf"(?:[\[({{]|c\()(?:\s*(?:np\.str_\((?:{_QUOTED})\)|{_QUOTED})\s*,?)*\s*[\])}}]"
+    rf"(?:[\[({{]|c\(|list\()(?:\s*(?:np\.str_\((?:{_QUOTED})\)|{_QUOTED})\s*,?)*\s*[\])}}]"
 )
 _NUMBERS = re.compile(r"\[(?:\s*-?\d{1,18}(?:\.0*)?(?=[\s,\]]),?)*\s*\]")
+_NUMBERS_IN_ROUND = re.compile(r"c?\((\s*-?\d+(?:\.0*)?\s*,[-\d\s,.]*)\)")
+_BITS = re.compile(r"[01](?:\s*[,;| ]\s*[01]){2,}")  # Two could be a decimal comma.
 _QUOTES = "\"'“”‘’„"
 _LIST_LIKE = re.compile(rf"(?s)\[[^\]]*|[^\[]*\]|\[.*\]|[{_QUOTES}].*[,;].*[{_QUOTES}]")
 _LOOSE_NAME = re.compile(
@@ -38,7 +42,7 @@ _ENDS = ",;|，；、 "
 
 def in_cell(value: Any, place: str) -> Cell:
     if isinstance(value, str):
-        if not _LITERAL.match(value := value.strip()):
+        if not _LITERAL.match(value := value.strip()) and value not in _EMPTY:
             return value or None
         value = parsed(value)
     if isinstance(value, dict):
@@ -70,6 +74,10 @@ def in_typed(cell: str, place: str) -> str | list[Label]:
     cell = cell.strip(_ENDS) or cell
     if _IN_ANGLES.fullmatch(cell) and not is_unanswered(cell):
         return [*cell[1:-1].split("><")]
+    if _BITS.fullmatch(cell):
+        return [*re.findall("[01]", cell)]
+    if numbers := _NUMBERS_IN_ROUND.fullmatch(cell):
+        cell = f"[{numbers[1]}]"
     if cell[0] + cell[-1] == "{}" and '":' not in cell and "':" not in cell:  # PostgreSQL's array.
         cell = f"[{cell[1:-1]}]"
     if len(cell) > _LONGEST_MENDED or not (_LIST_LIKE.fullmatch(cell) or _LITERAL.match(cell)):
@@ -92,10 +100,13 @@ def are_flags(sample: list[Values], columns: Sequence[str]) -> bool:
 
 def are_indicators(cells: Sequence[Cell]) -> bool:
     """Whether each cell has a one or a zero for every class, as a model takes them."""
-    lists = [list(map(str, cell)) for cell in cells if isinstance(cell, list) and cell]
-    is_binary = {name for names in lists for name in names} == {"0", "1"}
+    lists = {tuple(map(said_in, cell)) for cell in cells if isinstance(cell, list) and cell}
+    found = {name for names in lists for name in names}
+    is_binary = found <= {"0", "1", "0.0", "1.0"} or found <= {"true", "false"}
+    # As lists of classes, these would name one twice, or differ only in their order.
     repeats = any(len(set(names)) < len(names) for names in lists)
-    return is_binary and repeats and len(set(map(len, lists))) == 1
+    reordered = len(set(map(frozenset, lists))) < len(lists)
+    return is_binary and (repeats or reordered) and len(set(map(len, lists))) == 1
 
 
 def in_flags(row: Values, columns: Sequence[str], place: str) -> list[str] | None:
@@ -134,7 +145,7 @@ def parsed(cell: str) -> Any:
     """A list that went through a table's cell, or else the cell itself."""
     if _NUMBERS.fullmatch(cell):  # As strings, like the table's other labels.
         return [number.partition(".")[0] for number in re.findall(r"[-\d.]+", cell)]
-    if cell == "set()":
+    if cell in _EMPTY:
         return []
     with suppress(ValueError, RecursionError):
         return json.loads(cell)

@@ -52,16 +52,18 @@ class Labels:
         self._floats: dict[str, str] = {}
         self._splitter: Splitter | None = None
         bins = {cell for row in table.sample if _BIN.fullmatch(cell := str(row.get(columns[0])))}
-        if any(cell[0] + cell[-1] != "[]" for cell in bins):
+        lists = {"[]", "()"} if several else {"[]"}
+        if any(cell[0] + cell[-1] not in lists for cell in bins):
             self._known |= bins
         sample = list(self._cells(("", row) for row in table.sample))
+        if any(map(self._is_doubtful, sample)):
+            self._survey()
+            sample = list(self._cells(("", row) for row in table.sample))
         if not self.flags and len(columns) == 1 and label_cells.are_indicators(sample):
             raise InputError(
                 f'"{columns[0]}" holds lists of ones and zeros, which name no classes. List the '
                 "classes' names there, or give each class a column."
             )
-        if any(map(self._is_doubtful, sample)):
-            self._survey()
         if self.several and [] in sample and not (table.empty_is_blank or self._has_ids):
             empty = "A row of zeros" if self.flags else "An empty list"
             fits = "none of these classes" if self.flags else "no class"
@@ -208,10 +210,12 @@ class Labels:
             if self.several is not False:
                 self.several = True
                 self._notes.append(f"A cell such as {example} is read as several labels.")
+                if whole := splitter.left_whole:
+                    self._notes.append(f'"{whole[:80]}" is read as one class.')
         elif self.several is None and splitter.evidence is Evidence.SOME_PARTS:
             raise InputError(
                 f"{example} could be one class or several labels. Say which, with --task "
                 f"single_label or {_MULTI}."
             )
-        else:
+        elif not self._table.holds_replies:
             self._notes.append(f"{example} is read as one class. If it is several, use {_MULTI}.")

@@ -21,7 +21,7 @@ from alkit._io.formats.bibliographic import citation, tables
 from alkit._io.formats.bibliographic.decisions import decision
 from alkit._io.labels import Labels
 from alkit._io.limits import MAX_TEXT_CHARS, too_long
-from alkit._io.records import Columns, Label, Record, Records, Scan
+from alkit._io.records import Basis, Columns, Label, Record, Records, Scan
 from alkit._io.table import Column, Table, Values, Wanted
 from alkit._io.values import cell_text
 
@@ -70,7 +70,7 @@ def read(
     records = list(stream)
     if len({isinstance(r.label, list) for r in records if r.label is not None}) > 1:
         records = list(stream)  # The first row with several labels came late.
-    return Records(records, stream.notes, stream.columns, stream.source, stream.doubt)
+    return Records(records, stream.notes, stream.columns, stream.source, stream.doubt, stream.basis)
 
 
 def scan(
@@ -84,17 +84,21 @@ def scan(
     usual: Columns | None = None,
     labels: bool = True,
     more_classes: bool = False,
+    replies: bool = False,
 ) -> Scan:
     """Like `read`, as a stream in bounded memory. A bad row raises when it is reached.
 
     With `labels=False`, every column but the text goes into `fields`. With no `task`, single
     labels may come before the first list. `usual` holds an earlier file's columns, which are taken
     where the user names none and this file has them. `more_classes` may come beside `classes`.
+    With `replies`, the label cells are a model's, and the caller finds the classes in them.
     """
     if isinstance(path, str) and not path:
         raise InputError("The path is empty. Give the path of a file or a folder.")
     if isinstance(classes, str):
         raise InputError(f'classes is a list of names. Write classes=["{classes[:40]}"].')
+    if classes is not None and not isinstance(classes, Iterable):
+        raise InputError(f"classes is a list of names, not {type(classes).__name__}.")
     several = None if task is None else task_named(task).several
     name = path if isinstance(path, str | os.PathLike) else f"the {type(path).__name__}"
     notes: list[str] = []
@@ -105,6 +109,7 @@ def scan(
             choosing.listed(id),
             several,
         )
+        were_named = bool(wanted.text), bool(wanted.label)
         hinted = wanted._replace(hints=(*usual.text, *usual.label, *usual.id)) if usual else wanted
         hinted = hinted if labels else hinted._replace(label=(NO_LABEL,))
         if task == "screening":
@@ -121,12 +126,14 @@ def scan(
         known = [] if classes is None else list(map(str, classes))
         closed = bool(known) and not more_classes
         table = replace(table, classes=[*known, *table.classes], has_every_class=closed)
-        table, chosen = choosing.choose(table, wanted, labels)
+        table, chosen = choosing.choose(replace(table, holds_replies=replies), wanted, labels)
         notes[:0] = remarks.notes(table, chosen, labels, known)
         doubt = None if wanted.text else remarks.doubt(table, chosen, usual or Columns())
         answers = Labels(table, chosen.label, several, notes) if chosen.label else None
         if several and answers and answers.flags:
             notes += remarks.passed_over(table, chosen)
+        elif answers and not wanted.label:
+            notes += remarks.further_labels(table, chosen)
 
     def stream() -> Iterator[Record]:
         with explained(name):
@@ -134,7 +141,8 @@ def scan(
             yield from map(_decided, records) if task == "screening" else records
 
     taken = chosen._replace(label=(NO_LABEL,)) if unwanted else chosen
-    return Scan(stream, notes, taken, Path(name).name if name is path else "", doubt)
+    basis = Basis(tuple(table.columns), *were_named)
+    return Scan(stream, notes, taken, Path(name).name if name is path else "", doubt, basis)
 
 
 def _open(data: Data, wanted: Wanted, notes: list[str]) -> Table:
@@ -153,7 +161,7 @@ def _records(
     # Joined columns stay, since the text cannot be taken apart again.
     spent = (*chosen.label, *(chosen.text if len(chosen.text) == 1 else ()))
     for place, row in odd_rows.noting(table, chosen.text, notes):
-        text = _text(row, chosen.text, place)
+        text = joined_text(row, chosen.text, place)
         label = answers.of(row, place) if answers else None
         asked = answers.asked(row) if answers and label is not None else None
         own_id = _own_id(row, chosen.id, place) if chosen.id else None
@@ -170,7 +178,7 @@ def _decided(record: Record) -> Record:
     return replace(record, label=decision(record.label, f"the label at {record.place}"))
 
 
-def _text(row: Values, names: tuple[str, ...], place: str) -> str:
+def joined_text(row: Values, names: tuple[str, ...], place: str) -> str:
     parts = []
     for name in names:
         if not isinstance(part := row.get(name), str):

@@ -43,6 +43,17 @@ class Columns(NamedTuple):
     id: tuple[str, ...] = ()
 
 
+class Basis(NamedTuple):
+    """What the columns were chosen from, and whether the user named the text and the label."""
+
+    header: tuple[str, ...] = ()
+    text_named: bool = False
+    label_named: bool = False
+
+
+_NO_BASIS = Basis()
+
+
 class Records(Sequence[Record]):
     """The records of a file. `notes` says which format and columns were chosen."""
 
@@ -53,9 +64,11 @@ class Records(Sequence[Record]):
         columns: Columns,
         source: str = "",
         doubt: str | None = None,
+        basis: Basis = _NO_BASIS,
     ) -> None:
         self._records = records
         self.doubt = doubt
+        self.basis = basis
         self.notes = notes
         self.columns = columns
         self.source = source
@@ -66,7 +79,8 @@ class Records(Sequence[Record]):
     def __getitem__(self, index: slice) -> "Records": ...
     def __getitem__(self, index: int | slice) -> "Record | Records":
         if isinstance(index, slice):
-            return Records(self._records[index], self.notes, self.columns, self.source, self.doubt)
+            about = self.notes, self.columns, self.source, self.doubt, self.basis
+            return Records(self._records[index], *about)
         return self._records[index]
 
     def __iter__(self) -> Iterator[Record]:
@@ -87,6 +101,7 @@ class Scan:
         columns: The columns that were taken.
         source: The file's name, or "" for a table in memory.
         doubt: Why a text that was guessed may be only a part of the right one.
+        basis: How the columns came to be taken.
     """
 
     def __init__(
@@ -96,9 +111,11 @@ class Scan:
         columns: Columns,
         source: str = "",
         doubt: str | None = None,
+        basis: Basis = _NO_BASIS,
     ) -> None:
         self._stream = stream
         self.doubt = doubt
+        self.basis = basis
         self.notes = notes
         self.columns = columns
         self.source = source

@@ -1,7 +1,7 @@
 """Telling the user which columns were read, and what may be amiss with that."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from alkit._io import columns, guessing
 from alkit._io.choosing import names_a_class
@@ -35,12 +35,7 @@ def notes(table: Table, chosen: Columns, labels: bool, classes: Sequence[Label])
         said.append(f"The id is in {_all(chosen.id)}.")
     if chosen.label:
         said.append(f"The label is in {_all(chosen.label)}.")
-        per_class = len(chosen.label) > 1 or columns.named(table.classes, chosen.label[0])
-        flags_only = per_class and are_flags(table.sample, chosen.label)
-        if not flags_only and (mark := _placeholder(table, chosen.label[0])):
-            said.append(f'"{mark}" is read as a class. If it means no label, empty those cells.')
-        if len(chosen.label) == 1 and (alike := _look_alikes(table, chosen.label[0])):
-            said.append(f'"{alike[0]}" and "{alike[1]}" are read as different labels.')
+        said += () if table.holds_replies else _odd_labels(table, chosen.label)
     elif labels:
         said.append("There is no label column.")
         taken = chosen.text + chosen.id
@@ -55,6 +50,8 @@ def notes(table: Table, chosen: Columns, labels: bool, classes: Sequence[Label])
                 f"If {_all(flags)} are classes, name each with --label (label= in Python). "
                 "For several labels a text, the project needs --task multi_label."
             )
+        elif worth_a_hint and (numbered := guessing.numbered_labels(table, taken)):
+            said.append(_name_each(numbered))
         elif worth_a_hint and (likely := _label_columns(table, taken, classes)):
             said.append(f'If "{likely[0]}" holds labels, name it with --label (label= in Python).')
     return said
@@ -65,6 +62,28 @@ def passed_over(table: Table, chosen: Columns) -> list[str]:
         return []
     listed = ", ".join(f'"{column}"' for column in others[:10])
     return [f"Not read as a class: {listed}. To choose, name each class's column with --label."]
+
+
+def further_labels(table: Table, chosen: Columns) -> list[str]:
+    """For a label column that nobody named."""
+    alike = guessing.numbered_alike(table, chosen.text + chosen.id, chosen.label[0])
+    return [] if set(alike) <= set(chosen.label) else [_name_each(alike)]
+
+
+def _name_each(names: Sequence[str]) -> str:
+    return (
+        f"If {_all(names)} are several labels a text, name each with --label (label= in Python). "
+        "The project then needs --task multi_label."
+    )
+
+
+def _odd_labels(table: Table, label: Sequence[str]) -> Iterator[str]:
+    per_class = len(label) > 1 or columns.named(table.classes, label[0])
+    flags_only = per_class and are_flags(table.sample, label)
+    if not flags_only and (mark := _placeholder(table, label[0])):
+        yield f'"{mark}" is read as a class. If it means no label, empty those cells.'
+    if len(label) == 1 and (alike := _look_alikes(table, label[0])):
+        yield f'"{alike[0]}" and "{alike[1]}" are read as different labels.'
 
 
 def _label_columns(table: Table, taken: Sequence[str], classes: Sequence[Label]) -> list[str]:

@@ -59,6 +59,8 @@ class Table:
     # The classes that the format or the user declares, and whether there can be no others.
     classes: list[str] = field(default_factory=list)
     has_every_class: bool = False
+    # The label cells are a model's replies, which are not taken for classes as they stand.
+    holds_replies: bool = False
     # Some programs write [] for a text that nobody has seen.
     empty_is_blank: bool = False
     # A frame's columns may be called 0 and 1.

@@ -92,6 +92,11 @@ class Desk:
         with self._store.write() as db:
             queue.release(db, Holder(*known_as(db, annotator, seat)))
 
+    def stop_holding(self, annotator: str | None, *, seat: str = "") -> None:
+        """The same for a page that may come back, and still shows its text."""
+        with self._store.write() as db:
+            leases.expire(db, Holder(*known_as(db, annotator, seat)))
+
     def answer(
         self,
         item_id: int,

@@ -9,7 +9,7 @@ from alkit._contracts.capabilities import Label
 from alkit._io.choosing import names_a_class
 from alkit._io.columns import holds_classes, is_machine_made
 from alkit._io.table import keys_of
-from alkit._project.labels.classes import Classes, slips
+from alkit._project.labels.classes import Classes, slips, twins
 from alkit._project.store import items, settings, texts
 from alkit._project.store.file import Db
 
@@ -64,7 +64,7 @@ def _odd_classes(counts: Mapping[Label, int], labeled: int, declared: bool) -> I
         yield "There is only one class, and a model needs two."
     by_size = sorted(counts, key=counts.__getitem__, reverse=True)[:_MOST_TO_COMPARE]
     alike = (pair for at, name in enumerate(by_size) for pair in slips([name], by_size[:at]))
-    for name, meant in islice(() if declared else alike, _NAMED):
+    for name, meant in islice(twins(counts) if declared else alike, _NAMED):
         yield f'"{name}" looks like "{meant}". To merge them, run alkit serve and open Progress.'
 
 

@@ -2,12 +2,13 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import encodable
 from alkit._io.columns import named
+from alkit._io.reading import joined_text
 from alkit._io.records import Record
 from alkit._io.values import cell_text, plain, to_json
 from alkit._project.labels import answers, changes
@@ -31,11 +32,15 @@ class IdColumn:
         name: The column, if it is known.
         named: The user named it for this file. Otherwise it is the project's usual one.
         other_text: The file lacks the project's usual text columns.
+        text: The columns that the file's text was read from.
+        whole_text: Those that the project joins, if the file's are only some of them.
     """
 
     name: str | None = None
     named: bool = True
     other_text: bool = False
+    text: tuple[str, ...] = ()
+    whole_text: tuple[str, ...] = ()
 
 
 @dataclass
@@ -47,6 +52,8 @@ class Updates:
         texts: Known ids whose text changed.
         fields: Known ids of which only other columns changed.
         repeated: Those with the id and the text of an earlier row of the file.
+        relabeled: Those of them that have another label.
+        completed: Known ids whose text kept the parts that the file lacks.
         without_id: Those with a blank id, in a file that has ids.
     """
 
@@ -54,6 +61,8 @@ class Updates:
     texts: int = 0
     fields: int = 0
     repeated: int = 0
+    relabeled: int = 0
+    completed: int = 0
     without_id: int = 0
 
     def look_renumbered(self, fewest: int = _FEWEST_TO_DOUBT) -> bool:
@@ -85,18 +94,35 @@ class OwnIds:
         self._db, self._column, self.updates = db, column, Updates()
         self._name: str | None = settings.get(db, "id_column")
         self._seen: dict[str, tuple[bytes, str]] = {}
+        self._labels: dict[tuple[str, str | None], object] = {}
         self._moves: list[tuple[int, int, int]] = []
         self._unnamed, self._had_ids = 0, self._name is not None
         self._old_items, self._old_texts = items.count(db), texts.last_id(db)
+
+    def completed(self, record: Record, place: str) -> Record:
+        """A joined column that the file lacks keeps its value, as any other column does."""
+        column = self._column
+        if not (column and column.whole_text) or record.item_id is not None:
+            return record
+        if (own_id := spelled(self._given(record, record.fields)[0])) is None:
+            return record
+        if len(column.text) == 1:  # Kept as the other rows' parts are, for a later file's sake.
+            record = replace(record, fields=record.fields | {column.text[0]: record.text})
+        if (item := items.with_own_id(self._db, own_id)) is None:
+            return record
+        stored = json.loads(item.fields or "{}")
+        before, given = (_parts(row, column.whole_text) for row in (stored, record.fields))
+        if encodable(joined_text(before, column.whole_text, place)) != item.text:
+            return record
+        text = encodable(joined_text(before | given, column.whole_text, place))
+        self.updates.completed += text != record.text
+        return replace(record, text=text)
 
     def of(self, record: Record, key: bytes, place: str, fields: dict[str, Any]) -> str | None:
         """The row's id. `fields` then holds it in the project's column, for exports to carry."""
         if self._column is None:
             return None
-        given, column = record.id, self._column.name
-        # A labelling tool numbers the rows of a batch in its own way.
-        if given is None and self._name and "suggestion" not in fields:
-            given = fields.get(column := named(fields, self._name) or self._name)
+        given, column = self._given(record, fields)
         if given is None or (own_id := spelled(given)) is None:
             self.updates.without_id += 1
             return None
@@ -119,6 +145,8 @@ class OwnIds:
             )
         else:
             self.updates.repeated += not record.annotator  # Tools repeat a row for each person.
+        if record.label is not None:
+            self._note_label(own_id, record)
         return own_id
 
     def update(self, item: items.Stored, text_id: int, text: str, fields: dict[str, Any]) -> bool:
@@ -155,6 +183,20 @@ class OwnIds:
         for old, new, vote in [m for m in self._moves if answers.ever_labeled(self._db, m[0])]:
             changes.carry(self._db, classes, old, new, [vote])
         return len(self._moves)
+
+    def _given(self, record: Record, fields: dict[str, Any]) -> tuple[Any, str | None]:
+        """The row's id as it stands, and its column."""
+        # A labelling tool numbers the rows of a batch in its own way.
+        if record.id is None and self._name and "suggestion" not in fields:
+            column = named(fields, self._name) or self._name
+            return fields.get(column), column
+        return record.id, self._column.name if self._column else None
+
+    def _note_label(self, own_id: str, record: Record) -> None:
+        label = frozenset(record.label) if isinstance(record.label, list) else record.label
+        self.updates.relabeled += (
+            self._labels.setdefault((own_id, record.annotator), label) != label
+        )
 
     def _adopt(self, column: str) -> None:
         """Rows that came before the column was named have their ids there too."""
@@ -226,6 +268,10 @@ class OwnIds:
         copies = list(items.with_text(self._db, text_id))
         old = [item for item in copies if item.id <= self._old_items]
         return old, [item for item in copies if item.id > self._old_items]
+
+
+def _parts(fields: dict[str, Any], columns: tuple[str, ...]) -> dict[str, Any]:
+    return {name: fields[found] for name in columns if (found := named(fields, name))}
 
 
 def _holds(value: Any, own_id: str) -> bool:

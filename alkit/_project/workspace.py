@@ -51,8 +51,10 @@ class Additions:
     def declare(self, classes: Iterable[Label]) -> None:
         Classes(self._db).declare(classes)
 
-    def scan(self, file: str, named: Named) -> Scan:
-        return sources.scanned(self._db, file, named, task_chosen=self._task_chosen)
+    def scan(self, file: str, named: Named, *, machine: bool = False) -> Scan:
+        return sources.scanned(
+            self._db, file, named, task_chosen=self._task_chosen, machine=machine
+        )
 
     def add_file(
         self, rows: Scan, named: Named, annotator: str | None, machine: str | None = None
@@ -101,9 +103,10 @@ class Additions:
             added = importing.add(self._db, source.rows, annotator, source.ids, source.name)
             if added.items or source.to_keep.id:
                 sources.keep(self._db, source.to_keep)
-        for doubt in [*sources.doubts(source, added.updates, added.outcome.labels), *doubts]:
+        task = task_of(self._db)
+        for doubt in [*sources.doubts(source, task, added.updates, added.outcome), *doubts]:
             warnings.warn(doubt, AlkitWarning, stacklevel=4)
-        return added
+        return replace(added, joined=source.joined)
 
     def count_second_looks(self) -> int:
         return second_looks.count(self._db, Classes(self._db).names)

@@ -42,6 +42,9 @@ def test_names_that_hold_such_a_mark_stay_whole(tmp_path, names, end):
     ("name", "content", "cause"),
     [
         ("c.txt", "Billing - refund\nLogin - reset", "may be one name.*colon"),
+        ("c.txt", "card,lost cards\nrefund,money back", "may be one name.*colon"),
+        ("c.txt", "Billing:\n  refund\n  invoice", '"refund" is indented'),
+        ("c.txt", "card: lost cards\n  loan: about a loan", "is indented"),
         ("c.md", "# Classes\n## food\nOrders a meal", "heading"),
         ("c.md", "| name | description |\n| food | a meal |", "table row"),
         ("c.yaml", "classes:\n  - food\n  - parcel", r"c\.yaml.*Save it as \.txt"),
@@ -61,3 +64,13 @@ def test_commas_of_other_scripts_part_names_unless_a_plain_one_does():
 def test_a_single_name_is_shown_in_the_refusal():
     with pytest.raises(alkit.AlkitError, match="has only 'food;parcel'"):
         as_classes(classes_from("food;parcel"))
+
+
+def test_an_indented_line_goes_on_with_a_description(tmp_path):
+    lines = "food:\n  Orders a meal\ndrop-off: Sends a box: any\n\tsize\nkeys\n"
+    assert read(tmp_path, lines) == DESCRIBED
+
+
+def test_a_description_on_the_command_line_stays_in_the_name_with_a_warning():
+    with pytest.warns(alkit.AlkitWarning, match="--classes FILE"):
+        assert classes_from("card: lost cards,refund") == ["card: lost cards", "refund"]

@@ -70,7 +70,8 @@ def test_a_newer_export_needs_no_option_and_its_ids_come_back(run, tmp_path):
     assert (rows[0]["text"], rows[0]["alkit_changed"]) == ("About 1\n\nThree pizzas", "yes")
     assert [row["ticket"] for row in rows[-3:]] == ["20", "", "30"]
     assert "added 0 texts and 0 labels" in run("add p out.csv")
-    assert "Check the text columns" in run("add p in.csv", "ticket,subject\n2,About 2\n", code=1)
+    assert "already in the project: 1" in run("add p in.csv", "ticket,subject\n2,About 2\n")
+    assert "Check the text columns" in run("add p in.csv", "ticket,text\n2,About 2\n", code=1)
 
 
 def test_a_batch_ranks_every_row_and_shows_no_opinion_of_audit_rows(run, tmp_path):
@@ -123,3 +124,29 @@ def test_predict_warns_when_a_joined_column_is_missing(run):
     said = run("predict p in.csv --out b.csv", HEADER.replace("body", "description") + ROWS)
     assert 'Warning: the text is "description" alone' in said
     assert 'lack "body"' in said
+
+
+def test_declared_classes_are_shown_and_their_slips_named(run):
+    said = run(f"init p in.csv {NAMED} --classes food,parcel,Food,foot", HEADER + ROWS)
+    assert ('"Food" looks like "food"' in said, '"foot" looks' in said) == (True, False)
+    said = run("set p --classes parcle")
+    assert "classes   food, parcel, Food, foot, parcle" in said
+    assert '"parcle" like "parcel"' in said
+    assert "merge it away" in said
+
+
+def test_a_class_that_only_a_later_file_has_is_said_to_be_unknown(run, tmp_path):
+    (tmp_path / "later.csv").write_text("text,label\nmy keys,keys\n")
+    first = "text,label\nsoup,food\nbox,parcel\n"
+    said = run("init p in.csv later.csv --task multi_label --model tfidf", first)
+    assert "and may have it: 2." in said
+    assert "list every class with --classes" in said
+
+
+def test_a_models_replies_get_no_notes_that_are_meant_for_class_names(run):
+    run(f"init p in.csv {NAMED}", HEADER + ROWS)
+    replies = 'text,reply\nsoup,It is food\ncurry,It is food.\nbox,"Well, it is parcel"\n'
+    said = run("add p in.csv --text text --label reply --machine m", replies)
+    assert "3 machine labels" in said
+    assert "is read as" not in said
+    assert "are read as" not in said

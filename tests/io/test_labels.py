@@ -278,3 +278,44 @@ def test_any_names_come_back_from_a_printed_list(answers):
     for printed in (json.dumps, repr):
         rows = [{"text": "t", "label": printed(names)} for names in answers]
         assert labels(scan(rows, **MULTI)) == answers
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["()", "('a', 'b')"], [[], ["a", "b"]]),
+        (["character(0)", 'c("a", "b")', "list('a')"], [[], ["a", "b"], ["a"]]),
+        (["(3, 8)", "c(1, 3)"], [["3", "8"], ["1", "3"]]),
+        (["C#", "C#,F#", "C#;c", "F#|C#"], [["C#"], ["C#", "F#"], ["C#", "c"], ["F#", "C#"]]),
+        (["a", "b", "a;b", "b;a|x", "a|x"], [["a"], ["b"], ["a", "b"], ["b", "a|x"], ["a|x"]]),
+    ],
+)
+def test_empty_collections_and_mixed_separators(column, cells, expected):
+    assert labels(column(cells, **MULTI)) == expected
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["[1, 0]", "[0, 1]"],
+        ["[True, False]", "[False, False]"],
+        ["(1, 0, 0)", "(0, 1, 0)"],
+        ["1,0,0", "0,1,1"],
+    ],
+)
+def test_vectors_of_any_spelling_name_no_classes(column, cells):
+    with pytest.raises(InputError, match="ones and zeros"):
+        column(cells, **MULTI)
+
+
+def test_no_further_label_column_is_passed_over_in_silence(saved):
+    def table(header):
+        return saved("a.csv", f"text,{header}\none,a,b\ntwo,b,\n")
+
+    for named in (None, "label"):
+        assert labels(read(table("label,label"), label=named, **MULTI)) == [["a", "b"], ["b"]]
+    for header in ("label1,label2", "label,label_2"):
+        with pytest.raises(InputError, match="Name each that holds labels"):
+            read(table(header), **MULTI)
+    for header in ("label,label", "label1,label2"):
+        assert "name each with --label" in read(table(header), **SINGLE).notes[-1]

@@ -10,7 +10,8 @@ from click.testing import CliRunner
 import alkit
 from alkit._frontends.cli.demo import sample_project
 from alkit._frontends.cli.main import main
-from alkit._project import Workspace
+from alkit._frontends.web.labeling import held_while_serving, labeling_app
+from alkit._project import Background, Workspace
 
 
 def test_an_acknowledged_label_survives_a_killed_server(new_app):
@@ -54,3 +55,13 @@ def test_the_demo_starts_unlabelled_says_it_is_synthetic_and_carries_on(tmp_path
         overview = workspace.desk.overview()
     assert (overview["labeled"], overview["texts"]) == (1, 600)
     assert "synthetic" in overview["notice"]
+
+
+def test_the_text_on_show_is_free_once_the_server_has_stopped(new_app):
+    _, workspace = new_app(["pizza"])
+    desk = workspace.desk
+    with held_while_serving(desk) as holders:
+        app = labeling_app("orders", desk, Background(workspace.store.path), None, holders)
+        assert app.test_client().post("/api/next", json={"browser": "b"}).json["item"]["id"] == 1
+        assert desk.take("ann") == []
+    assert [item.id for item in desk.take("ann")] == [1]

@@ -90,7 +90,7 @@ def _no_second_look(desk: "Desk") -> InputError:
     if waiting := desk.overview()["second_looks"]:
         return InputError(
             f"every text that awaits a second look ({waiting:,}) is open in a page or "
-            "out in a batch. Answer them there, or try again later."
+            "out in a batch. Answer them there. A page that is left lets go within half an hour."
         )
     return InputError("no text awaits a second look. Leave --second-look out.")
 

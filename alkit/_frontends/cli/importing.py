@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from alkit._contracts.errors import InputError
-from alkit._frontends.cli.classes import classes_from
+from alkit._frontends.cli.classes import SHOWN, classes_from, listed, mistyped, news_of
 from alkit._frontends.cli.console import counted, note, plugin_option, say, start_of
 from alkit._frontends.cli.screening import (
     about_option,
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from alkit._project.importing import Added
     from alkit._project.workspace import Additions
 
-_CLASSES_SHOWN = 20
 _OF_TEXTS = "text", "Copies, which share one label", "Blank texts, left out"
 _OF_RECORDS = (
     "record",
@@ -95,7 +94,7 @@ def init(
                 raise only_for_screening("--about")
             additions.describe_review(about)
         names, options = additions.classes(), additions.suit_model()
-        look = additions.first_look()
+        look, waiting = additions.first_look(), additions.count_second_looks()
     say(report)
     if screening:  # A few known records of one class are no oddity here.
         say("\n".join(_first_look(look._replace(oddities=[]))))
@@ -105,9 +104,13 @@ def init(
     say("\n".join(_first_look(look)))
     for option, value in options.items():
         say(f"For these texts, the model's {option} is {value}.")
-    say(
-        f"Created {project}, with {f'the classes {_listed(names)}' if names else 'no classes yet'}."
-    )
+    say(f"Created {project}, with {f'the classes {listed(names)}' if names else 'no classes yet'}.")
+    note_second_looks(waiting)
+    if waiting and len(files) > 1 and classes is None:
+        say(
+            "A class that first comes in a later file is unknown for the earlier files' texts. If "
+            "they simply lack it, make the project again and list every class with --classes."
+        )
 
 
 @click.command()
@@ -141,11 +144,13 @@ def add(
         _take_back(project, files, text, id)
         return
     with Workspace(project) as workspace, workspace.adding() as additions:
+        earlier = additions.classes()
         if (declared := classes_from(classes)) is not None:
             additions.declare(declared)
+        news = list(news_of(additions.classes(), earlier))
         report, _ = _add_files(additions, files, (text, label, id), annotator, relevant, machine)
         waiting = additions.count_second_looks()
-    say(report)
+    say("\n".join([*news, report]))
     note_second_looks(waiting)
 
 
@@ -172,7 +177,6 @@ def _add_files(
     machine: str | None = None,
 ) -> tuple[str, int]:
     """What to tell the user, and how many items are new."""
-    from alkit._project.labels.classes import slips
     from alkit._project.sources import Named
 
     lines, count, named = [], 0, Named(given[0] or None, given[1] or None, given[2])
@@ -180,7 +184,8 @@ def _add_files(
     if relevant and not screening:
         raise only_for_screening("--relevant")
     for file in files:
-        records = additions.scan(file, named._replace(label="none") if relevant else named)
+        wanted = named._replace(label="none") if relevant else named
+        records = additions.scan(file, wanted, machine=machine is not None)
         note(f"{file}: {' '.join(records.notes)}")
         earlier, noted = additions.classes(), len(records.notes)
         if relevant:
@@ -195,10 +200,8 @@ def _add_files(
         lines.append(f"{file}: {_report(added, screening)}")
         if relevant and added.outcome.labels > len(added.outcome.overruled):
             lines.append("  Known records count as found. For a mistake, repeat this with --undo.")
-        if alike := [
-            f'"{a}" like "{b}"' for a, b in slips(added.classes[:_CLASSES_SHOWN], earlier)
-        ]:
-            lines.append(f"  New classes that look mistyped: {', '.join(alike)}")
+        for line in mistyped(added.classes, earlier) if earlier else ():
+            lines.append(f"  {line}")
             lines.append("  To merge two classes, run alkit serve and open Progress.")
     return "\n".join(lines), count
 
@@ -211,9 +214,9 @@ def _first_look(look: "FirstLook") -> Iterator[str]:
     if any(look.counts.values()):
         yield "\nDistinct texts of each class:"
         by_size = sorted(look.counts.items(), key=lambda entry: -entry[1])
-        yield from (f"{count:>7,}  {start_of(name)}" for name, count in by_size[:_CLASSES_SHOWN])
-        if len(by_size) > _CLASSES_SHOWN:
-            yield f"{'':>7}  and {len(by_size) - _CLASSES_SHOWN:,} smaller classes"
+        yield from (f"{count:>7,}  {start_of(name)}" for name, count in by_size[:SHOWN])
+        if len(by_size) > SHOWN:
+            yield f"{'':>7}  and {len(by_size) - SHOWN:,} smaller classes"
     if look.oddities:
         yield "\nWorth a look:"
         yield from (f"  {start_of(oddity, 400)}" for oddity in look.oddities)
@@ -229,6 +232,7 @@ def _report(added: "Added", screening: bool) -> str:
         "Known ids whose text changed, with any label to review in the page": added.updates.texts,
         "Known ids whose other columns changed": added.updates.fields,
         "Rows that repeat an earlier one's id and text": added.updates.repeated,
+        "Rows that give one more label to an earlier one": added.joined,
         "Rows with a blank id, which no later file can update": added.updates.without_id,
         "Texts whose labels differ, to review in the page": added.outcome.conflicts,
         "Labels that were replaced in the project since, and stay so": added.outcome.outdated,
@@ -247,7 +251,7 @@ def _report(added: "Added", screening: bool) -> str:
     lines += [f"  {what}: {count:,}" for what, count in counts.items() if count]
     lines += [f"  {line}" for line in _to_look_at(added)]
     if added.classes:
-        lines.append(f"  New classes: {_listed(added.classes)}")
+        lines.append(f"  New classes: {listed(added.classes)}")
     return "\n".join(lines)
 
 
@@ -262,11 +266,6 @@ def _to_look_at(added: "Added") -> Iterator[str]:
         yield f"{what}: {len(ids):,}{some_ids(ids)}. The page's Search view finds any by its id."
     if places := added.unmatched:
         what = "Rows that name no record, or several, left out"
-        yield f"{what}: {len(places):,} ({_listed(places)}). Correct their titles, or add a DOI."
+        yield f"{what}: {len(places):,} ({listed(places)}). Correct their titles, or add a DOI."
     if added.unkept:
-        yield f"Columns that were not kept: {_listed(added.unkept)}"
-
-
-def _listed(names: list[Any]) -> str:
-    more = f" and {len(names) - _CLASSES_SHOWN:,} more" if len(names) > _CLASSES_SHOWN else ""
-    return ", ".join(map(str, names[:_CLASSES_SHOWN])) + more
+        yield f"Columns that were not kept: {listed(added.unkept)}"

@@ -46,7 +46,7 @@ def serve(project: Path, port: int, host: str) -> None:
 
 
 def serve_project(project: Path, host: str, port: int) -> None:
-    from alkit._frontends.web.labeling import labeling_app
+    from alkit._frontends.web.labeling import held_while_serving, labeling_app
     from alkit._frontends.web.server import Server
     from alkit._project import Background, Workspace
 
@@ -54,8 +54,9 @@ def serve_project(project: Path, host: str, port: int) -> None:
         Workspace(project) as workspace,
         Server(host, port) as server,
         Background(workspace.store.path) as background,
+        held_while_serving(workspace.desk) as holders,
     ):
-        app = labeling_app(project.stem, workspace.desk, background, server.token)
+        app = labeling_app(project.stem, workspace.desk, background, server.token, holders)
         run(server, app, _open_browser)
 
 

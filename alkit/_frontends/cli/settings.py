@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from alkit._frontends.cli.classes import classes_from
+from alkit._frontends.cli.classes import classes_from, listed, news_of
 from alkit._frontends.cli.console import plugin_option, say
 from alkit._frontends.cli.screening import about_option, screening_of
 
@@ -42,15 +42,19 @@ def set_(
     with Workspace(project) as workspace:
         if about is not None:
             screening_of(workspace, "--about")
+        earlier = workspace.desk.classes()
         chosen = workspace.choose(
             about=about, stopping=stopping or None, classes=classes_from(classes), **choices
         )
-        descriptions = workspace.desk.descriptions()
+        names, descriptions = workspace.desk.classes(), workspace.desk.descriptions()
         waiting = workspace.desk.overview()["second_looks"]
     for name, value in chosen.items():
         say(f"{name:<10}{', '.join(value) if name == 'stopping' else value}")
+    say(f"{'classes':<10}{listed(names) or 'none yet'}")
     if descriptions:
         say("\n".join(["", *(f"{name}: {said}" for name, said in descriptions.items())]))
+    if news := list(news_of(names, earlier)):
+        say("\n".join(["", *news]))
     note_second_looks(waiting)
 
 

@@ -23,7 +23,7 @@ class Page:
 
     def __init__(self, workspace: Workspace, port: int) -> None:
         from alkit._frontends.web.guards import for_notebooks
-        from alkit._frontends.web.labeling import labeling_app
+        from alkit._frontends.web.labeling import held_while_serving, labeling_app
         from alkit._frontends.web.server import LOOPBACK, Server
 
         if not (is_whole(port) and 0 <= port < 2**16):
@@ -32,7 +32,8 @@ class Page:
         with ExitStack() as stack:
             server = stack.enter_context(Server(LOOPBACK, int(port), option="port="))
             background = stack.enter_context(Background(store.path))
-            app = labeling_app(store.path.stem, workspace.desk, background, None)
+            holders = stack.enter_context(held_while_serving(workspace.desk))
+            app = labeling_app(store.path.stem, workspace.desk, background, None, holders)
             stack.enter_context(server.in_thread(for_notebooks(app, secret)))
             self._stack = stack.pop_all()
         self.url, self.running = f"http://{LOOPBACK}:{server.port}/{secret}/", True

@@ -145,7 +145,7 @@ class Project(AbstractContextManager["Project"]):
             AlkitError: Names the row that cannot be added.
         """
         with self._workspace.adding() as additions:
-            added = additions.add(records, named=Named(text, label, id), machine=machine)
+            added = additions.add(records, named=Named.of(text, label, id), machine=machine)
             for message in left_out(added):
                 warnings.warn(message, AlkitWarning, stacklevel=2)
         return added.items

@@ -3,19 +3,22 @@
 import threading
 import time
 from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from operator import eq
 from typing import Any
 
 from flask import Flask, request
 
-from alkit._contracts.errors import InputError
+from alkit._contracts.errors import AlkitError, InputError
 from alkit._frontends.web.fields import annotator, field, offset
 from alkit._frontends.web.guards import guarded_app
 from alkit._frontends.web.screening import add_routes
 from alkit._project import Background, Desk, Item, NoLabel, folded
 
 _Reply = dict[str, Any]
+_Holders = set[tuple[str | None, str]]  # Annotators, with their seats.
 _HISTORY_ROWS = 30
 _PAGE_ROWS = 50
 _EXCERPT_CHARS = 280
@@ -37,7 +40,25 @@ class _Browsers:
             return len(self._seen) > 1
 
 
-def labeling_app(name: str, desk: Desk, background: Background, token: str | None) -> Flask:
+@contextmanager
+def held_while_serving(desk: Desk) -> Iterator[_Holders]:
+    """For `labeling_app` to fill. The texts that pages show are free once the block ends."""
+    holders: _Holders = set()
+    try:
+        yield holders
+    finally:
+        with suppress(AlkitError):  # If the file cannot be written, their time runs out as usual.
+            for name, seat in list(holders):
+                desk.stop_holding(name, seat=seat)
+
+
+def labeling_app(
+    name: str,
+    desk: Desk,
+    background: Background,
+    token: str | None,
+    holders: _Holders | None = None,
+) -> Flask:
     app, browsers = guarded_app("labeling.html", token), _Browsers()
     task, screening = desk.task, desk.screening
 
@@ -64,6 +85,8 @@ def labeling_app(name: str, desk: Desk, background: Background, token: str | Non
         """Every change answers with this, so that a label costs one round trip."""
         again = None if after_undo else bool(field("second_look", bool, optional=True))
         items, overview = desk.take(annotator(), seat=seat(), second_look=again), pulse()
+        if holders is not None:
+            holders.add((annotator(), seat()))
         overview["shared"] |= bool(seat()) and browsers.others_beside(seat())
         history = desk.history(annotator(), limit=_HISTORY_ROWS, seat=seat())
         return overview | {

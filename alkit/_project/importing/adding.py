@@ -44,6 +44,7 @@ class Added:
         copies: New rows whose text the project already had.
         known: Rows that the project already had.
         blanks: Rows that were left out for having no text.
+        joined: Rows that only gave one more label to an earlier row.
         classes: The classes that came with the labels.
         outcome: What came of the labels.
         updates: What came of the user's own ids.
@@ -61,6 +62,7 @@ class Added:
     copies: int = 0
     known: int = 0
     blanks: int = 0
+    joined: int = 0
     classes: list[Label] = field(default_factory=list)
     outcome: Outcome = field(default_factory=Outcome)
     updates: Updates = field(default_factory=Updates)
@@ -124,6 +126,7 @@ class _Importer:
         self.remarks = Remarks(db) if is_screening(db) else None
 
     def add(self, record: Record, place: str) -> None:
+        record = self.ids.completed(record, place)
         record, key, text_id, known = self.matching.match(record, self.last_text + 1)
         returning = record.item_id is not None and self._is_returning(record.item_id, text_id)
         if not record.text.strip():

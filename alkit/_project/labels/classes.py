@@ -214,6 +214,14 @@ def slips(new: Iterable[Label], old: Iterable[Label]) -> Iterator[tuple[Label, L
             yield name, meant[other]
 
 
+def twins(names: Iterable[Label]) -> Iterator[tuple[Label, Label]]:
+    """The same within one list, whose names may be close on purpose: only spellings of one name."""
+    first: dict[str, Label] = {}
+    for name in names:
+        if (meant := first.setdefault(re.sub(r"[\s_-]+", " ", _loosely(name)), name)) != name:
+            yield name, meant
+
+
 def _loosely(name: Label) -> str:
     """Without case or width, or the zeros that a spreadsheet drops from 007."""
     plain = unicodedata.normalize("NFKC", str(name)).casefold()

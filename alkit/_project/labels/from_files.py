@@ -70,6 +70,7 @@ class Outcome:
     Attributes:
         labels: New or changed answers.
         conflicts: Those whose answers now differ.
+        repeated: Those of them whose rows in this file differ, and name nobody.
         overruled: The items of those that keep another label, from a stronger source or more votes.
         outdated: Those whose cell holds a label that has since been replaced.
         cleared: Those whose cell was emptied, which is no answer.
@@ -78,6 +79,7 @@ class Outcome:
 
     labels: int = 0
     conflicts: int = 0
+    repeated: int = 0
     overruled: list[int] = field(default_factory=list)
     outdated: int = 0
     cleared: int = 0
@@ -210,6 +212,9 @@ class FileLabels:
                 now = answers.record(self._db, self._classes, *news.values())
                 outcome.labels += len({name for name, _ in news})
                 outcome.conflicts += now.disputed
+                if now.disputed:
+                    unnamed = {c.class_id for c in cells if c.vote is not None and not c.annotator}
+                    outcome.repeated += len(unnamed) > 1
                 if not any(self._stands(event, now.class_id) for event in news.values()):
                     outcome.overruled.append(texts.get(self._db, text_id).item_id)
             elif past:

@@ -106,6 +106,11 @@ def renew(db: Db, holder: Holder) -> int:
     return count
 
 
+def expire(db: Db, holder: Holder) -> None:
+    """As if their time had run out. Until someone else asks for texts, the holder can go on."""
+    db.execute(f"UPDATE leases SET expires = ? WHERE {_HELD_BY}", (time.time() - 1, *holder))
+
+
 def release(db: Db, holder: Holder, *, before: int | None = None) -> None:
     """End the holder's leases, or those that are older than a revision."""
     sql = f"DELETE FROM leases WHERE {_HELD_BY} AND coalesce(revision < ?, TRUE)"
