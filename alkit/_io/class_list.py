@@ -53,7 +53,8 @@ def _json(path: Path) -> _Pairs:
             # Tuples keep a name that comes twice.
             content = json.loads(text, object_pairs_hook=tuple, strict=False)
         except json.JSONDecodeError as error:
-            open_table(path, Wanted())  # It can name a likelier cause, such as a code fence.
+            if error.pos < len(text.rstrip()):  # Or else it is only cut off.
+                open_table(path, Wanted())  # It can name a likelier cause, such as a code fence.
             raise InputError(f"it is not valid JSON ({error}).") from None
     if isinstance(content, list) and all(isinstance(name, str | int) for name in content):
         return [(name, None) for name in content]

@@ -78,7 +78,7 @@ def scan(
     text: Named = None,
     label: Named = None,
     *,
-    id: Column | None = None,
+    id: Named = None,
     task: str | None = None,
     classes: Iterable[Label] | None = None,
     usual: Columns | None = None,

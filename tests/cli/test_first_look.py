@@ -133,6 +133,7 @@ def test_declared_classes_are_shown_and_their_slips_named(run):
     assert "classes   food, parcel, Food, foot, parcle" in said
     assert '"parcle" like "parcel"' in said
     assert "merge it away" in said
+    assert '"fodo" like' in run("add p in.csv --classes fodo")
 
 
 def test_a_class_that_only_a_later_file_has_is_said_to_be_unknown(run, tmp_path):

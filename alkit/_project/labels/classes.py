@@ -20,6 +20,7 @@ from alkit._project.store.file import Db
 MAX_NAME_CHARS = 1_000
 MAX_DESCRIPTION_CHARS = 2_000
 MAX_CLASSES = 10_000
+_LETTERS_IN_A_WORD = 4  # Shorter names are mostly codes.
 _DIGITS = re.compile("[0-9]+")
 
 
@@ -210,7 +211,12 @@ def slips(new: Iterable[Label], old: Iterable[Label]) -> Iterator[tuple[Label, L
             if abs(len(other) - len(typed)) <= 1
             and _DIGITS.findall(other) == _DIGITS.findall(typed)
         ]
-        for other in get_close_matches(typed, near, n=1, cutoff=0.8):
+        # Two letters that changed places are too much of a short name for that measure.
+        swaps = {
+            typed[:i] + typed[i + 1] + typed[i] + typed[i + 2 :] for i in range(len(typed) - 1)
+        }
+        swapped = [other for other in near if other in swaps and len(other) >= _LETTERS_IN_A_WORD]
+        for other in get_close_matches(typed, near, n=1, cutoff=0.8) or swapped[:1]:
             yield name, meant[other]
 
 
