@@ -1,17 +1,27 @@
 """How often `recall` meets its target in random order, which is the worst that it allows.
 
+"sequences" gives the rule bare labels. "projects" has scripts screen in real projects, and goes by
+the advice.
+
 The counts of relevant records are the hardest for a target of 95%: one more, and one more could
 be missed. The evidence is strongest just before a find, so looking there is looking after every
 label.
 """
 
+from functools import partial
+
 import numpy as np
 
 import alkit
+from benchmarks.recall_stop.projects import in_random_order, with_the_defaults
+from benchmarks.recall_stop.screeners import BEHAVIOURS
 from benchmarks.shared.claim import Claim, parser_for, table
+from benchmarks.shared.scripted import resumed
 
 CLAIM = Claim(__file__)
 HARDEST = (19, 39, 59, 119)
+PROJECTS = {in_random_order: 200, with_the_defaults: 4}
+PARTS = ("sequences", "projects")
 
 
 def in_order(relevant, rng):
@@ -43,6 +53,16 @@ def added_late(relevant, rng):
     return relevant[np.r_[first, rest]], np.ones(len(relevant), bool), present
 
 
+def ruled_out(relevant, rng):
+    """The first picks fall one find short. Later, nine in ten of the irrelevant go by hand."""
+    first = np.flatnonzero(relevant)[: int(0.95 * relevant.sum())]
+    turns = rng.random(len(relevant))
+    turns[first] = 0
+    by_hand = ~relevant & (turns > 0.3) & (rng.random(len(relevant)) < 0.9)
+    order = np.argsort(np.where(by_hand, 0.3, turns), kind="stable")
+    return relevant[order], ~by_hand[order], np.full(len(relevant), len(relevant))
+
+
 CASES = {
     "Every record read in turn": (in_order, HARDEST, 0.95, 0.95, 1000),
     "Labels imported first": (imported, HARDEST, 0.95, 0.95, 1000),
@@ -51,6 +71,7 @@ CASES = {
     "Many relevant records": (in_order, (399,), 0.95, 0.95, 300),
     "A lower target": (in_order, (9, 19, 49), 0.8, 0.95, 1000),
     "A higher confidence": (in_order, (19, 39), 0.95, 0.99, 2000),
+    "Most irrelevant records ruled out by hand, midway": (ruled_out, HARDEST, 0.95, 0.95, 1000),
 }
 
 
@@ -71,24 +92,51 @@ def stops_too_soon(rule, relevant, picked, present):
     return False
 
 
-def measure(_):
+def sequences():
     figures = {}
     for number, (name, (behaviour, counts, target, confidence, runs)) in enumerate(CASES.items()):
         rule = alkit.make("stopping", f"recall(target={target}, confidence={confidence})")
         rng = np.random.default_rng(1000 + number)
         pools = (rng.permutation(1500) < counts[run % len(counts)] for run in range(runs))
         figures[name] = sum(stops_too_soon(rule, *behaviour(pool, rng)) for pool in pools)
-    CLAIM.record(misses=figures)
+    return figures
+
+
+def projects():
+    figures = {name: {} for name in BEHAVIOURS}
+    for run, count in PROJECTS.items():
+        for number, name in enumerate(BEHAVIOURS):
+            runs = resumed(CLAIM.raw / f"{run.__name__}_{number}.jsonl", count, partial(run, name))
+            figures[name][run.__name__] = {"met": sum(r["met"] for r in runs), "runs": count}
+    return figures
+
+
+def measure(options):
+    if "sequences" in options.parts:
+        CLAIM.record_part("sequences", misses=sequences())
+    if "projects" in options.parts:
+        CLAIM.record_part("projects", rows=projects())
 
 
 def tables():
     rows = []
-    for name, misses in CLAIM.figures()["misses"].items():
+    for name, misses in CLAIM.figures()["sequences"]["misses"].items():
         _, counts, target, confidence, runs = CASES[name]
         asked, met = [f"{target:.0%}", f"{confidence:.0%}"], f"{1 - misses / runs:.1%}"
         rows.append([name, ", ".join(map(str, counts)), *asked, f"{runs:,}", met])
-    return {"table": table(["Case", "Relevant", "Target", "Confidence", "Runs", "Met"], rows)}
+    people = [
+        [name, *(f"{each['met']} of {each['runs']}" for each in found.values())]
+        for name, found in CLAIM.figures()["projects"]["rows"].items()
+    ]
+    return {
+        "table": table(["Case", "Relevant", "Target", "Confidence", "Runs", "Met"], rows),
+        "projects": table(
+            ["The screeners", "Met in random order", "Met with the defaults"], people
+        ),
+    }
 
 
 if __name__ == "__main__":
-    CLAIM.main(parser_for(__doc__), measure, tables)
+    parser = parser_for(__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    CLAIM.main(parser, measure, tables)
