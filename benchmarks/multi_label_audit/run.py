@@ -25,15 +25,15 @@ from benchmarks.shared.scripted import project_for, resumed
 
 CLAIM = Claim(__file__)
 DATASETS = ("nlupp_banking", "goemotions", "reuters_topics")
-RUNS, AUDITS, NEW_TEXTS, LABELS, SLIPS = 20, 200, 1_000, 500, 0.05
+AUDITS, NEW_TEXTS, LABELS, SLIPS = 200, 1_000, 500, 0.05
 AVERAGES, AUDIT_SIZES, LOOKS = ("micro", "macro"), (40, 200), range(20, 601, 20)
-PEOPLE = [
-    "Plain labelling",
-    "Labelled easy texts by search first",
-    "Skipped half of the hard texts",
-    "Returned only the easy part of an audit batch",
-    "The same, and labelled 100 more",
-]
+PEOPLE = {  # The number of projects is larger where a first sample fell short.
+    "Plain labelling": 50,
+    "Labelled easy texts by search first": 200,
+    "Skipped half of the hard texts": 50,
+    "Returned only the easy part of an audit batch": 50,
+    "The same, and labelled 100 more": 200,
+}
 
 
 @cache
@@ -80,7 +80,7 @@ def hard_texts(dataset: str) -> set[str]:
 
 def project(behaviour: str, seed: int) -> dict[str, Any]:
     dataset = DATASETS[0]
-    seed += 10_000 * PEOPLE.index(behaviour)
+    seed += 10_000 * list(PEOPLE).index(behaviour)
     rows, choices = shuffled(dataset, seed), {"classes": classes_of(dataset), "strategy": "margin"}
     with project_for(seed, model="tfidf", task="multi_label", **choices) as (opened, path):
         BEHAVIOURS[behaviour](job := Job(opened, path, dict(rows[NEW_TEXTS:]), hard_texts(dataset)))
@@ -91,7 +91,9 @@ def project(behaviour: str, seed: int) -> dict[str, Any]:
         row["low"] - 1e-9 <= counts[row["name"]] / shares["items"] <= row["high"] + 1e-9
         for row in shares["classes"]
     ]
-    return judged(true, {n: accuracy[f"{n}_f1"] for n in AVERAGES}) | {"shares": fmean(held)}
+    found = {n: accuracy[f"{n}_f1"] for n in AVERAGES}
+    error = found["micro"]["estimate"] - true["micro"]
+    return judged(true, found) | {"shares": fmean(held), "micro error": error}
 
 
 def audits(dataset: str) -> dict[str, Any]:
@@ -144,13 +146,12 @@ def means(runs: list[dict[str, Any]]) -> dict[str, float]:
 
 def measure(options: Namespace) -> None:
     if "projects" in options.parts:
-        found = {
-            name: means(
-                resumed(CLAIM.raw / f"{number}.jsonl", options.runs, partial(project, name))
-            )
-            for number, name in enumerate(PEOPLE)
-        }
-        CLAIM.record_part("projects", runs=options.runs, rows=found)
+        found = {}
+        for number, (name, usual) in enumerate(PEOPLE.items()):
+            path = CLAIM.raw / f"{number}.jsonl"
+            runs = resumed(path, options.runs or usual, partial(project, name))
+            found[name] = {"runs": len(runs)} | means(runs)
+        CLAIM.record_part("projects", rows=found)
     if "audits" in options.parts:
         CLAIM.record_part("audits", runs=AUDITS, rows={name: audits(name) for name in DATASETS})
 
@@ -168,9 +169,9 @@ def tables() -> dict[str, str]:
         for dataset, found in drawn["rows"].items()
         for size in AUDIT_SIZES
     ]
-    titles = {PEOPLE[-1]: "Added other texts, and labelled 100 more"}
+    titles = {list(PEOPLE)[-1]: "Added other texts, and labelled 100 more"}
     rows += [
-        [titles.get(name, name), projects["runs"], *cells(mean), f"{mean['shares']:.1%}"]
+        [titles.get(name, name), mean["runs"], *cells(mean), f"{mean['shares']:.1%}"]
         for name, mean in projects["rows"].items()
     ]
     header = [
@@ -193,7 +194,7 @@ def tables() -> dict[str, str]:
 
 if __name__ == "__main__":
     parser = parser_for(__doc__)
-    parser.add_argument("--runs", type=int, default=RUNS, help="projects for each behaviour")
+    parser.add_argument("--runs", type=int, help="projects for each behaviour")
     parser.add_argument(
         "--parts", nargs="+", choices=("projects", "audits"), default=("projects", "audits")
     )
