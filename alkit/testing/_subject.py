@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from alkit._contracts.capabilities import METHOD_OF, method_of, offers
+from alkit._contracts.capabilities import METHOD_OF, Pretrained, method_of, offers
 from alkit._contracts.errors import AlkitError, InputError, PluginError, naming
 from alkit._contracts.kinds import (
     Encoder,
@@ -17,6 +17,7 @@ from alkit._contracts.kinds import (
     StoppingRule,
     Strategy,
 )
+from alkit._contracts.task import ANY_OF, ONE_OF, Task
 from alkit._learning.access import ModelAccess
 from alkit._learning.given_model import resolve_model
 from alkit._plugins.faults import blamed, files_of, located
@@ -47,6 +48,10 @@ class Subject:
         self.task = self.tasks[0]
         self.given_model = model
         self._real = None if kind == "exporter" else self._real_model(model)
+        if kind == "exporter" and model is None and self.own_needs():
+            self._find_model(
+                [ONE_OF, ANY_OF] if getattr(self.unused, "multi_label", False) else [ONE_OF]
+            )
         self.fields = MadeUpFields()
         self.logits_work: bool | None = None  # None until a model's have been tried.
 
@@ -107,23 +112,29 @@ class Subject:
             cause = (self._real and blamed(error, ())) or own
             raise PluginError(f"{situation}, {cause}. {fix}") from error
 
-    def _own_needs(self) -> list[Any]:
+    def own_needs(self) -> list[Any]:
+        """The capabilities that the plugin needs and that the checks cannot make up."""
         needs = getattr(self.unused, "needs", ())  # One that is malformed fails truthful_needs.
         listed = needs if isinstance(needs, list | tuple | set | frozenset) else ()
-        return [need for need in listed if method_of(need) and need not in METHOD_OF]
+        made_up = [*METHOD_OF, Pretrained] if self.kind == "exporter" else METHOD_OF
+        return [need for need in listed if method_of(need) and need not in made_up]
+
+    def _find_model(self, tasks: Sequence[Task]) -> str:
+        for task in tasks:
+            if model := registered_with(task, needs_in(task, self.kind, self.unused)):
+                return model
+        raise InputError(
+            f"{self.name} needs {in_words(self.own_needs())}, which the checks cannot make up. "
+            "Give a model that has it, with --model or model=."
+        )
 
     def _real_model(self, model: GivenModel | None) -> RealModel | None:
         if self.kind in ("model", "stopping", "encoder", "labeler"):
             if model is not None:
                 raise InputError(f"{self.name} is checked on its own. Leave the other model out.")
             return None
-        if model is None and (own := self._own_needs()):
-            model = registered_with(self.task, needs_in(self.task, self.kind, self.unused))
-            if model is None:
-                raise InputError(
-                    f"{self.name} needs {in_words(own)}, which the checks cannot make up. "
-                    "Give a model that has it, with --model or model=."
-                )
+        if model is None and self.own_needs():
+            model = self._find_model([self.task])
         if model is None:
             return None
         real = RealModel(model, self.task)

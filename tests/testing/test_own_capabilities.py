@@ -57,3 +57,20 @@ def test_the_models_own_fault_is_told_under_its_name():
     assert result.exit_code == 1
     assert """model "faulty" raised KeyError: 'gone' (test_own_capabilities.py""" in result.stderr
     assert "skipped  ties" in result.stdout
+
+
+def test_an_exporter_meets_a_registered_model_that_has_its_capability(monkeypatch):
+    class Writer:
+        needs, multi_label = (Lengths,), True
+
+        def export(self, model, folder, classes, thresholds):
+            met.append(type(model))
+
+    met = []
+    monkeypatch.setattr("alkit._learning.export_check.compare", lambda *_: {})
+    monkeypatch.setattr("alkit._learning.export_card.readme", lambda _: "")
+    with pytest.raises(alkit.AlkitError, match=r"needs lengths, .* --model"):
+        check("exporter", Writer())
+    alkit.register("model", "measuring")(Measuring)
+    check("exporter", Writer())
+    assert met == [Measuring]
