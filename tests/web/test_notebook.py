@@ -62,6 +62,22 @@ def test_the_page_answers_only_under_its_secret_and_keeps_its_other_guards(proje
     assert fetch(f"{page.url}api/status", Origin="http://localhost:8888")[0] == 403
 
 
+def test_a_plugin_that_the_pages_trainer_cannot_see_is_refused_with_the_fix(project, tmp_path):
+    @alkit.register("strategy", "first")
+    class First:
+        def query(self, pool, n):
+            return range(n)
+
+    path, fix = tmp_path / "a&b.alkit", r'strategy "first" .* Install it as a package'
+    page = project.serve()
+    with pytest.raises(alkit.AlkitError, match=fix):
+        alkit.Project(path, strategy="mix(strategies=['first', 'margin'])")
+    page.stop()
+    alkit.Project(path, strategy="first").close()
+    with pytest.raises(alkit.AlkitError, match=fix):
+        project.serve()
+
+
 def test_only_a_notebooks_page_may_be_framed(project, new_app):
     project.serve()
     policy = new_app()[0].test_client().get("/api/pulse").headers["Content-Security-Policy"]

@@ -3,14 +3,22 @@
 import secrets
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 from alkit._contracts.errors import InputError
 from alkit._contracts.inputs import is_whole
 from alkit._frontends.python.display import rendered
+from alkit._frontends.python.unseen_plugins import refuse_unseen
 from alkit._project import Background, Workspace
 
 _HEIGHT = 640
+_served: list[Path] = []
+
+
+def is_served(workspace: Workspace) -> bool:
+    """Whether this program has a page running on the same file."""
+    return workspace.store.path.resolve() in _served
 
 
 class Page:
@@ -28,6 +36,8 @@ class Page:
 
         if not (is_whole(port) and 0 <= port < 2**16):
             raise InputError(f"{port!r} is not a port. Give a number up to 65535, or 0 for any.")
+        chosen = workspace.choose()
+        refuse_unseen(chosen["model"], chosen["strategy"])
         secret, store = secrets.token_urlsafe(24), workspace.store
         with ExitStack() as stack:
             server = stack.enter_context(Server(LOOPBACK, int(port), option="port="))
@@ -35,6 +45,8 @@ class Page:
             holders = stack.enter_context(held_while_serving(workspace.desk))
             app = labeling_app(store.path.stem, workspace.desk, background, None, holders)
             stack.enter_context(server.in_thread(for_notebooks(app, secret)))
+            _served.append(path := store.path.resolve())
+            stack.callback(_served.remove, path)
             self._stack = stack.pop_all()
         self.url, self.running = f"http://{LOOPBACK}:{server.port}/{secret}/", True
         self._just_shown = False

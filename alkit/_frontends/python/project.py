@@ -13,7 +13,8 @@ from alkit._contracts.errors import AlkitWarning, InputError
 from alkit._contracts.kinds import Labeler
 from alkit._frontends.python.display import Found, Items, Status, rendered
 from alkit._frontends.python.left_out import left_out
-from alkit._frontends.python.page import Page
+from alkit._frontends.python.page import Page, is_served
+from alkit._frontends.python.unseen_plugins import refuse_unseen
 from alkit._project import Item, NoLabel, Workspace
 from alkit._project.sources import Named
 
@@ -72,6 +73,8 @@ class Project(AbstractContextManager["Project"]):
                 given = {}
         with ExitStack() as on_failure:
             self._workspace = on_failure.enter_context(Workspace(path))
+            if is_served(self._workspace):
+                refuse_unseen(model, strategy)
             if any(value is not None for value in given.values()):
                 self._workspace.choose(**given)
             on_failure.pop_all()
@@ -293,7 +296,8 @@ class Project(AbstractContextManager["Project"]):
                 review they may also be an author, a DOI, a note or a record's id.
 
         Returns:
-            For each distinct text a dict of `id`, `text` and `label`, which may be None.
+            For each distinct text a dict of `id`, `text` and `label`, which may be None. The `id`
+            is what `label` takes. `records` calls it `alkit_id`, beside any `id` of your own.
 
         Raises:
             AlkitError: If `words` is not a string.
@@ -314,7 +318,8 @@ class Project(AbstractContextManager["Project"]):
             The page, which has a `url` and a method `stop()`.
 
         Raises:
-            AlkitError: If the port cannot be used, or the project is closed.
+            AlkitError: If the port cannot be used, the project is closed, or its model or strategy
+                was registered in this program and is not installed as a package.
         """
         self._desk.overview()  # Says so if the project is closed.
         if self._page is None or not self._page.running:
