@@ -7,7 +7,7 @@ import numpy as np
 
 from alkit._contracts.capabilities import Array
 from alkit._reports.document import Block, Heading, Table
-from alkit.bench._quality_tables import difference, spread
+from alkit.bench._quality_tables import difference, spread, why_undecided
 from alkit.bench._results import Folder
 from alkit.bench._statistics import least_lead
 
@@ -18,27 +18,32 @@ RISK = 0.05
 
 @dataclass(frozen=True)
 class Standings:
-    """`areas` has shape (methods, seeds). `baselines` gives each method's own, by index."""
+    """`totals` has shape (methods, seeds). `baselines` gives each method's own, by index."""
 
     names: list[str]
-    areas: Array
+    totals: Array
     baselines: list[int]
-    column: str
+    measure: str
     direction: int = 1
     settings: int = 1
 
 
+def _column(results: Folder) -> str:
+    """The first score, or "" if there is none."""
+    return next((name for each in results.comparisons[:1] for name in each.columns("scores")), "")
+
+
 def standings(results: Folder) -> Standings | None:
-    """Each seed's area, averaged over the settings, for the methods and seeds that all have."""
-    comparisons = results.comparisons
-    if not comparisons or not (columns := comparisons[0].columns("scores")):
+    """Each seed's total, averaged over the settings, for the methods and seeds that all have."""
+    comparisons, column = results.comparisons, _column(results)
+    if not column or any(each.undecided(column) for each in comparisons):
         return None
-    tables = [comparison.areas(columns[0]) for comparison in comparisons]
+    tables = [comparison.totals(column) for comparison in comparisons]
     arms = [arm for arm in comparisons[0].arms if all(arm.name in table for table in tables)]
     if not arms:
         return None
     seeds = sorted(set.intersection(*(set(table[arm.name]) for table in tables for arm in arms)))
-    areas = [[[table[arm.name][seed] for seed in seeds] for arm in arms] for table in tables]
+    totals = [[[table[arm.name][seed] for seed in seeds] for arm in arms] for table in tables]
     wanted = results.suite["baseline"] or "random"
     baselines = []
     for arm in arms:
@@ -52,26 +57,28 @@ def standings(results: Folder) -> Standings | None:
             for other in arms
         ]
         baselines.append(likeness.index(max(likeness)))
-    names, direction = [arm.name for arm in arms], comparisons[0].direction(columns[0])
-    return Standings(names, np.mean(areas, axis=0), baselines, columns[0], direction, len(tables))
+    names, direction = [arm.name for arm in arms], comparisons[0].direction(column)
+    measure = comparisons[0].measure(column)
+    return Standings(names, np.mean(totals, axis=0), baselines, measure, direction, len(tables))
 
 
 def opening(results: Folder) -> str:
-    table = standings(results)
-    if table is None or not table.areas.size:
-        return "This run cannot tell which is best: it has no scores to compare."
+    table, column = standings(results), _column(results)
+    if table is None or not table.totals.size:
+        why = why_undecided(results.comparisons, column) or "it has no scores to compare."
+        return f"This run cannot tell which is best: {why}"
     partial = " Some cells failed or are unfinished, so this covers only what the rest share."
     names = dict.fromkeys(arm.name for each in results.comparisons for arm in each.arms)
     left_out = ", ".join(name for name in names if name not in table.names)
-    lacking = f" Left out, for lack of {table.column} in some setting: {left_out}."
+    lacking = f" Left out, for lack of {column} in some setting: {left_out}."
     cut_short = results.unfinished or results.failures.keys() - results.failed_rules
     return sentence(table) + (partial if cut_short else "") + (lacking if left_out else "")
 
 
 def sentence(table: Standings) -> str:
     """Any method could have come first, so each gets an equal part of the risk of a false claim."""
-    names, scores, seeds = table.names, table.direction * table.areas, table.areas.shape[1]
-    measure = f"the area under the {table.column} curve"
+    names, scores, seeds = table.names, table.direction * table.totals, table.totals.shape[1]
+    measure = table.measure
     if table.settings > 1:
         measure += f", averaged over {table.settings} settings"
     if len(names) == 1:
@@ -102,23 +109,28 @@ def sentence(table: Standings) -> str:
 
 
 def overview(results: Folder) -> Iterator[Block]:
-    if (table := standings(results)) is None or len(table.names) < 2 or not table.areas.size:
+    if (table := standings(results)) is None or len(table.names) < 2 or not table.totals.size:
         return
     rows = []
     for at, (name, baseline) in enumerate(zip(table.names, table.baselines, strict=True)):
-        lead = ["baseline", ""] if at == baseline else difference(*table.areas[[at, baseline]])
-        rows.append([name, spread(table.areas[at]), *lead])
-    yield Heading(2, "Overview", ("overview", table.column))
+        lead = ["baseline", ""] if at == baseline else difference(*table.totals[[at, baseline]])
+        rows.append([name, spread(table.totals[at]), *lead])
+    column = _column(results)
+    if results.comparisons[0].is_curve(column):
+        total, what = "Area", f"The area under the {column} curve, which is its mean height"
+    else:
+        total, what = column, f"Each run's {column}"
+    yield Heading(2, "Overview", ("overview", column))
     yield (
-        f"The area under the {table.column} curve, which is its mean height: mean ± SD over seeds. "
+        f"{what}: mean ± SD over seeds.{' Lower is better.' * (table.direction < 0)} "
         "Each interval holds for its row alone: unlike the opening sentence, it does not allow for "
         f"picking the best of {len(table.names)}."
     ) + (
-        f" Each seed's area is averaged over the {table.settings} settings below, and the order "
+        f" Each seed's figure is averaged over the {table.settings} settings below, and the order "
         "may differ in any one of them."
         if table.settings > 1
         else ""
     )
     if len(baselines := dict.fromkeys(table.names[at] for at in table.baselines)) > 1:
         yield f"Each row's baseline is the one of {', '.join(baselines)} that is most like it."
-    yield Table(["", "Area", "Less the baseline", "95% interval"], rows)
+    yield Table(["", total, "Less the baseline", "95% interval"], rows)

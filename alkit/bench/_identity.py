@@ -46,8 +46,9 @@ def header_of(cell: Cell, suite: Suite, part: Split) -> Json:
     key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
     sizes = {"pool": len(part.pool), "test": len(part.test), "classes": len(part.classes)}
     metrics = {column: make("metric", spec) for column, spec in cell.metric_specs.items()}
-    losses = [name for name, each in metrics.items() if getattr(each, "lower_is_better", False)]
-    described = {"dataset": cell.dataset, "sizes": sizes, "lower_is_better": losses}
+    described: Json = {"dataset": cell.dataset, "sizes": sizes}
+    for trait in ("lower_is_better", "of_run"):
+        described[trait] = [name for name, each in metrics.items() if getattr(each, trait, False)]
     return {"key": key, **identity, **described}
 
 

@@ -59,7 +59,8 @@ class Plan:
 def plan(suite: Suite) -> Plan:
     sources = {entry: _source(entry, suite) for entry in suite.datasets}
     _check_model_options(suite)
-    columns = _metric_columns(suite)
+    _check_metric_names(suite)
+    columns = metric_columns(suite.metrics)
     for rule in suite.stopping:
         resolve("stopping", rule)
     cells, problems, left_out = [], [], []
@@ -130,13 +131,18 @@ def _own_version(plugin: Any) -> str:
     return hashlib.sha256(source.encode()).hexdigest()[:16]
 
 
-def _metric_columns(suite: Suite) -> list[str]:
-    specs, varies = suite.metrics, len(suite.oracles) * len(suite.batch_sizes) > 1
+def metric_columns(specs: list[str]) -> list[str]:
+    """A metric's name, or its spec where the name comes twice."""
     names = [Spec.parse(spec).name for spec in specs]
+    return [n if names.count(n) == 1 else spec for n, spec in zip(names, specs, strict=True)]
+
+
+def _check_metric_names(suite: Suite) -> None:
+    varies = len(suite.oracles) * len(suite.batch_sizes) > 1
+    names = [Spec.parse(spec).name for spec in suite.metrics]
     reserved = FIRST_COLUMNS + LAST_COLUMNS + (SETTING_COLUMNS if varies else [])
     if taken := [name for name in names if name in reserved]:
         raise InputError(f'the results already have a column "{taken[0]}". Rename the metric.')
-    return [n if names.count(n) == 1 else spec for n, spec in zip(names, specs, strict=True)]
 
 
 def _check_has_test_texts(spec: str, task: Task) -> None:

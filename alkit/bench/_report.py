@@ -10,7 +10,16 @@ from typing import Any
 
 from alkit._io.formats import delimited
 from alkit._reports import maths
-from alkit._reports.document import Block, Heading, Table, as_html, as_markdown, as_text, reworded
+from alkit._reports.document import (
+    Block,
+    Heading,
+    Table,
+    as_html,
+    as_markdown,
+    as_text,
+    counted,
+    reworded,
+)
 from alkit._reports.latex import write_tables
 from alkit.bench._plan import EXACT, FIRST_COLUMNS, LAST_COLUMNS
 from alkit.bench._results import Folder, read_folder
@@ -82,6 +91,8 @@ def _blocks(results: Folder) -> Iterator[Block]:
     suite = results.suite
     yield Heading(1, suite["title"])
     yield _conclusion.opening(results)
+    for dataset, notes in results.data_notes.items():
+        yield from (f"Note on {results.shown(dataset)}: {note}" for note in notes)
     start = (
         f"{suite['initial_size']} {suite['initial']} labels"
         if suite["initial_size"]
@@ -89,8 +100,8 @@ def _blocks(results: Folder) -> Iterator[Block]:
     )
     yield (
         f"Models: {', '.join(map(results.shown, suite['models']))}. From {start}, "
-        f"{suite['rounds']} rounds of {' or '.join(map(str, results.batch_sizes))}, retraining "
-        f"from scratch. Candidates per round: {suite['candidates']}. "
+        f"{counted(suite['rounds'], 'round')} of {' or '.join(map(str, results.batch_sizes))}, "
+        f"retraining from scratch. Candidates per round: {suite['candidates']}. "
         f"Seeds: {', '.join(map(str, suite['seeds']))}."
     )
     if suite["oracles"] != [EXACT]:
@@ -99,7 +110,7 @@ def _blocks(results: Folder) -> Iterator[Block]:
     yield from (f"Left out: {pair}" for pair in results.left_out)
     if results.unfinished:
         yield (
-            f"{len(results.unfinished)} cells are unfinished, so means cover only the seeds that "
+            f"{_unfinished(results)}, so means cover only the seeds that "
             "have started, up to the round that all of those reached. Run the suite again."
         )
     if results.failures:
@@ -123,6 +134,11 @@ def _blocks(results: Folder) -> Iterator[Block]:
         yield from _batch_tables.sections(comparison)
     yield Heading(2, "Set-up")
     yield Table(["", ""], _setup(results), 2)
+
+
+def _unfinished(results: Folder) -> str:
+    count = len(results.unfinished)
+    return f"{count} {'cell is' if count == 1 else 'cells are'} unfinished"
 
 
 def _setup(results: Folder) -> list[list[str]]:
@@ -159,5 +175,5 @@ def _summary(results: Folder, readable: Callable[[str], str]) -> str:
     parts += [f"Left out: {pair}" for pair in results.left_out]
     parts += [f"Warning: {where}: {said}" for where, said in results.warnings.items()]
     if results.unfinished:
-        parts.append(f"{len(results.unfinished)} cells are unfinished. Run the suite again.")
+        parts.append(f"{_unfinished(results)}. Run the suite again.")
     return readable("\n".join(parts))

@@ -1,5 +1,6 @@
 """A results folder, read back and grouped for comparison."""
 
+import math
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
@@ -8,12 +9,14 @@ import numpy as np
 
 from alkit._contracts.capabilities import Array
 from alkit.bench import _store
-from alkit.bench._plan import EXACT, FULL_DATA, SETTING_COLUMNS
+from alkit.bench._plan import EXACT, FULL_DATA, SETTING_COLUMNS, metric_columns
 from alkit.bench._statistics import curve_mean
 from alkit.bench._store import CellFile, Json
 
 # What a suite of format 1 meant by leaving these unsaid.
 _LATER_SETTINGS: Json = {"oracles": [EXACT], "initial": "random", "baseline": None, "names": {}}
+# The screening metrics that are `of_run`, for a header that does not list them.
+_OF_A_SCREENING = ("loss", "wss", "recall_at")
 
 
 @dataclass
@@ -36,6 +39,10 @@ class Arm:
         """Shape (seeds, labels), with NaN where there is no value."""
         runs = [{line["labels"]: line["scores"] for line in run} for run in self.runs.values()]
         return np.array([[run[count].get(column) for count in labels] for run in runs], float)
+
+    def finals(self, column: str) -> Array:
+        """Each seed's score in its last round, with NaN where there is none."""
+        return np.array([run[-1]["scores"].get(column) for run in self.runs.values()], float)
 
     def batch_values(self, column: str) -> dict[tuple[int, int], float]:
         """By seed and round."""
@@ -63,16 +70,37 @@ class Comparison:
     key: tuple[str, ...] = ()  # The setting as the suite spells it, whatever else the suite has.
     models: list[str] = field(default_factory=list)  # These two are the whole suite's.
     strategies: list[str] = field(default_factory=list)
+    metrics: list[str] = field(default_factory=list)
+    of_run: set[str] = field(default_factory=set)
+
+    def metric_of(self, column: str) -> str:
+        """A metric that returns a dict has a column for each key."""
+        owners = [metric for metric in self.metrics if f"{column}_".startswith(f"{metric}_")]
+        return max(owners, key=len, default=column)
+
+    def is_curve(self, column: str) -> bool:
+        """False for a score that is one number for a whole run."""
+        return self.metric_of(column) not in self.of_run
+
+    def measure(self, column: str) -> str:
+        """What `totals` holds, in words."""
+        return f"the area under the {column} curve" if self.is_curve(column) else column
 
     def direction(self, column: str) -> int:
         """1 where a higher score is better, else -1. A metric's extra columns follow it."""
         return -1 if any(f"{column}_".startswith(f"{m}_") for m in self.lower_is_better) else 1
 
     def columns(self, part: str) -> list[str]:
-        """The names under a line's "scores" or "batch" that have a value somewhere."""
+        """The names under a line's "scores" or "batch" that have a value, in the suite's order.
+
+        A whole run's score is listed even before it is known, so that no other takes its place.
+        """
         lines = [line for arm in self.arms for run in arm.runs.values() for line in run]
         names = [name for line in lines for name, value in line[part].items() if value is not None]
-        return list(dict.fromkeys(names))
+        if part == "scores":
+            names += self.of_run - set(map(self.metric_of, set(names)))
+        place = {metric: at for at, metric in enumerate(self.metrics)}
+        return sorted(dict.fromkeys(names), key=lambda name: place.get(self.metric_of(name), 0))
 
     def curves(self, column: str) -> tuple[list[Arm], list[int]]:
         """The arms that have this score, and the label counts at which all of them do."""
@@ -84,8 +112,33 @@ class Comparison:
                 shared.append(set(np.array(arm.labels)[known].tolist()))
         return arms, sorted(set.intersection(*shared)) if arms else []
 
-    def areas(self, column: str) -> dict[str, dict[int, float]]:
-        """The area under each curve, by the arm's name and the seed."""
+    def undecided(self, column: str) -> list[Json]:
+        """The last line of each run that measures this whole run's score, and has none yet."""
+        lasts = [run[-1] for arm in self.arms for run in arm.runs.values()]
+        return [
+            line
+            for line in ([] if self.is_curve(column) else lasts)
+            if line["scores"].get(column) is None
+            and self.metric_of(column) in map(self.metric_of, line["scores"])
+        ]
+
+    def rounds_to_finish(self, line: Json) -> int:
+        """The round in which this line's run has labelled the whole pool."""
+        return int(
+            line["round"] + math.ceil((self.sizes["pool"] - line["labels"]) / self.batch_size)
+        )
+
+    def totals(self, column: str) -> dict[str, dict[int, float]]:
+        """The area under each curve or the whole run's score, by the arm's name and the seed.
+
+        An arm needs all its seeds: those that have a score first are the lucky ones.
+        """
+        if not self.is_curve(column):
+            return {
+                arm.name: dict(zip(arm.runs, arm.finals(column), strict=True))
+                for arm in self.arms
+                if np.isfinite(arm.finals(column)).all()
+            }
         arms, labels = self.curves(column)
         return {
             arm.name: dict(
@@ -107,6 +160,7 @@ class Folder:
     headers: list[Json] = field(default_factory=list)
     warnings: dict[str, str] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
+    data_notes: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def batch_sizes(self) -> list[int]:
@@ -124,6 +178,7 @@ class Folder:
 def read_folder(path: Path) -> Folder:
     manifest = _store.read_manifest(path)
     folder = Folder(_LATER_SETTINGS | manifest["suite"], left_out=manifest.get("left_out", []))
+    folder.data_notes = manifest.get("data_notes", {})
     comparisons: dict[tuple[str, str, int], Comparison] = {}
     for listed in manifest["cells"]:
         only_size = None if listed["strategy"] == FULL_DATA else folder.batch_sizes[0]
@@ -154,6 +209,7 @@ def read_folder(path: Path) -> Folder:
             if setting not in comparisons:
                 comparisons[setting] = _comparison(folder, *setting, file.header["sizes"])
             comparisons[setting].lower_is_better.update(file.header.get("lower_is_better", []))
+            comparisons[setting].of_run.update(_of_run(file.header))
             arm = _arm(folder, comparisons[setting], entry["model"], entry["strategy"])
             arm.runs[entry["seed"]] = lines
             for rule, stop in entry.get("stops", {}).items():
@@ -166,6 +222,12 @@ def read_folder(path: Path) -> Folder:
     found = [comparisons[setting] for setting in order if setting in comparisons]
     folder.comparisons = [comparison for comparison in found if comparison.arms]
     return folder
+
+
+def _of_run(header: Json) -> list[str]:
+    unlisted = header["metrics"] if header.get("task") == "screening" else []
+    known = [column for column in unlisted if column.partition("(")[0] in _OF_A_SCREENING]
+    return list(header.get("of_run", known))
 
 
 def _comparison(folder: Folder, dataset: str, oracle: str, size: int, sizes: Json) -> Comparison:
@@ -182,6 +244,7 @@ def _comparison(folder: Folder, dataset: str, oracle: str, size: int, sizes: Jso
         key=(dataset, oracle, f"batch {size}"),
         models=folder.suite["models"],
         strategies=folder.suite["strategies"],
+        metrics=metric_columns(folder.suite["metrics"]),
     )
 
 

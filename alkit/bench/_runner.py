@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from alkit._contracts.capabilities import Dataset
 from alkit._contracts.errors import AlkitError, AlkitWarning
+from alkit._contracts.kinds import DataSource
 from alkit._contracts.progress import progress
 from alkit._contracts.task import task_named
 from alkit._workers import WorkerDiedError, Workers, open_workers
@@ -75,12 +76,13 @@ def run(
             _store.check_writable(folder)
             (folder / "cells").mkdir(parents=True, exist_ok=True)
             with FileLock(folder / ".lock", timeout=0):
-                entries, jobs = _prepare(settings, planned, folder)
-                _store.write_manifest(folder, settings.model_dump(), entries, planned.left_out)
+                entries, jobs, notes = _prepare(settings, planned, folder)
+                remarks = {"left_out": planned.left_out, "data_notes": notes}
+                _store.write_manifest(folder, settings.model_dump(), entries, remarks)
                 _execute(list(jobs.values()), pool)
                 if settings.stopping:
                     entries = [_with_stops(entry, jobs, settings.stopping) for entry in entries]
-                    _store.write_manifest(folder, settings.model_dump(), entries, planned.left_out)
+                    _store.write_manifest(folder, settings.model_dump(), entries, remarks)
                 return report(folder)
         except Timeout:
             raise AlkitError(f"another run is writing to {folder}. Wait, or use another.") from None
@@ -89,25 +91,33 @@ def run(
             raise AlkitError(message) from error
 
 
-def _prepare(suite: Suite, planned: Plan, folder: Path) -> tuple[list[Json], dict[str, _Job]]:
-    """Every cell's entry for the folder's list, and by file name, each that can run."""
+def _prepare(
+    suite: Suite, planned: Plan, folder: Path
+) -> tuple[list[Json], dict[str, _Job], dict[str, list[str]]]:
+    """Every cell's entry for the folder's list, each that can run by file name, and data notes."""
+    notes: dict[str, list[str]] = {}
 
     @cache
     def data(dataset: str) -> Dataset | AlkitError:
         try:
-            return planned.sources[dataset].load()
+            loaded, notes[dataset] = _with_warnings(planned.sources[dataset])
         except AlkitError as error:
             return error
+        return loaded
 
     @cache
     def split_of(dataset: str, seed: int, task: str) -> Split:
         if isinstance(loaded := data(dataset), AlkitError):
             raise loaded
-        return split(loaded, suite, seed, task_named(task))
+        part = split(loaded, suite, seed, task_named(task))
+        note = f"left out {part.copies:,} of {len(loaded.train):,} rows that are copies or blank."
+        if part.copies and note not in notes[dataset]:
+            notes[dataset].append(note)
+        return part
 
     entries: list[Json] = []
     jobs: dict[str, _Job] = {}
-    told: set[tuple[str, str]] = set()
+    unusable: list[str] = []
     earlier = EarlierPicks(folder)
     for cell in with_stored_specs(planned.cells, suite, folder):
         entry: Json = {key: getattr(cell, key) for key in _LISTED}
@@ -119,10 +129,7 @@ def _prepare(suite: Suite, planned: Plan, folder: Path) -> tuple[list[Json], dic
             part = split_of(cell.dataset, cell.seed, cell.task)
         except AlkitError as error:
             entry["error"] = str(error)
-            if (cell.dataset, str(error)) not in told:
-                told.add((cell.dataset, str(error)))
-                message = f"cannot use {cell.dataset}, and any other cells go on: {error}"
-                warnings.warn(message, AlkitWarning, stacklevel=3)
+            unusable.append(f"cannot use {cell.dataset}, and any other cells go on: {error}")
             continue
         header = header_of(cell, suite, part)
         file = CellFile.read(_store.cell_path(folder, file_name(header)))
@@ -136,7 +143,19 @@ def _prepare(suite: Suite, planned: Plan, folder: Path) -> tuple[list[Json], dic
             step = replace(step, batch=batch, replayed=replayed)
         entry |= {"file": file.path.name, "last_round": step.last}
         jobs[file.path.name] = _Job(part, file, header, step)  # Two spellings may share a file.
-    return entries, jobs
+    if jobs:  # Otherwise the failures are told at once anyway.
+        for message in dict.fromkeys(unusable):
+            warnings.warn(message, AlkitWarning, stacklevel=3)
+    return entries, jobs, notes
+
+
+def _with_warnings(source: DataSource) -> tuple[Dataset, list[str]]:
+    """What loading warns of is said now, and again in the report."""
+    with warnings.catch_warnings(record=True, action="always", category=AlkitWarning) as said:
+        loaded = source.load()
+    for each in said:
+        warnings.warn_explicit(each.message, each.category, each.filename, each.lineno)
+    return loaded, [str(each.message) for each in said if each.category is AlkitWarning]
 
 
 def _next_step(cell: Cell, suite: Suite, part: Split, file: CellFile) -> Step:

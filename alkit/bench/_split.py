@@ -33,6 +33,7 @@ class Split:
     classes: list[Label]
     task: Task
     fields: dict[int, Row] = field(default_factory=dict)
+    copies: int = 0  # The training rows that were dropped as copies, or as blank.
 
     @cached_property
     def digest(self) -> str:
@@ -89,7 +90,7 @@ def split(data: Dataset, suite: Suite, seed: int, task: Task | None = None) -> S
         if others := {k: v for k, v in visible(train[row]).items() if k not in data.hidden}:
             fields[row] = others
     test = [{**row, "label": task.shown(row["label"])} for row in test]
-    return Split(labeled, test, classes, task, fields)
+    return Split(labeled, test, classes, task, fields, len(data.train) - len(train))
 
 
 def initial_rows(split: Split, size: int, seed: int, *, stratified: bool = False) -> list[int]:

@@ -12,22 +12,28 @@ from alkit.bench._results import Arm, Comparison
 def sections(comparison: Comparison) -> Iterator[Block]:
     arms, columns = comparison.arms, comparison.columns("scores")
     rules = dict.fromkeys(rule for arm in arms for rule in arm.stops)
-    if not (rules and columns):
+    if not rules:
         return
-    column = next((name for name in ("f1", "found") if name in columns), columns[0])
+    curves = [column for column in columns if comparison.is_curve(column)]
+    column = next((name for name in ("f1", "found", *curves) if name in curves), "")
     rows = [
         [rule, arm.name, *_figures(arm, rule, column, comparison.direction(column))]
         for rule in rules
         for arm in arms
         if rule in arm.stops
     ]
-    yield Heading(3, "Stopping rules", ("stopping rules", column))
-    yield (
-        f"Where each rule first fires, and the {column} given up against the run's last round: "
-        "mean ± SD over only the seeds in which it fired. "
-        f"The pool has {comparison.sizes['pool']:,} texts."
+    yield Heading(3, "Stopping rules", ("stopping rules", column) if column else ())
+    header = ["Rule", "", "Fired in", "Labels", *([column, "Given up"] if column else [])]
+    cost = (
+        f'"Given up" is how much worse the score "{column}" is there than in the last round.'
+        if column
+        else 'To see what stopping there gives up, add a metric such as "found" or "f1".'
     )
-    yield Table(["Rule", "", "Fired in", "Labels", column, "Given up"], rows, 2)
+    yield (
+        "Where each rule first fires: mean ± SD over only the seeds in which it fired. "
+        f"{cost} The pool has {comparison.sizes['pool']:,} texts."
+    )
+    yield Table(header, [row[: len(header)] for row in rows], 2)
     for rule in rules:
         stops = [stop for arm in arms for stop in arm.stops.get(rule, {}).values()]
         if all(stop["labels"] is None for stop in stops):

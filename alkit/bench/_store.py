@@ -79,9 +79,9 @@ def cell_path(folder: Path, name: str) -> Path:
     return folder / "cells" / Path(name).name
 
 
-def write_manifest(folder: Path, suite: Json, cells: list[Json], left_out: list[str]) -> None:
+def write_manifest(folder: Path, suite: Json, cells: list[Json], remarks: Json) -> None:
     scratch = folder / f".{_MANIFEST}"
-    manifest = {"format": FORMAT, "suite": suite, "cells": cells, "left_out": left_out}
+    manifest = {"format": FORMAT, "suite": suite, "cells": cells, **remarks}
     scratch.write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
     scratch.replace(folder / _MANIFEST)
 

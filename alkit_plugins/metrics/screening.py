@@ -46,6 +46,7 @@ class Loss:
     """ASReview's loss: 0 if the relevant records come first, and 1 if they come last."""
 
     version = 1
+    of_run = True
     lower_is_better = True
 
     def measure(self, round: Round) -> float | None:
@@ -66,6 +67,7 @@ class WorkSaved:
     recall: _Part = 0.95
 
     version = 1
+    of_run = True
 
     def measure(self, round: Round) -> float | None:
         if (finds := _finds(round)) is None:
@@ -86,6 +88,7 @@ class RecallAt:
     share: _Part = 0.1
 
     version = 1
+    of_run = True
 
     def measure(self, round: Round) -> float | None:
         read = math.floor(_of(self.share, round.pool_size))

@@ -98,3 +98,21 @@ def test_lists_without_the_task_name_it(suite, tmp_path):
 def test_a_named_set_has_its_published_size(name, size, classes):
     rows = alkit.make("dataset", name).load().train
     assert (len(rows), len({each for row in rows for each in row["label"]})) == (size, classes)
+
+
+def test_blank_labels_are_refused_until_the_file_shows_how_it_says_none(
+    suite, tmp_path, no_figures
+):
+    rows = [f"{text},{';'.join(labels)}" for text, labels in zip(*tagged(100), strict=True)]
+    blanks, path = sum(row.endswith(",") for row in rows), tmp_path / "tagged.csv"
+    path.write_text("\n".join(["text,label", *rows]))
+    [cause] = run(suite, tmp_path, datasets=[str(path)]).failures.values()
+    assert cause.startswith(f"{blanks} of the 100 texts in tagged.csv have a blank label")
+    assert "Write []" in cause
+
+    path.write_text("\n".join(["text,label", *rows, "hello,[]", "hello,[]"]))
+    with pytest.warns(alkit.AlkitWarning, match=r"write \[\]"):
+        alkit.bench.run(suite | {"datasets": [str(path)], "test_size": 20}, out=tmp_path / "out")
+    page = alkit.bench.report(tmp_path / "out").report.read_text()
+    assert f"left out {blanks} rows of tagged.csv that lack a text or a label" in page
+    assert f"left out 1 of {102 - blanks} rows that are copies" in page

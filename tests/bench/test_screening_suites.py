@@ -5,6 +5,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import alkit
 from alkit.bench._split import split
@@ -63,3 +64,43 @@ def test_a_split_follows_the_suites_task(suite):
     data = alkit.make("dataset", "file", path=suite["datasets"][0], task="screening").load()
     part = split(data, load_suite(suite), 0)
     assert (part.task.name, len(part.pool), part.test) == ("screening", SIZE, [])
+
+
+def test_a_whole_runs_score_decides_if_it_is_first_and_only_once_every_cell_has_it(
+    suite, tmp_path, no_figures
+):
+    suite |= {"metrics": ["loss", "found", "wss"], "seeds": [0, 1], "batch_size": 59}
+    out = tmp_path / "out"
+    short = alkit.bench.run(suite | {"rounds": 1}, out=out)
+    lacking = sum(row["loss"] is None for row in short.rows if row["round"] == 1)
+    why = f"loss is not known in {lacking} of 4 cells. Run the suite with rounds = 2 or more"
+    assert short.summary.startswith(f"This run cannot tell which is best: {why}")
+    page = (out / "report.md").read_text()
+    assert (page.count(why), "| random | known in 0 of 2 |" in page) == (2, True)
+    assert "Overview" not in page
+
+    whole = alkit.bench.run(suite | {"rounds": 2}, out=out)
+    page = (out / "report.md").read_text()
+    for column in ("wss", "loss"):
+        random, relevance = np.reshape(
+            [row[column] for row in whole.rows if row["round"] == 2], (2, 2)
+        ).T
+        low, high = stats.ttest_rel(relevance, random).confidence_interval()
+        pair = f"| {np.mean(relevance - random):+.3f} | {low:+.3f} to {high:+.3f} |"
+        assert pair in page.partition(f"### Paired tests on {column}")[2].partition("###")[0]
+        assert f"Learning curves: {column}" not in page
+    assert f"relevance leads random by {np.mean(random - relevance):.3f} in loss" in whole.summary
+
+    for cell in (out / "cells").iterdir():  # A stored header need not list these metrics.
+        cell.write_text(cell.read_text().replace(', "of_run": ["loss", "wss"]', ""))
+        assert "of_run" not in cell.read_text()
+    assert alkit.bench.report(out).summary == whole.summary
+
+
+def test_batch_sizes_are_compared_by_a_whole_runs_score(suite, tmp_path, no_figures):
+    suite |= {"metrics": ["loss"], "strategies": ["relevance"], "batch_size": [60, 118]}
+    rows = alkit.bench.run(suite, out=tmp_path / "out").rows
+    small, large = (row["loss"] for row in rows if row["labels"] == SIZE)
+    page = (tmp_path / "out" / "report.md").read_text()
+    assert f"| exact | 118 | {large - small:+.3f} |" in page
+    assert "Given up" not in page

@@ -59,8 +59,23 @@ def test_dry_run_splits_a_file_as_its_task_does(bench, tmp_path):
     rows = [f"{text},{at % 2}\n" for at, text in enumerate(corpus(40)[0])]
     (tmp_path / "suites" / "papers.csv").write_text("text,label\n" + "".join(rows))
     screening = {"task": "screening", "metrics": ["found"], "pool_size": 40}
-    result = bench(*RUN, "--dry-run", datasets=["papers.csv"], **screening)
+    result = bench(*RUN, "--dry-run", datasets=["papers.csv"], rounds=50, **screening)
     assert (result.exit_code, result.stderr) == (0, "")
+    assert result.stdout.endswith("1 cell, each of up to 12 rounds and 40 labels.\n")
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "fix"),
+    [
+        ("text,label", ["a", "b", "a;b"], 'set task = "multi_label" in the suite'),
+        ("text,label_a,label_b", ["a,x", "b,y", "a,y"], "file(path=..., label=...) in the suite"),
+    ],
+)
+def test_the_readers_advice_is_a_suites_and_comes_once(bench, tmp_path, header, cells, fix):
+    rows = [f"{text},{cells[at % 3]}" for at, text in enumerate(corpus(40)[0])]
+    (tmp_path / "suites" / "mine.csv").write_text("\n".join([header, *rows]))
+    said = bench(*RUN).stderr
+    assert (said.count(fix), "--" in said, "1 cell failed" in said) == (1, False, True)
 
 
 def test_a_plugin_file_runs_and_an_edit_to_it_reruns_its_cells(bench, tmp_path):

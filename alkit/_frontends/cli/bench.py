@@ -1,11 +1,12 @@
 """The `alkit-bench` command."""
 
+import math
 from pathlib import Path
 
 import click
 
 from alkit import __version__
-from alkit._frontends.cli.console import Commands, note, plugin_option, say
+from alkit._frontends.cli.console import Commands, counted, note, plugin_option, say
 from alkit._frontends.cli.workers import worker_options
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -77,8 +78,9 @@ def run_and_show(
     if results.failures:
         for cause in dict.fromkeys(results.failures.values()):
             note(cause)
+        failed = counted(len(results.failures), "cell")
         raise click.ClickException(
-            f"{len(results.failures)} cells failed. Fix the cause and run again: the rest is kept."
+            f"{failed} failed. Fix the cause and run again: the rest is kept."
         )
 
 
@@ -90,14 +92,21 @@ def _show_plan(name: str) -> None:
 
     suite = load_suite(name)
     planned = plan(suite)
+    pools = []
     for dataset, task in {cell.dataset: cell.task for cell in planned.cells}.items():
         source = planned.sources[dataset]
         if hasattr(source, "path"):  # A named data set might have to be downloaded.
-            split(source.load(), suite, suite.seeds[0], task_named(task))
+            pools.append(len(split(source.load(), suite, suite.seeds[0], task_named(task)).pool))
     for cell in planned.cells:
         say(f"{cell.name}{'  (cannot run)' if cell.obstacle else ''}")
-    labels = suite.initial_size + suite.rounds * max(suite.batch_sizes)
-    say(f"{len(planned.cells)} cells, each of {suite.rounds} rounds, up to {labels} labels.")
+    rounds, labels = suite.rounds, suite.initial_size + suite.rounds * max(suite.batch_sizes)
+    if measured := len(pools) == len(planned.sources):
+        rounds = min(rounds, math.ceil((max(pools) - suite.initial_size) / min(suite.batch_sizes)))
+        labels = min(labels, max(pools))
+    say(
+        f"{counted(len(planned.cells), 'cell')}, each of up to {counted(rounds, 'round')} and "
+        f"{counted(labels, 'label')}{'' if measured else ', or until its pool runs out'}."
+    )
     for pair in planned.left_out:
         say(f"Left out: {pair}")
     for problem in planned.problems:
