@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from alkit._contracts.capabilities import Explanations, offers
 from alkit._contracts.errors import AlkitError, InputError, PluginError, naming
 from alkit._contracts.kinds import Explainer
 from alkit._learning.access import ModelAccess
@@ -80,15 +81,21 @@ def _explains_by_class(model: object) -> bool:
     return callable(method) and "label" in inspect.signature(method).parameters
 
 
+def _own(access: ModelAccess) -> Any:
+    """A model's explainer may depend on the task that it was trained for."""
+    if not offers(access.untrained, Explanations):
+        fix = 'It cannot score sentences. Use a model that can, such as "fusion" or "tfidf".'
+    elif (own := getattr(access.model_for(Explanations), "explainer", None)) is not None:
+        return own
+    else:
+        fix = 'Name one, as in explainer="contribution", or use a model that has one.'
+    raise InputError(f"{access.name} has no explainer of its own. {fix}")
+
+
 def explain(
     texts: Sequence[str], access: ModelAccess, explainer: str | Explainer | None = None
 ) -> Highlights:
-    if explainer is None and (explainer := getattr(access.untrained, "explainer", None)) is None:
-        raise InputError(
-            f"{access.name} has no explainer of its own. "
-            "Use a model that scores sentences, or name an explainer."
-        )
-    plugin: Explainer = resolve("explainer", explainer)
+    plugin: Explainer = resolve("explainer", _own(access) if explainer is None else explainer)
     require("explainer", plugin, access.untrained, access.task)
     if access.explained is not None and not _explains_by_class(access.untrained):
         raise InputError(f"{access.name} has no highlights for each class. Leave label out.")

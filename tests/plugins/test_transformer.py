@@ -21,6 +21,21 @@ def fitted(checkpoint, options="epochs=1"):
     return alkit.Classifier(model=spec).fit(TEXTS, LABELS).model_
 
 
+@pytest.mark.filterwarnings("ignore:cut ")
+def test_a_named_explainer_gets_each_sentences_own_logits_as_far_as_the_text_is_read(checkpoint):
+    parts = ["Pizza rice.", "Key lock door.", "Parcel box stamp post.", "Curry soup."]
+    limit = len(AutoTokenizer.from_pretrained(checkpoint)(" ".join(parts[:3]))["input_ids"])
+    spec = f"transformer(checkpoint={checkpoint!r}, epochs=1, max_length={limit})"
+    classifier = alkit.Classifier(model=spec).fit(TEXTS, LABELS)
+    with pytest.raises(alkit.AlkitError, match='explainer="contribution"'):
+        classifier.explain(parts)
+    blank, spans = classifier.explain(["", " ".join(parts)], explainer="contribution")
+    logits = np.log(classifier.predict_proba(parts[:3]))
+    own = logits[:, classifier.predict_proba([" ".join(parts)]).argmax()] - logits.mean(axis=1)
+    assert [span.score for span in spans] == pytest.approx([*own / abs(own).sum(), 0], abs=1e-3)
+    assert blank == []
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_packed_states_match_the_library_on_one_text_at_a_time(make_checkpoint, family):
     model = fitted(make_checkpoint(family))

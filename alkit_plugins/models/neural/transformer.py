@@ -13,7 +13,8 @@ from torch import nn
 
 from alkit import AlkitWarning, TrainingData
 from alkit_plugins._numeric.arrays import Array
-from alkit_plugins._text.tokens import Tokens
+from alkit_plugins._text.sentences import scored_spans, sentences
+from alkit_plugins._text.tokens import Tokenized, Tokens
 from alkit_plugins._torch import checkpoints, hardware, sources, stock
 from alkit_plugins._torch.encoder import Encoder
 from alkit_plugins._torch.network import Network, Pass, initialize
@@ -90,6 +91,11 @@ class Transformer(NeuralModel[SequenceClassifier], MultiLabel):
     def features_on_request(self) -> bool:
         return not self.cold_start
 
+    @property
+    def explainer(self) -> str | None:
+        """With one label a text, highlights are given only to someone who names an explainer."""
+        return None if self.thresholds is None else "contribution"
+
     def features(self, texts: Sequence[str]) -> Array:
         """The mean token of the pretrained last layer. Untuned, [CLS] says little of a text."""
         cased = [text.lower() for text in texts] if self.lowercase else texts
@@ -111,8 +117,7 @@ class Transformer(NeuralModel[SequenceClassifier], MultiLabel):
         self.refit_head(data, trust, held)
 
     def prepare(self, texts: Sequence[str]) -> list[list[int]]:
-        cased = [text.lower() for text in texts] if self.lowercase else texts
-        tokens = _tokens_for(self._tokenizer, self._limit).of(cased)
+        tokens = self._tokens(texts)
         if cut := sum(was_cut for _, was_cut in tokens):
             way_out = "Raise max_length, or use" if self._limit == self.max_length else "Use"
             warnings.warn(
@@ -122,6 +127,33 @@ class Transformer(NeuralModel[SequenceClassifier], MultiLabel):
                 stacklevel=1,
             )
         return [ids for ids, _ in tokens]
+
+    def explanations(
+        self, texts: Sequence[str], *, label: int | None = None
+    ) -> list[list[tuple[int, int, float]]]:
+        """A sentence's own logit for a class, above the classes' mean or the class's threshold."""
+        about = self.foremost(self.probabilities(texts)) if label is None else [label] * len(texts)
+        documents = list(map(self._sentences_read, texts))
+        evidence = self.logits([sentence for document in documents for sentence in document])
+        if self.thresholds is None:
+            evidence = evidence - evidence.mean(axis=1, keepdims=True)
+        else:
+            evidence = evidence - self.deactivate(self.thresholds)
+        parts = np.split(evidence, np.cumsum(list(map(len, documents)))[:-1])
+        return [
+            scored_spans(text, part[:, column])
+            for text, part, column in zip(texts, parts, about, strict=True)
+        ]
+
+    def _sentences_read(self, text: str) -> list[str]:
+        """Those that start before the text is cut. The rest had no part in the prediction."""
+        every, special = sentences(text), self._tokenizer.num_special_tokens_to_add()
+        ends = np.cumsum([len(ids) - special for ids, _ in self._tokens(every)])
+        return every[: np.searchsorted(ends, self._limit - special) + 1]
+
+    def _tokens(self, texts: Sequence[str]) -> list[Tokenized]:
+        cased = [text.lower() for text in texts] if self.lowercase else texts
+        return _tokens_for(self._tokenizer, self._limit).of(cased)
 
     def pinned_options(self, *, first_release: bool) -> dict[str, str]:
         return {"checkpoint": sources.pinned(self.checkpoint)}
