@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from alkit._learning.origin import Figures
+from alkit._learning.wording import counted
 
 _FEW_TEXTS = 300
 _MOST_EXPECTED_LOSS = 0.08
@@ -37,7 +38,7 @@ def doubts(card: Figures) -> list[str]:
     if student["expected_loss"] > _MOST_EXPECTED_LOSS:
         reasons.append(f"the two differ on {1 - student['agreement']:.0%} of the held-out texts")
     if student["texts"] < _FEW_TEXTS:
-        reasons.append(f"it had only {student['texts']} texts to learn from")
+        reasons.append(f"it had only {counted(student['texts'], 'text')} to learn from")
     if not reasons:
         return []
     return [
@@ -54,22 +55,22 @@ def scores(card: Figures) -> Iterator[str]:
     yield f"{measure} of the exported student: {_figure(card['accuracy'])}"
     yield f"{measure} of its teacher: {_figure(student['teacher_accuracy'])}"
     yield (
-        f"They agree on {student['agreement']:.1%} of {student['held_out']:,} texts that the "
-        "student did not learn from."
+        f"They agree on {student['agreement']:.1%} of {counted(student['held_out'], 'text')} that "
+        "the student did not learn from."
     )
 
 
 def readme(card: Figures) -> str:
     count, student, checked = card["labels"], card["student"], card["checked"]
-    labels = "an unrecorded number of" if count is None else f"{count:,}"
-    trained = f"alkit trained the model `{card['model'].partition('(')[0]}` on {labels} labels."
+    labels = "an unrecorded number of labels" if count is None else counted(count, "label")
+    trained = f"alkit trained the model `{card['model'].partition('(')[0]}` on {labels}."
     if helped := card["machine_labeled"]:
-        trained += f" It also learnt from {helped:,} texts that a machine labelled."
+        trained += f" It also learnt from {counted(helped, 'text')} that a machine labelled."
     if student:
         trained += (
             " This folder holds its student: a small network that learnt to imitate it, given "
-            f"{student['texts']:,} texts. It starts from `{student['checkpoint']}`, whose licence "
-            "applies."
+            f"{counted(student['texts'], 'text')}. It starts from `{student['checkpoint']}`, whose "
+            "licence applies."
         )
     cuts = card["thresholds"] or [None] * len(card["classes"])
     classes = [
@@ -78,6 +79,7 @@ def readme(card: Figures) -> str:
     ]
     several = card["thresholds"] is not None
     install = "pip install -r requirements.txt\n" if card["requires"] else ""
+    close = f"within {checked['difference']:.1g} of" if checked["difference"] else "equal to"
     parts = [
         f"# A text classifier in the format {card['format']}",
         trained,
@@ -94,8 +96,8 @@ def readme(card: Figures) -> str:
         "subject and a body. Give those to `predict(texts)` in Python, joined as in training: "
         "alkit strips each column, leaves out blank ones, and puts a blank line between the rest.",
         "`predict.py` has `predict(texts)` and `probabilities(texts)`. Run without alkit on "
-        f"{checked['texts']} texts, it gave probabilities within {checked['difference']:.1g} of "
-        f"the {'student' if student else 'classifier'}'s.",
+        f"{counted(checked['texts'], 'text')}, it gave probabilities {close} the "
+        f"{'student' if student else 'classifier'}'s.",
     ]
     return "\n\n".join(parts) + "\n"
 
@@ -103,7 +105,8 @@ def readme(card: Figures) -> str:
 def _figure(accuracy: Figures | None) -> str:
     if accuracy is None:
         return "unknown without audit answers."
-    interval, texts = f"{accuracy['low']:.1%} to {accuracy['high']:.1%}", f"{accuracy['size']:,}"
+    interval = f"{accuracy['low']:.1%} to {accuracy['high']:.1%}"
+    texts = counted(accuracy["size"], "audit text")
     if accuracy["estimate"] is None:
-        return f"{interval}, on {texts} audit texts. Many others have no answer."
-    return f"{accuracy['estimate']:.1%} (95% interval {interval}), on {texts} audit texts."
+        return f"{interval}, on {texts}. Many others have no answer."
+    return f"{accuracy['estimate']:.1%} (95% interval {interval}), on {texts}."

@@ -3,10 +3,12 @@
 from typing import Any
 
 from alkit._contracts.task import Task
+from alkit._learning.wording import counted
 
 Figures = dict[str, Any]
 
 AUDIT_BATCH = "alkit next PROJECT --audit --out FILE"
+_FEW_COPIES = 0.01  # Of the rows. Were they all wrong, they would cost about a point.
 
 
 def accuracy_in_words(
@@ -33,7 +35,7 @@ def accuracy_in_words(
         )
     if unknown := accuracy["unanswered"] - incomplete:
         said.append(
-            f"{unknown:,} of {accuracy['unanswered'] + accuracy['size']:,} audit texts "
+            f"{unknown:,} of {counted(accuracy['unanswered'] + accuracy['size'], 'audit text')} "
             f"{'is' if unknown == 1 else 'are'} unanswered and could go either way. "
             "To narrow the range, answer them. They may be open in a page, out in a batch, or "
             "skipped and listed in the page's Search view. "
@@ -51,8 +53,14 @@ def accuracy_in_words(
     return " ".join(said)
 
 
-def automation_in_words(accuracy: Figures | None, unlabeled: int, *, helped: bool) -> str:
-    """Empty without an audit figure. `helped` says that the model learns from a machine too."""
+def automation_in_words(
+    accuracy: Figures | None, unlabeled: int, *, helped: bool, copies: float
+) -> str:
+    """Empty without an audit figure.
+
+    `helped` says that the model learns from a machine too. `copies` is the share of the rows that
+    repeat another's text.
+    """
     if accuracy is None or (found := accuracy.get("automation")) is None:
         return ""
     if found["threshold"] is None:
@@ -64,6 +72,13 @@ def automation_in_words(accuracy: Figures | None, unlabeled: int, *, helped: boo
             f"Predictions with a confidence of {found['threshold']:.4f} or more are at least 95% "
             f"right. About {share['estimate']:.0%} of texts reach that ({share['low']:.0%} to "
             f"{share['high']:.0%}). It holds for this model: look again after more training."
+        )
+    said += " Each distinct text counts once."
+    if copies > _FEW_COPIES:
+        said += (
+            f" But {copies:.0%} of this project's rows are copies, so far fewer rows may be right "
+            "if the model errs on a much-copied text. Check the predictions for such texts: "
+            "alkit shares PROJECT lists the unlabelled ones."
         )
     if helped:
         said += (
@@ -80,7 +95,7 @@ def _why_no_threshold(found: Figures, unanswered: int, unlabeled: int) -> str:
             "and more answers like these would not show it. Label more before you automate."
         )
     said = ["The audit is too small to show from what confidence predictions are 95% right."]
-    answers = f"{more:,} more audit {'answer' if more == 1 else 'answers'}"
+    answers = counted(more, "more audit answer")
     if more > unlabeled:
         answers += ", which is more than there are unlabelled texts"
     if found.get("at_best"):
@@ -98,15 +113,15 @@ def _why_no_threshold(found: Figures, unanswered: int, unlabeled: int) -> str:
 def shares_in_words(shares: Figures) -> str:
     if not (items := shares["items"]):
         return "Add some texts."
-    said = [f"Shares are of all {items:,} items, with every copy of a text counted."]
+    said = [f"Shares are of all {counted(items, 'item')}, with every copy of a text counted."]
     if shares["labeled_items"] == items:
         return f"{said[0]} Every item has a label, so they are exact."
     if not shares["audit_size"]:
         said.append("With no audit answers, the ranges are only what the labels so far allow.")
     else:
         said.append(
-            f"They are the model's, corrected by its errors on {shares['audit_size']:,} audit "
-            "texts, with a 95% interval for each."
+            "They are the model's, corrected by its errors on "
+            f"{counted(shares['audit_size'], 'audit text')}, with a 95% interval for each."
         )
     if unknown := shares["unanswered"]:
         said.append(f"Audit texts with no full answer ({unknown:,}) could go either way.")
@@ -120,7 +135,7 @@ def shares_in_words(shares: Figures) -> str:
 
 
 def _does(accuracy: Figures) -> str:
-    interval, size = between(accuracy), f"from {accuracy['size']:,} audit texts"
+    interval, size = between(accuracy), f"from {counted(accuracy['size'], 'audit text')}"
     if accuracy.get("headline") == "micro_f1":
         f1 = accuracy["micro_f1"]
         if not accuracy["answered_enough"]:

@@ -62,7 +62,9 @@ def status(db: Db, stopping: Sequence[str] = (), *, viewer: str | None = None) -
             held_out.total(),
             can_train=helped or task.can_train(map(classes.name, training)),
         ),
-        "automation_in_words": findings.automation_in_words(accuracy, unlabeled, helped=helped),
+        "automation_in_words": findings.automation_in_words(
+            accuracy, unlabeled, helped=helped, copies=1 - size / max(1, items.count(db))
+        ),
         "history": rounds.accuracy_over_time(db),
         "annotators": [
             {"name": name, "labels": labels, "mean_seconds": seconds}

@@ -80,21 +80,27 @@ def test_the_share_is_covered_although_its_audit_chose_the_threshold(size, power
 @pytest.mark.parametrize("unanswered", [0, 1])
 def test_a_pool_that_is_too_small_is_named_whether_or_not_a_text_is_open(unanswered):
     accuracy = {"automation": of([0.9] * 9, [True] * 9), "unanswered": unanswered}
-    said = automation_in_words(accuracy, 20, helped=False)
+    said = automation_in_words(accuracy, 20, helped=False, copies=0)
     assert "at least 50 more audit answers, which is more than there are unlabelled" in said
     assert ("Search view" in said) == bool(unanswered)
 
 
-def test_a_threshold_does_not_speak_for_texts_that_a_machine_labelled(project, truth):
+def test_a_threshold_speaks_neither_for_copies_nor_for_texts_that_a_machine_labelled(
+    project, truth
+):
+    promise = "at least 95% right. Each distinct text counts once."
     for item in project.workspace.query(60, None, batch=True, audit_only=True):
         project.label(item.id, truth[item.text])
     for item in project.query(10):
         project.label(item.id, truth[item.text])
-    assert project.status()["automation_in_words"].endswith("at least 95% right.")
+    assert project.status()["automation_in_words"].endswith(promise)
     project.add([{"text": text, "label": label} for text, label in truth.items()], machine="llm")
     status = project.status()
     assert status["labelers"][0]["helps"]
     assert "learnt from a machine's label" in status["automation_in_words"]
+    assert "rows are copies" not in status["automation_in_words"]
+    project.add([{"text": next(iter(truth)), "day": day} for day in range(len(truth))])
+    assert "50% of this project's rows are copies" in project.status()["automation_in_words"]
 
 
 def test_the_accuracy_asks_only_for_what_it_lacks(new_project, truth):
