@@ -19,6 +19,12 @@ def have_words(classes: Sequence[Label], descriptions: Mapping[Label, str | None
     return len({tuple(_WORD.findall(wording)) for wording in wordings}) > 1
 
 
+def why_no_start(model: object, name: str) -> str:
+    if reads_names(model):
+        return "To start from the class names instead, give classes."
+    return f'The {name} cannot start from the class names, as "fusion" can.'
+
+
 def for_model(
     model: object,
     declared: Sequence[Label] | None,

@@ -17,7 +17,7 @@ from alkit._contracts.capabilities import Array, GivenClasses, Label, TrainingDa
 from alkit._contracts.errors import AlkitError, AlkitWarning, InputError
 from alkit._contracts.kinds import Explainer, Exporter, GivenModel, Model
 from alkit._contracts.task import ONE_OF, Task, task_named
-from alkit._learning import class_names, export, saved
+from alkit._learning import class_names, export, saved, sklearn_traps
 from alkit._learning.access import ModelAccess
 from alkit._learning.decisions import decided, decided_from
 from alkit._learning.defaults import DEFAULT_MODEL
@@ -98,7 +98,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Args:
             texts: The labelled texts. Leave them out to learn from `classes` alone.
             y: A string or an integer for each. In a multi-label task, a list of them for each, or
-                a matrix with a column for each class: 1, 0, or NaN where it is unknown.
+                a matrix with a column for each class: 1, 0, or NaN where it is unknown. A data
+                frame's columns are matched by name, and `classes_` then has their order.
             unlabeled: More texts, which some models also learn from. Most get a seeded sample of
                 at most 1,000.
             sample_weight: How much each text counts, from 0. By default, each counts once.
@@ -120,18 +121,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         most = most_unlabeled(resolve_model(self.model, task))
         others = inputs.as_texts(unlabeled)
         sample = unlabeled_sample(others, checked_seed(self.seed), most)
+        if not task.several and (declared := task.declare(self.classes)):
+            sklearn_traps.refuse_encoded_labels(y, declared)
         fit(self, task, words, y, sample, weights)
         self.origin_ = replace(self.origin_, unlabeled=lambda: others)
-        classes = self.classes_.tolist()
-        ordered = inputs.in_order(classes)
-        if len(classes) == 2 and classes != ordered and self.thresholds_ is None:
-            warnings.warn(
-                f"classes={classes} puts predict_proba's columns in that order, but scikit-learn's "
-                "scorers assume sorted classes, so roc_auc comes out inverted. "
-                f"To use them, give classes={ordered}.",
-                AlkitWarning,
-                stacklevel=2,
-            )
         return self
 
     def predict(self, texts: Iterable[str] | None = None, *, X: Iterable[str] | None = None) -> Any:
@@ -164,7 +157,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Raises:
             AlkitError: The classifier is not trained, or a text is not a string.
         """
-        return self._probabilities(_texts_or_x(texts, X))
+        probabilities = self._probabilities(_texts_or_x(texts, X))
+        if not self.task_.several:
+            sklearn_traps.warn_if_columns_are_misread(self.classes_.tolist())
+        return probabilities
 
     def _probabilities(self, texts: list[str]) -> Array:
         access = self._access()
@@ -257,7 +253,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         access, seed = self._access(), checked_seed(self.seed)
         classes, origin = list(access.classes), self.origin_
         parts = saved.Saved(self.model_, classes, seed, self.task_, self.as_matrix_, origin)
-        saved.write(Path(folder), parts, self.familiarity_.vectors(access))
+        saved.write(Path(folder), parts, self.familiarity_.kept(access))
 
     def export(
         self,
@@ -318,7 +314,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classifier.model_, classifier.classes_ = model, inputs.class_array(classes)
         classifier.task_, classifier.as_matrix_ = task, as_matrix
         classifier.origin_ = origin
-        classifier.familiarity_ = Familiarity(vectors=saved.labeled_vectors(Path(folder)))
+        classifier.familiarity_ = Familiarity(kept=saved.labeled_vectors(Path(folder)))
         return classifier
 
     def __sklearn_tags__(self) -> Any:
@@ -352,6 +348,8 @@ def fit(
     if declared and classifier.classes is None:  # A task's own, in the order that scorers assume.
         declared = inputs.in_order(declared)
     answers, columns = task.parse(y, declared), task.columns(y, declared)
+    if columns and declared:
+        declared = _in_order_of_header(y, declared)
     inputs.check_paired(texts, answers, "texts")
     seen = columns or task.classes_in(answers)
     model = resolve_model(classifier.model, task)
@@ -360,7 +358,10 @@ def fit(
     descriptions = class_names.for_model(model, declared, described, can_train=can_train)
     if descriptions is None and not task.can_train(answers):
         has = "none" if task.several else len(seen)
-        raise InputError(f"training needs {task.to_train}, and has {has}. Label more texts first.")
+        fix = "Label more texts first."
+        if not answers:
+            fix += f" {class_names.why_no_start(model, describe('model', model))}"
+        raise InputError(f"training needs {task.to_train}, and has {has}. {fix}")
     if descriptions is None and not can_train:
         left = (
             "no class that one text has and another lacks"
@@ -385,6 +386,13 @@ def fit(
     classifier.as_matrix_ = columns is not None
     classifier.familiarity_ = Familiarity(texts)
     classifier.origin_ = Origin(len(texts), labeled=texts)
+
+
+def _in_order_of_header(matrix: object, classes: list[Label]) -> list[Label]:
+    """Whoever compares a prediction with a data frame does so by position."""
+    header = list(getattr(matrix, "columns", ()))
+    named = header and all(isinstance(name, str) for name in header)
+    return sorted(classes, key=header.index) if named else classes
 
 
 def _texts_or_x(texts: object, x: object) -> list[str]:

@@ -13,6 +13,7 @@ class _NotGiven(str):
 
 DEFAULT_MODEL: str = _NotGiven("fusion")
 DEFAULT_STRATEGY: str = _NotGiven("auto")
+DEFAULT_TASK: str = _NotGiven("single_label")  # It stands for a given classifier's.
 
 
 def given_or(given: _Given, default: str) -> _Given | str:

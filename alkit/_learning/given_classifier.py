@@ -1,6 +1,7 @@
 """A `Classifier` that is given as a learner's model."""
 
 from collections.abc import Sequence
+from copy import copy
 
 from alkit._contracts import inputs
 from alkit._contracts.capabilities import Label, lacking
@@ -23,6 +24,9 @@ class GivenClassifier:
     def __init__(
         self, classifier: Classifier, task: Task, declared: Sequence[Label] | None
     ) -> None:
+        if getattr(classifier, "as_matrix_", False):  # A learner's classifiers all predict lists.
+            classifier = copy(classifier)
+            classifier.as_matrix_ = False
         self.classifier, self._task = classifier, task
         self.descriptions = inputs.as_descriptions(classifier.classes)
         trained = hasattr(classifier, "model_")

@@ -10,13 +10,13 @@ from alkit._contracts.capabilities import GivenClasses, Label
 from alkit._contracts.errors import AlkitWarning, InputError
 from alkit._contracts.kinds import GivenModel, Strategy
 from alkit._contracts.stopping import Snapshot
-from alkit._contracts.task import ONE_OF, Answer, task_named
+from alkit._contracts.task import Answer, task_named
 from alkit._learning import f1
 from alkit._learning.candidates import Candidates, checked_candidates
 from alkit._learning.classifier import Classifier
 from alkit._learning.corpus import HeldCorpus
 from alkit._learning.decisions import decided
-from alkit._learning.defaults import DEFAULT_MODEL, DEFAULT_STRATEGY, given_or
+from alkit._learning.defaults import DEFAULT_MODEL, DEFAULT_STRATEGY, DEFAULT_TASK, given_or
 from alkit._learning.engine import Engine
 from alkit._learning.reading_order import ReadingOrder
 from alkit._learning.seeds import checked_seed
@@ -51,7 +51,8 @@ class Learner:
         fields: What else a strategy may know of each text, as `pool.fields`: a dict for each
             text, a dict of columns such as `{"cost": costs}`, or a data frame.
         task: "single_label", "multi_label" for any number of classes a text, or "screening". Each
-            has its own default model and strategy.
+            has its own default model and strategy. If `model` is a `Classifier`, the default is
+            its task.
 
     Raises:
         AlkitError: An argument cannot be used, or the model lacks what the strategy needs.
@@ -67,9 +68,9 @@ class Learner:
         seed: int = 0,
         candidates: Candidates = "auto",
         fields: Iterable[Mapping[str, Any]] | Mapping[str, Iterable[Any]] | None = None,
-        task: str = ONE_OF.name,
+        task: str = DEFAULT_TASK,
     ) -> None:
-        kind = task_named(task)
+        kind = task_named(given_or(task, model.task) if isinstance(model, Classifier) else task)
         corpus = HeldCorpus(texts, fields)
         self._declared = kind.declare(classes)
         self._engine = Engine(

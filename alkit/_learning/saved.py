@@ -12,11 +12,12 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from alkit._contracts.capabilities import Array, Label, Saving, offers
+from alkit._contracts.capabilities import Label, Saving, offers
 from alkit._contracts.errors import AlkitError, InputError
 from alkit._contracts.inputs import as_classes, as_labels
 from alkit._contracts.task import ONE_OF, Task, task_named
 from alkit._drafts import draft_for
+from alkit._learning.familiarity import Kept
 from alkit._learning.origin import Origin
 from alkit._plugins.former import restored
 from alkit._plugins.registry import describe, make, spec_of
@@ -36,7 +37,7 @@ class Saved(NamedTuple):
     origin: Origin
 
 
-def write(folder: Path, saved: Saved, labeled: Array) -> None:
+def write(folder: Path, saved: Saved, labeled: Kept) -> None:
     """A failure or a kill at any point leaves the earlier classifier or this one."""
     model, classes, seed, task, as_matrix, origin = saved
     if not offers(model, Saving):
@@ -64,7 +65,7 @@ def write(folder: Path, saved: Saved, labeled: Array) -> None:
             new = draft / "new"
             (new / "model").mkdir(parents=True)
             model.save(new / "model")
-            np.savez(new / _LABELED, vectors=labeled)
+            np.savez(new / _LABELED, vectors=labeled.vectors, least=labeled.least)
             (new / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
             _flush(new)
             folder.mkdir(exist_ok=True)
@@ -103,11 +104,12 @@ def _current(folder: Path, part: str) -> Path:
     return incoming if incoming.exists() else folder / part
 
 
-def labeled_vectors(folder: Path) -> Array | None:
-    """None from release 1, which kept none."""
+def labeled_vectors(folder: Path) -> Kept | None:
+    """None from an older alkit."""
     try:
         with _current(folder, _LABELED).open("rb") as file:
-            return np.asarray(np.load(file)["vectors"])
+            arrays = np.load(file)
+            return Kept(arrays["vectors"], float(arrays["least"])) if "least" in arrays else None
     except FileNotFoundError:
         return None
     except (OSError, ValueError, EOFError, KeyError, BadZipFile) as error:

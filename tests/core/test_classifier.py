@@ -1,4 +1,5 @@
 import json
+import warnings
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import LinearSVC
@@ -20,6 +21,38 @@ TEXTS, LABELS = corpus(30)
 
 def trained(model="tfidf", **options):
     return alkit.Classifier(model=model, **options).fit(TEXTS, LABELS)
+
+
+@pytest.mark.parametrize(("count", "scoring"), [(2, "roc_auc"), (3, "neg_log_loss")])
+def test_unsorted_classes_get_a_warning_only_where_scikit_learn_misreads_them(count, scoring):
+    y = [n % count for n in range(len(TEXTS))]
+    ordered, unsorted = (
+        alkit.Classifier(model=Lookup(), classes=list(range(count))[::step]) for step in (1, -1)
+    )
+    with pytest.warns(alkit.AlkitWarning, match="sorted order"):
+        cross_val_score(make_pipeline(unsorted), TEXTS, y, cv=2, scoring=scoring)
+    with pytest.warns(alkit.AlkitWarning, match="sorted order"):
+        cross_val_predict(unsorted, TEXTS, y, cv=2, method="predict_proba")
+    with warnings.catch_warnings(action="error"):
+        cross_val_score(ordered, TEXTS, y, cv=2, scoring=scoring, error_score="raise")
+        cross_val_score(unsorted, TEXTS, y, cv=2, scoring="f1_macro", error_score="raise")
+        unsorted.fit(TEXTS, y).predict_proba(TEXTS)
+
+
+def test_labels_that_cross_val_predict_numbered_get_advice_that_works():
+    def chances(classes):
+        classifier = alkit.Classifier(model="tfidf", classes=classes)
+        return cross_val_predict(classifier, TEXTS, LABELS, cv=2, method="predict_proba")
+
+    names = sorted(set(LABELS))
+    with pytest.raises(alkit.AlkitError, match=r"cross_val_predict.*dict\(enumerate\(sorted"):
+        chances(names)
+    assert np.array(names)[chances(dict(enumerate(names))).argmax(axis=1)].tolist() == LABELS
+
+
+def test_a_model_that_cannot_start_from_class_names_says_so():
+    with pytest.raises(alkit.AlkitError, match='"tfidf" cannot start from the class names'):
+        alkit.Classifier(model="tfidf", classes=["food", "keys"]).fit(unlabeled=TEXTS)
 
 
 def test_it_works_in_clone_pipeline_and_cross_validation():

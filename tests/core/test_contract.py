@@ -276,7 +276,6 @@ def test_x_is_another_name_for_texts(model):
         classifier.predict_proba(["p"], X=["p"])
 
 
-def test_two_classes_out_of_order_keep_their_columns_with_a_warning(model):
-    with pytest.warns(alkit.AlkitWarning, match=r"roc_auc.*classes=\[0, 1\]"):
-        classifier = alkit.Classifier(model=model, classes=[1, 0]).fit(TEXTS[:4], [1, 1, 1, 0])
+def test_classes_out_of_order_keep_their_columns(model):
+    classifier = alkit.Classifier(model=model, classes=[1, 0]).fit(TEXTS[:4], [1, 1, 1, 0])
     assert classifier.predict_proba(["p"]).tolist() == [[0.75, 0.25]]

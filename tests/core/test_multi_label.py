@@ -68,7 +68,8 @@ def taught(strategy, model=None):
 )
 def test_every_form_of_the_labels_gives_the_same_targets(labels):
     model = classifier(classes=CLASSES).fit(TEXTS, labels).model_
-    np.testing.assert_array_equal(model.data.targets, MATRIX)
+    columns = [model.data.classes.index(name) for name in CLASSES]
+    np.testing.assert_array_equal(model.data.targets[:, columns], MATRIX)
 
 
 def test_predictions_take_the_form_of_the_labels_and_follow_the_thresholds():

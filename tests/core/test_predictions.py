@@ -57,6 +57,17 @@ def test_unfamiliar_texts_are_farther_than_all_but_one_in_twenty_labelled_ones(o
     assert flags[199:].mean() == pytest.approx(0.05, abs=0.035)
 
 
+@pytest.mark.parametrize("copied", [str.upper, "Re: {}".format, "{} (ticket 4711)".format])
+def test_near_copies_of_the_labelled_texts_do_not_make_ordinary_ones_unfamiliar(copied, tmp_path):
+    rng = np.random.default_rng(0)
+    words = ["".join(rng.choice(list("abcdefghij"), 5)) for _ in range(100)]
+    texts, y = [" ".join(rng.choice(words, 8)) for _ in range(400)], [0, 1] * 100
+    alkit.Classifier(model="tfidf").fit([*texts[:100], *map(copied, texts[:100])], y).save(tmp_path)
+    loaded = alkit.Classifier.load(tmp_path)
+    assert loaded.unfamiliar(texts[100:]).mean() < 0.1
+    assert loaded.unfamiliar(STRANGE).all()
+
+
 def test_a_saved_model_flags_the_same_texts_and_holds_no_text(tmp_path):
     classifier = alkit.Classifier(model="tfidf").fit(TEXTS, LABELS)
     classifier.save(tmp_path / "a")
@@ -65,7 +76,7 @@ def test_a_saved_model_flags_the_same_texts_and_holds_no_text(tmp_path):
         assert each.unfamiliar([*STRANGE, TEXTS[0]]).tolist() == [True, True, False]
         assert each.unfamiliar([]).tolist() == []
     with np.load(tmp_path / "b" / "labeled.npz") as saved:
-        assert [(name, saved[name].dtype) for name in saved] == [("vectors", np.float16)]
+        assert {name: saved[name].dtype for name in saved} == {"vectors": "f2", "least": "f8"}
 
 
 def test_a_model_that_cannot_flag_says_why(tmp_path):

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -58,13 +59,12 @@ def test_a_saved_model_predicts_the_same_and_is_too_new_for_release_1(fitted, tm
 
 def test_highlights_follow_the_class_that_is_asked_about(fitted):
     text = "Pizza rice curry soup. Key lock door gate. Parcel box stamp post."
-    if not getattr(fitted.model_, "explainer", None):
-        with pytest.raises(alkit.AlkitError, match="no explainer"):
-            fitted.explain([text], label="food")
-        return
     for index, name in enumerate(CLASSES):
         [spans] = fitted.explain([text], label=name)
         assert np.argmax([span.score for span in spans]) == index
+        if fitted.model.startswith("transformer"):
+            alone = fitted.predict([text[span.start : span.end] for span in spans])[:, index]
+            assert [span.score > 0 for span in spans] == alone.tolist()
     with pytest.raises(alkit.AlkitError, match='Did you mean "food"'):
         fitted.explain([text], label="fod")
 
@@ -74,6 +74,23 @@ def test_highlights_follow_the_class_that_is_asked_about(fitted):
 def test_two_classes_are_not_scored_as_one_binary_question(scoring, classes):
     model = classifier(classes=classes)
     assert cross_val_score(model, TEXTS, MATRIX[:, :2], cv=2, scoring=scoring).min() > 0.8
+
+
+@pytest.mark.parametrize("scoring", ["roc_auc", "f1_micro"])
+def test_predictions_follow_a_data_frames_columns_whatever_the_order_of_classes(scoring):
+    frame, model = pd.DataFrame(MATRIX, columns=CLASSES), classifier(classes=np.roll(CLASSES, 1))
+    assert cross_val_score(model, TEXTS, frame, cv=2, scoring=scoring).min() > 0.8
+    assert model.fit(TEXTS, frame).classes_.tolist() == CLASSES
+
+
+def test_a_learner_takes_a_classifiers_task_and_always_predicts_lists():
+    trained = classifier(classes=CLASSES).fit(TEXTS, MATRIX)
+    learner = alkit.Learner(NEW, model=trained)
+    expected = [np.array(CLASSES)[row == 1].tolist() for row in trained.predict(NEW)]
+    assert learner.classifier.predict(NEW) == expected
+    assert trained.predict(NEW).shape == NEW_MATRIX.shape
+    with pytest.warns(alkit.AlkitWarning, match="trained for the task"):
+        alkit.Learner(NEW, model=trained, task="single_label")
 
 
 def test_cross_validation_takes_a_matrix_or_lists():
