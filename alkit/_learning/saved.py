@@ -105,11 +105,13 @@ def _current(folder: Path, part: str) -> Path:
 
 
 def labeled_vectors(folder: Path) -> Kept | None:
-    """None from an older alkit."""
+    """None from release 1, which kept none."""
     try:
         with _current(folder, _LABELED).open("rb") as file:
             arrays = np.load(file)
-            return Kept(arrays["vectors"], float(arrays["least"])) if "least" in arrays else None
+            if "least" not in arrays:
+                return Kept.of(arrays["vectors"])
+            return Kept(arrays["vectors"], float(arrays["least"]))
     except FileNotFoundError:
         return None
     except (OSError, ValueError, EOFError, KeyError, BadZipFile) as error:
