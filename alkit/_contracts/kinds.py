@@ -92,7 +92,7 @@ class DataSource(Protocol):
 
 
 class Metric(Protocol):
-    """Scores a benchmark's round. It may have `needs`, `of_batch` and `lower_is_better`."""
+    """Scores a round. It may have `needs`, `of_batch`, `of_run` and `lower_is_better`."""
 
     def measure(
         self, round: "Round", /

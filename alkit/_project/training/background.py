@@ -83,6 +83,7 @@ class Background:
         elif training:
             self.training = True
         else:
-            if error not in (None, self.error):
-                _log.warning("Training failed, and labelling goes on without it: %r", error)
+            if error is not None and error != self.error:
+                cause = " ".join(error.split())
+                _log.warning("Training failed, and labelling goes on without it: %r", cause)
             self.training, self.error = False, error
