@@ -6,7 +6,15 @@ from itertools import islice
 from statistics import median_high
 
 from alkit._contracts.errors import InputError
-from alkit._io.columns import ITEM_ID, NO_LABEL, USUAL_NAMES, fold, holds_classes, is_prose
+from alkit._io.columns import (
+    ITEM_ID,
+    NO_LABEL,
+    USUAL_NAMES,
+    fold,
+    holds_classes,
+    is_prose,
+    words_in,
+)
 from alkit._io.table import SAMPLE_ROWS, Row, Table, Wanted
 
 # A row's number in its file, and its cells.
@@ -104,7 +112,7 @@ def to_table(
     header = [cell.strip() for cell in first] if headed else [""] * len(first)
     body = sample[start + headed :]
     is_wider = all(len(cells) == len(first) + 1 for _, cells in body)
-    if headed and row_names and is_wider and _has_row_names(body):
+    if headed and row_names and is_wider and _has_row_names(header, body):
         header.insert(0, "")
     if ragged or not headed:
         header += [""] * (max(len(cells) for _, cells in sample[start:]) - len(header))
@@ -150,10 +158,12 @@ def to_table(
     )
 
 
-def _has_row_names(body: list[Cells]) -> bool:
+def _has_row_names(header: list[str], body: list[Cells]) -> bool:
     """Rows that merely end in a separator are wider than their header too."""
     numbered = all(cells[0] == str(number) for number, (_, cells) in enumerate(body, 1))
-    return bool(body) and (numbered or any(cells[-1] for _, cells in body))
+    # An id belongs above the first column of numbers, unless a second one follows.
+    are_ids = "id" in words_in(header[0]) and not all(cells[1].isdigit() for _, cells in body)
+    return bool(body) and ((numbered and not are_ids) or any(cells[-1] for _, cells in body))
 
 
 def _bare(cell: str) -> str:

@@ -82,12 +82,13 @@ def _explains_by_class(model: object) -> bool:
 
 
 def _own(access: ModelAccess) -> Any:
-    """A model's explainer may depend on the task that it was trained for."""
-    if not offers(access.untrained, Explanations):
-        fix = 'It cannot score sentences. Use a model that can, such as "fusion" or "tfidf".'
-    elif (own := getattr(access.model_for(Explanations), "explainer", None)) is not None:
+    """It may depend on the task that the model was trained for, and need no sentence scores."""
+    scores_sentences = offers(access.untrained, Explanations)
+    model = access.model_for(Explanations) if scores_sentences else access.untrained
+    if (own := getattr(model, "explainer", None)) is not None:
         return own
-    else:
+    fix = 'It cannot score sentences. Use a model that can, such as "fusion" or "tfidf".'
+    if scores_sentences:
         fix = 'Name one, as in explainer="contribution", or use a model that has one.'
     raise InputError(f"{access.name} has no explainer of its own. {fix}")
 

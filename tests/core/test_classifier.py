@@ -166,6 +166,19 @@ def test_spans_outside_the_text_name_the_model():
         trained(Lookup()).explain(["short"])
 
 
+def test_a_models_own_explainer_may_do_without_sentence_scores():
+    class Whole:
+        needs = (alkit.Probabilities,)
+
+        def explain(self, outputs):
+            return [[alkit.Span(0, len(text), 1.0, True)] for text in outputs.texts]
+
+    class Opaque(Lookup):
+        explainer = Whole()
+
+    assert list(trained(Opaque()).explain(["short"])[0]) == [(0, 5, 1.0, True)]
+
+
 @pytest.mark.parametrize("method", ["predict", "predict_proba"])
 def test_a_missing_text_gets_no_class_in_silence(method):
     classifier = alkit.Classifier(model="tfidf").fit(["soup", "box"], ["food", "parcel"])

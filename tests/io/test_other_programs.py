@@ -57,6 +57,12 @@ FILES = {
         [(A, "x / y")],
     ),
     "rating.jsonl": ([annotated(A, {"rating": 4})], [(A, 4)]),
+    "rating_without_its_choice.jsonl": (
+        [annotated(A, {"choices": ["x"]}, {"rating": 5}), annotated(B, {"rating": 1})],
+        [(A, "x"), (B, None)],
+    ),
+    "ids_and_a_last_separator.csv": (f'"id","text","label"\n1,"{A}","x",\n2,"{B}","y",\n', PAIR),
+    "jira_with_a_topic.csv": (f"Key,Summary,Issue Type,topic\nH-1,{A},Bug,x\n", [(A, "x")]),
     "argilla_feedback.jsonl": (
         [
             {"text": text, "q": given, "q-suggestion": "y", "q-suggestion-metadata": {}}

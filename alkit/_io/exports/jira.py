@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from alkit._io.columns import named, repeats
+from alkit._io.columns import LABEL_NAMES, named, repeats
 from alkit._io.table import Table, Values, Wanted
 
 
@@ -17,7 +17,7 @@ def read(table: Table, wanted: Wanted) -> Table | None:
     has_key = present("Issue key", "Issue id", "Work item key") or (kind and present("Key"))
     if not present("Summary") or not has_key:
         return None
-    own = present("label", "class", "category")  # Someone added it.
+    own = present("label", "class", *sorted(LABEL_NAMES[-1]))  # Someone added it.
     return replace(
         table,
         notes=[*table.notes, "It comes from Jira."],

@@ -1,6 +1,6 @@
 """Label Studio's tasks and annotations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -35,13 +35,18 @@ def translate(table: Table, wanted: Wanted) -> Table | None:
     if not all(map(is_task, table.sample)):
         return None
     most: dict[str | None, int] = {}
+    ratings: set[str] = set()
     for _, row in table.converted(_FORMAT, _counts).rows():
         most[row["question"]] = max(row["count"], most.get(row["question"], 0))
+        if row.get("is_rating"):
+            ratings.add(row["question"])
     questions = [question for question in most if question is not None]
     if None in most and not (questions or wanted.label):
         raise spans_refused()
     names = {fold(name) for name in wanted.label or wanted.hints}
     asked = [question for question in questions if fold(question) in names]
+    # Beside a choice, a rating says how sure its annotator was.
+    questions = [question for question in questions if question not in ratings] or questions
     if len(questions) > 1 and not (asked or wanted.label):
         raise InputError(
             f"it answers several questions ({', '.join(questions[:10])}). Name one with --label "
@@ -80,7 +85,9 @@ def _counts(task: Task) -> list[Values]:
     """How many classes each question was given. Spans count under None."""
     rows: list[Values] = []
     for annotation in _annotations(task):
-        rows += [{"question": q, "count": len(c)} for q, c in _choices(annotation).items()]
+        rated = _ratings(annotation)
+        for name, chosen in _choices(annotation).items():
+            rows.append({"question": name, "count": len(chosen), "is_rating": name in rated})
         if any(is_span(result.get("value") or {}) for result in annotation.get("result") or []):
             rows.append({"question": None, "count": 0})
     return rows
@@ -106,13 +113,18 @@ def _rows(task: Task, columns: dict[str, str], several: bool) -> list[Task]:
 def _choices(annotation: Task) -> dict[str, list[Any]]:
     """The classes that were chosen for the whole text, by the name of their question."""
     chosen: dict[str, list[Any]] = {}
-    ratings: dict[str, list[Any]] = {}
-    for result in annotation.get("result") or []:
-        if is_span(value := result.get("value") or {}):
-            continue
-        question = result.get("from_name", "label")
+    for question, value in _results(annotation):
         for choice in classes_in(value):
             chosen.setdefault(question, []).append(choice)
-        if "rating" in value:
-            ratings[question] = [value["rating"]]
-    return chosen or ratings  # Beside a choice, a rating says how sure its annotator was.
+    return chosen | _ratings(annotation)
+
+
+def _ratings(annotation: Task) -> dict[str, list[Any]]:
+    return {q: [value["rating"]] for q, value in _results(annotation) if "rating" in value}
+
+
+def _results(annotation: Task) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each answer about the whole text, with the name of its question."""
+    for result in annotation.get("result") or []:
+        if not is_span(value := result.get("value") or {}):
+            yield result.get("from_name", "label"), value
