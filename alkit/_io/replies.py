@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from alkit._contracts.capabilities import Label
+from alkit._contracts.errors import InputError
 from alkit._io.formats.bibliographic.decisions import IRRELEVANT, RELEVANT
 
 _THOUGHTS = re.compile(r"<think>.*?(</think>|$)", re.DOTALL)
@@ -67,7 +68,14 @@ def classes_in_reply(reply: str, classes: Iterable[Label]) -> list[Label] | None
 
     Returns:
         The classes that it gives: an empty list if it says "none", and None if it is unclear.
+
+    Raises:
+        AlkitError: The reply is not a string, or `classes` is one.
     """
+    if not isinstance(reply, str):
+        raise InputError(f"a reply is a string, not {reply!r:.40}. Leave missing replies out.")
+    if isinstance(classes, str):
+        raise InputError(f'classes is a list of names. Write classes=["{classes[:40]}"].')
     names = list(classes)
     reply = _FENCE.sub("", _THOUGHTS.sub("", reply).strip()).strip()
     if exact := _meant(reply, names):

@@ -132,6 +132,12 @@ def test_any_reply_gives_only_classes_and_a_json_list_gives_itself(names, reply)
     assert classes_in_reply(json.dumps(plain), plain) == plain
 
 
+@pytest.mark.parametrize(("reply", "classes"), [(float("nan"), ["a", "b"]), ("a", "a,b")])
+def test_a_missing_reply_or_a_string_of_classes_is_refused(reply, classes):
+    with pytest.raises(alkit.AlkitError, match=r"a string, not nan|a list of names"):
+        classes_in_reply(reply, classes)
+
+
 @pytest.mark.parametrize("data", ["sib200_en", "sib200_hi"])
 def test_gpt4s_recorded_prose_is_mostly_read_as_the_true_class(real_data, data):
     with gzip.open(real_data / data / "test.jsonl.gz") as file:
