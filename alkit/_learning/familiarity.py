@@ -32,11 +32,6 @@ class Kept(NamedTuple):
     vectors: Array
     least: float
 
-    @classmethod
-    def of(cls, vectors: Array, texts: Sequence[str] = ()) -> "Kept":
-        """Without the texts, no near copies are found."""
-        return cls(vectors, _least(vectors.astype(np.float32), texts) if len(vectors) else 0.0)
-
 
 class Familiarity:
     """The labelled texts, which become vectors only when someone asks or saves.
@@ -52,9 +47,10 @@ class Familiarity:
         if self._kept is None:
             distinct = list({" ".join(text.split()): text for text in self._texts}.values())
             order = stream(0, "familiar").permutation(len(distinct))[:MOST_KEPT]
-            found = Kept.of(np.empty(0, np.float16))
+            found = Kept(np.empty(0, np.float16), 0.0)
             if len(texts := [distinct[at] for at in order]) >= _ONE_IN and _capability(access):
-                found = Kept.of(_unit_vectors(texts, access).astype(np.float16), texts)
+                vectors = _unit_vectors(texts, access).astype(np.float16)
+                found = Kept(vectors, _least(vectors.astype(np.float32), texts))
             self._kept, self._texts = found, ()
         return self._kept
 
@@ -81,8 +77,8 @@ class Familiarity:
 def _least(vectors: Array, texts: Sequence[str]) -> float:
     closeness = vectors[:_TEXTS_AT_ONCE] @ vectors.T
     np.fill_diagonal(closeness, -1)
-    if texts:  # Quoted or reworded copies would set a bar that no new text could reach.
-        closeness[_near_copies(texts)] = -1
+    # Quoted or reworded copies would set a bar that no new text could reach.
+    closeness[_near_copies(texts)] = -1
     nearest = np.sort(closeness.max(axis=1))
     return float(nearest[(len(nearest) + 1) // _ONE_IN - 1]) - _ROUNDING
 

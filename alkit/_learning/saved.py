@@ -109,8 +109,6 @@ def labeled_vectors(folder: Path) -> Kept | None:
     try:
         with _current(folder, _LABELED).open("rb") as file:
             arrays = np.load(file)
-            if "least" not in arrays:
-                return Kept.of(arrays["vectors"])
             return Kept(arrays["vectors"], float(arrays["least"]))
     except FileNotFoundError:
         return None

@@ -15,8 +15,6 @@ from alkit.bench._store import CellFile, Json
 
 # What a suite of format 1 meant by leaving these unsaid.
 _LATER_SETTINGS: Json = {"oracles": [EXACT], "initial": "random", "baseline": None, "names": {}}
-# The screening metrics that are `of_run`, for a header that does not list them.
-_OF_A_SCREENING = ("loss", "wss", "recall_at")
 
 
 @dataclass
@@ -209,7 +207,7 @@ def read_folder(path: Path) -> Folder:
             if setting not in comparisons:
                 comparisons[setting] = _comparison(folder, *setting, file.header["sizes"])
             comparisons[setting].lower_is_better.update(file.header.get("lower_is_better", []))
-            comparisons[setting].of_run.update(_of_run(file.header))
+            comparisons[setting].of_run.update(file.header.get("of_run", []))
             arm = _arm(folder, comparisons[setting], entry["model"], entry["strategy"])
             arm.runs[entry["seed"]] = lines
             for rule, stop in entry.get("stops", {}).items():
@@ -222,12 +220,6 @@ def read_folder(path: Path) -> Folder:
     found = [comparisons[setting] for setting in order if setting in comparisons]
     folder.comparisons = [comparison for comparison in found if comparison.arms]
     return folder
-
-
-def _of_run(header: Json) -> list[str]:
-    unlisted = header["metrics"] if header.get("task") == "screening" else []
-    known = [column for column in unlisted if column.partition("(")[0] in _OF_A_SCREENING]
-    return list(header.get("of_run", known))
 
 
 def _comparison(folder: Folder, dataset: str, oracle: str, size: int, sizes: Json) -> Comparison:

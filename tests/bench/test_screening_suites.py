@@ -91,11 +91,6 @@ def test_a_whole_runs_score_decides_if_it_is_first_and_only_once_every_cell_has_
         assert f"Learning curves: {column}" not in page
     assert f"relevance leads random by {np.mean(random - relevance):.3f} in loss" in whole.summary
 
-    for cell in (out / "cells").iterdir():  # A stored header need not list these metrics.
-        cell.write_text(cell.read_text().replace(', "of_run": ["loss", "wss"]', ""))
-        assert "of_run" not in cell.read_text()
-    assert alkit.bench.report(out).summary == whole.summary
-
 
 def test_batch_sizes_are_compared_by_a_whole_runs_score(suite, tmp_path, no_figures):
     suite |= {"metrics": ["loss"], "strategies": ["relevance"], "batch_size": [60, 118]}

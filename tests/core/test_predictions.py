@@ -77,9 +77,6 @@ def test_a_saved_model_flags_the_same_texts_and_holds_no_text(tmp_path):
         assert each.unfamiliar([]).tolist() == []
     with np.load(tmp_path / "b" / "labeled.npz") as saved:
         assert {name: saved[name].dtype for name in saved} == {"vectors": "f2", "least": "f8"}
-        np.savez(tmp_path / "a" / "labeled.npz", vectors=saved["vectors"])
-    older = alkit.Classifier.load(tmp_path / "a")
-    assert older.unfamiliar([*STRANGE, TEXTS[0]]).tolist() == [True, True, False]
 
 
 def test_a_model_that_cannot_flag_says_why(tmp_path):
