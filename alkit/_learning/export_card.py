@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
+from alkit._contracts.wording import counted
 from alkit._learning.origin import Figures
-from alkit._learning.wording import counted
 
 _FEW_TEXTS = 300
 _MOST_EXPECTED_LOSS = 0.08

@@ -3,7 +3,7 @@
 from typing import Any
 
 from alkit._contracts.task import Task
-from alkit._learning.wording import counted
+from alkit._contracts.wording import counted
 
 Figures = dict[str, Any]
 

@@ -45,10 +45,6 @@ class Figure:
 Block = Heading | Table | Figure | str
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 @dataclass(frozen=True)
 class Filed:
     name: str

@@ -6,7 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from alkit._contracts.capabilities import Array
-from alkit._reports.document import Block, Heading, Table, counted
+from alkit._contracts.wording import counted
+from alkit._reports.document import Block, Heading, Table
 from alkit.bench import _plots
 from alkit.bench._results import Comparison
 from alkit.bench._statistics import curve_mean, half_interval, holm, ranks, signed_rank_p

@@ -8,18 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from alkit._contracts.wording import counted
 from alkit._io.formats import delimited
 from alkit._reports import maths
-from alkit._reports.document import (
-    Block,
-    Heading,
-    Table,
-    as_html,
-    as_markdown,
-    as_text,
-    counted,
-    reworded,
-)
+from alkit._reports.document import Block, Heading, Table, as_html, as_markdown, as_text, reworded
 from alkit._reports.latex import write_tables
 from alkit.bench._plan import EXACT, FIRST_COLUMNS, LAST_COLUMNS
 from alkit.bench._results import Folder, read_folder

@@ -21,7 +21,7 @@ def typed(project, keys, *options):
 
 def test_a_skipped_record_hides_neither_the_countdown_nor_its_end(new_review):
     project = new_review()
-    project.screening.describe("Studies of insomnia and sleep")
+    project.describe_class("relevant", "Studies of insomnia and sleep")
     project.screen(70)
     [skipped] = project.query(1)
     project.skip(skipped.id)

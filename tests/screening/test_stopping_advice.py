@@ -302,7 +302,7 @@ def test_with_no_relevant_record_the_advice_says_how_to_find_one(new_review, run
     assert project.status()["advice"].startswith("Keep screening. No relevant record")
     assert "describe the review" in project.status()["advice"]
     assert "--about" in run("status", project.path)
-    project.screening.describe("Sleep")
+    project.describe_class("relevant", "Sleep")
     assert "describe the" not in run("status", project.path)
     project.screen(20)
     assert "None was relevant" in project.status()["advice"]

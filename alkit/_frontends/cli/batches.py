@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from alkit._contracts.errors import InputError
-from alkit._frontends.cli.console import counted, plugin_option, say
+from alkit._contracts.wording import counted
+from alkit._frontends.cli.console import plugin_option, say
 from alkit._frontends.cli.overwriting import check_apart, check_spent
 
 if TYPE_CHECKING:

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from alkit import __version__
-from alkit._frontends.cli.console import Commands, counted, note, plugin_option, say
+from alkit._contracts.wording import counted
+from alkit._frontends.cli.console import Commands, note, plugin_option, say
 from alkit._frontends.cli.workers import worker_options
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)

@@ -27,10 +27,6 @@ def note(text: object) -> None:
     click.echo(printable(text), err=True)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def one_line(text: object) -> str:
     return " ".join(str(text).split())
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from alkit._frontends.cli.console import counted, plugin_option, say
+from alkit._contracts.wording import counted
+from alkit._frontends.cli.console import plugin_option, say
 from alkit._frontends.cli.export_model import export_model
 from alkit._frontends.cli.overwriting import check_apart, keeping_work
 from alkit._frontends.cli.screening import screening_of

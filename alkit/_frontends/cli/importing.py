@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from alkit._contracts.errors import InputError
+from alkit._contracts.wording import counted
 from alkit._frontends.cli.classes import SHOWN, classes_from, listed, mistyped, news_of
-from alkit._frontends.cli.console import counted, note, plugin_option, say, start_of
+from alkit._frontends.cli.console import note, plugin_option, say, start_of
 from alkit._frontends.cli.screening import (
     about_option,
     how_to_start,

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from alkit._frontends.cli.console import counted, note, plugin_option, say
+from alkit._contracts.wording import counted
+from alkit._frontends.cli.console import note, plugin_option, say
 
 
 @click.command()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from alkit._contracts.task import Task
+from alkit._contracts.wording import counted
 from alkit._project.findings import AUDIT_BATCH, between
 
 Figures = dict[str, Any]
@@ -14,7 +15,7 @@ _TOO_GOOD = 30  # Audit texts in a row. Two people seldom agree on so many.
 def in_words(labeler: Figures, task: Task) -> str:
     name, accuracy = labeler["name"], labeler["accuracy"]
     without = f", and gave {labeler['no_label']:,} no label" if labeler["no_label"] else ""
-    said = [f'The labeler "{name}" labelled {_texts(labeler["labeled"])}{without}.']
+    said = [f'The labeler "{name}" labelled {counted(labeler["labeled"], "text")}{without}.']
     if task.sought is not None:
         said.append(
             f"It calls {labeler['unread_relevant']:,} of the unread records relevant. Its labels "
@@ -28,10 +29,6 @@ def in_words(labeler: Figures, task: Task) -> str:
     else:
         said += [*_accuracy(accuracy, task), *_comparison(labeler["comparison"], task)]
     return " ".join([*said, *_use(labeler)])
-
-
-def _texts(count: int, kind: str = "") -> str:
-    return f"{count:,} {kind}text{'s' * (count != 1)}"
 
 
 def _use(labeler: Figures) -> Iterator[str]:
@@ -67,7 +64,7 @@ def _accuracy(accuracy: Figures, task: Task) -> Iterator[str]:
     if accuracy["no_label"]:
         yield f"Audit texts that it gave no label count as wrong: {accuracy['no_label']:,}."
     if accuracy["may_be_blanks"]:
-        answered = _texts(accuracy["size"] + accuracy["never_asked"], "audit ")
+        answered = counted(accuracy["size"] + accuracy["never_asked"], "audit text")
         yield (
             f"Audit texts that its file left blank or lacked: {accuracy['never_asked']:,}. If it "
             f"failed on those, it is right on {accuracy['correct']:,} of {answered}."
@@ -90,7 +87,7 @@ def _comparison(paired: Figures | None, task: Task) -> Iterator[str]:
         yield (
             "Of {both}, it got {only_labeler:,} right that the model got wrong, "
             "and {only_model:,} wrong that the model got right."
-        ).format(both=_texts(paired["texts"], "audit "), **paired)
+        ).format(both=counted(paired["texts"], "audit text"), **paired)
     if paired["better"]:
         yield f"For new texts, use the {paired['better']}: {why}."
     elif paired["left_out"]:

@@ -79,11 +79,6 @@ class ScreeningDesk:
         with self._store.read() as db:
             return Classes(db).descriptions().get(RELEVANT)
 
-    def describe(self, about: str) -> None:
-        """Say in a sentence what the review is about. The model starts from it."""
-        with self._store.write() as db:
-            Classes(db).describe(RELEVANT, about)
-
     def duplicates(self, *, limit: int = -1, offset: int = 0) -> tuple[list[dict[str, Any]], int]:
         """A page of pairs, each of `kept`, `duplicate` and `matched_by`, and how many there are."""
         with self._store.read() as db:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection
 from typing import NamedTuple
 
+from alkit._contracts.wording import counted
 from alkit._project.labels import order
 from alkit._project.store import answers, readings, texts
 from alkit._project.store.file import Db
@@ -85,5 +86,4 @@ def _when(moment: float) -> str:
     if (left := moment - time.time()) <= 0:
         return "now"
     unit, name = (_DAY, "day") if left > 60 * _MINUTE else (_MINUTE, "minute")
-    count = math.ceil(left / unit)
-    return f"within {count} {name}{'s' * (count > 1)}"
+    return f"within {counted(math.ceil(left / unit), name)}"
