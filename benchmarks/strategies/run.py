@@ -1,6 +1,7 @@
 """Every strategy with `fusion`: the area under its macro-F1 curve, and the CPU time of a round."""
 
 import time
+import tomllib
 
 import numpy as np
 from scipy import stats
@@ -20,7 +21,12 @@ TIMED_LABELS = 100
 
 def measure(options):
     if "curves" in options.suites:
-        keep(CLAIM, run_suite(SUITE, CLAIM.raw, options.workers))
+        keep(CLAIM, run_suite(SUITE, CLAIM.raw / "curves", options.workers))
+    if "no_names" in options.suites:
+        suite = tomllib.loads(SUITE.read_text("utf-8"))
+        many_classes = [name for name in suite["datasets"] if title_of(name) == "Banking77"]
+        suite |= {"datasets": many_classes, "models": ["fusion(names=False)"]}
+        keep(CLAIM, run_suite(suite, CLAIM.raw / "no_names", options.workers), "no_names")
     if "times" in options.suites:
         suite = load_suite(SUITE)
         with threadpool_limits(1):
@@ -61,16 +67,17 @@ def half_interval(gains):
 def tables():
     rounds, seconds = kept(CLAIM), CLAIM.figures()["cpu_seconds"].values()
     area = {strategy: areas(arm) for strategy, arm in by(rounds, "strategy").items()}
-    rows = []
+    no_names, rows = by(kept(CLAIM, "no_names"), "strategy"), []
     for strategy in sorted(area, key=lambda name: -area[name].mean()):
-        scores = [f"{seeds.mean():.1f} ({seeds.std(ddof=1):.1f})" for seeds in area[strategy]]
+        runs = [*area[strategy], *areas(no_names[strategy])]
+        *scores, unnamed = (f"{seeds.mean():.1f} ({seeds.std(ddof=1):.1f})" for seeds in runs)
         gains = area[strategy] - area["random"]
         gain = "" if strategy == "random" else f"{gains.mean():+.1f} ± {half_interval(gains):.1f}"
         taken = np.mean([each[strategy] for each in seconds])
-        rows.append([f"`{strategy}`", *scores, gain, f"{taken:.1f}"])
+        rows.append([f"`{strategy}`", *scores, gain, f"{taken:.1f}", unnamed])
     header = ["Strategy", *map(title_of, by(rounds, "dataset")), "Gain", "Seconds"]
-    return {"table": table(header, rows)}
+    return {"table": table([*header, "Banking77 without names"], rows)}
 
 
 if __name__ == "__main__":
-    CLAIM.main(suite_parser(__doc__, ["curves", "times"]), measure, tables)
+    CLAIM.main(suite_parser(__doc__, ["curves", "no_names", "times"]), measure, tables)
