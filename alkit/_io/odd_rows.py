@@ -24,6 +24,7 @@ _SUMMING = re.compile(r"=(?:SUM|SUBTOTAL|COUNT|AVERAGE)\w*\(.+\)", re.IGNORECASE
 _RULE = re.compile(r":?-{2,}[-+:]*")
 _ROW_COUNT = re.compile(r"\(\d+ (?:rows?|row\(s\))(?: affected)?\)")
 _FEWEST_NUMBERS = 3
+_LEFT_OUT = ", is left out."
 
 
 def without_layout(table: Table, notes: list[str]) -> Table:
@@ -40,7 +41,7 @@ def without_layout(table: Table, notes: list[str]) -> Table:
     def rows() -> Iterator[Row]:
         remaining = table.rows()
         for place, _ in islice(remaining, bool(subheader)):
-            _note(notes, f"The {subheader}, {place}, is left out.")
+            _note(notes, f"The {subheader}, {place}{_LEFT_OUT}")
         if (held := next(remaining, None)) is None:
             return
         for row in remaining:
@@ -48,13 +49,18 @@ def without_layout(table: Table, notes: list[str]) -> Table:
             held = row
         place, last = held
         if _is_footer(last, (row for (_, row), _ in pairwise(table.rows()))):
-            _note(notes, f"The row of totals, {place}, is left out.")
+            _note(notes, f"The row of totals, {place}{_LEFT_OUT}")
             return
         if _holds_totals(last) and not table.ours:
             _doubt(notes, place, "a row of totals")
         yield held
 
     return replace(table, rows=rows, sample=sample[bool(subheader) :])
+
+
+def left_out(notes: Iterable[str]) -> list[str]:
+    """Those of a reader's notes that name a row that it did not give."""
+    return [note for note in notes if note.endswith(_LEFT_OUT)]
 
 
 def noting(table: Table, text: Sequence[str], notes: list[str]) -> Iterator[Row]:

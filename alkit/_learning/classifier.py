@@ -121,8 +121,6 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         most = most_unlabeled(resolve_model(self.model, task))
         others = inputs.as_texts(unlabeled)
         sample = unlabeled_sample(others, checked_seed(self.seed), most)
-        if not task.several and (declared := task.declare(self.classes)):
-            sklearn_traps.refuse_encoded_labels(y, declared)
         fit(self, task, words, y, sample, weights)
         self.origin_ = replace(self.origin_, unlabeled=lambda: others)
         return self
@@ -347,6 +345,8 @@ def fit(
     declared = task.declare(classifier.classes)
     if declared and classifier.classes is None:  # A task's own, in the order that scorers assume.
         declared = inputs.in_order(declared)
+    if declared and not task.several:
+        sklearn_traps.refuse_encoded_labels(y, declared)
     answers, columns = task.parse(y, declared), task.columns(y, declared)
     if columns and declared:
         declared = _in_order_of_header(y, declared)

@@ -48,6 +48,7 @@ class Source(NamedTuple):
         label_columns: Where their labels were read.
         doubt: The reader's, about their text.
         joined: How many of the file's rows became a further label of another.
+        notes: The reader's, which grow as the rows are read.
     """
 
     rows: Iterable[Record | str]
@@ -57,6 +58,7 @@ class Source(NamedTuple):
     label_columns: tuple[str, ...] = ()
     doubt: str | None = None
     joined: int = 0
+    notes: Sequence[str] = ()
 
 
 def scanned(
@@ -113,7 +115,9 @@ def from_table(db: Db, rows: Scan | Records, named: Named) -> Source:
     has_sets = task.several and taken.label not in ((), (NO_LABEL,))
     records, joined = label_rows.joined(rows) if has_sets else (rows, 0)
     own_ids = None if named.id == NO_ID else ids
-    return Source(records, own_ids, to_keep, rows.source, taken.label, rows.doubt, joined)
+    return Source(
+        records, own_ids, to_keep, rows.source, taken.label, rows.doubt, joined, rows.notes
+    )
 
 
 def from_python(db: Db, data: Any, named: Named) -> Source:

@@ -10,7 +10,7 @@ from typing import Any
 from alkit._contracts.capabilities import Label
 from alkit._contracts.errors import AlkitError, AlkitWarning, InputError
 from alkit._contracts.kinds import Labeler
-from alkit._io import Record, Scan
+from alkit._io import Record, Scan, odd_rows
 from alkit._io.formats.bibliographic.decisions import RELEVANT
 from alkit._io.tools import BATCH_COLUMNS
 from alkit._plugins.registry import make
@@ -85,7 +85,11 @@ class Additions:
         machine: str | None = None,
     ) -> importing.Added:
         """Strings, records, or a table in memory."""
-        return self._add(sources.from_python(self._db, data, named), named, annotator, machine)
+        source = sources.from_python(self._db, data, named)
+        added = self._add(source, named, annotator, machine)
+        for note in odd_rows.left_out(source.notes):  # Only a command shows all the notes.
+            warnings.warn(note, AlkitWarning, stacklevel=3)
+        return added
 
     def _add(
         self, source: sources.Source, named: Named, annotator: str | None, machine: str | None

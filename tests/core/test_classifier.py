@@ -50,6 +50,11 @@ def test_labels_that_cross_val_predict_numbered_get_advice_that_works():
     assert np.array(names)[chances(dict(enumerate(names))).argmax(axis=1)].tolist() == LABELS
 
 
+def test_classes_may_come_from_a_generator():
+    names = sorted(set(LABELS))
+    assert trained(Lookup(), classes=iter(names)).classes_.tolist() == names
+
+
 def test_a_model_that_cannot_start_from_class_names_says_so():
     with pytest.raises(alkit.AlkitError, match='"tfidf" cannot start from the class names'):
         alkit.Classifier(model="tfidf", classes=["food", "keys"]).fit(unlabeled=TEXTS)

@@ -77,3 +77,12 @@ def test_a_project_names_a_retyped_label_and_a_row_of_totals(tmp_path, saved, re
     said = run("add", project, saved("a.csv", f"{HEADER}It never came,3,{retyped}\nTotal,4,\n"))
     assert f'look mistyped: "{retyped}" like "parcel"' in said
     assert "is a row of totals" in said
+
+
+def test_python_warns_of_a_row_that_it_leaves_out(tmp_path):
+    rows = [{"text": "It is late", "n": 2}, {"text": "It is cold", "n": 3}]
+    with (
+        alkit.Project(tmp_path / "a.alkit", model="tfidf") as project,
+        pytest.warns(alkit.AlkitWarning, match="row of totals, .* is left out"),
+    ):
+        assert project.add([*rows, {"text": "Total", "n": 5}]) == 2
