@@ -101,10 +101,20 @@ _TARGETS = {
         "newsgroups_mac_pc": "datasets.archives:NewsgroupsMacPc",
     },
 }
+# These came after the first release, when people's own plugins could already have the names.
+_LATER = {
+    "strategy": "anchoral batchbald committee probcover relevance stochastic",
+    "model": "screener tuned",
+    "stopping": "recall target_f1",
+    "metric": "found loss recall_at wss",
+    "dataset": "goemotions nlupp_banking reuters_topics screen_cohen_ace screen_cohen_adhd "
+    "screen_kitchenham screen_nagtegaal sib200_hi thucnews_zh",
+}
 
 
 @hookimpl
 def alkit_register(registry: Any) -> None:
     for kind, targets in _TARGETS.items():
         for name, target in targets.items():
-            registry.add(kind, name, f"{__name__}.{target}")
+            is_later = name in _LATER.get(kind, "").split()
+            registry.add(kind, name, f"{__name__}.{target}", gives_way=is_later)

@@ -73,27 +73,32 @@ class _Hooks:
 class Entry:
     owner: str
     target: str | Callable[..., Any]
+    gives_way: bool = False
 
 
 class Registrar:
     """What a package's hook receives."""
 
     def __init__(self) -> None:
-        self.added: list[tuple[str, str, str | Callable[..., Any]]] = []
+        self.added: list[tuple[str, str, str | Callable[..., Any], bool]] = []
 
-    def add(self, kind: str, name: str, target: str | Callable[..., Any]) -> None:
+    def add(
+        self, kind: str, name: str, target: str | Callable[..., Any], *, gives_way: bool = False
+    ) -> None:
         """Offer a plugin.
 
         Args:
             kind: Such as "strategy" or "model".
             name: Its name in specs.
             target: A class, or a "module:attribute" that is imported on first use.
+            gives_way: Whether another plugin of this name takes its place, and is no clash. It is
+                for a new name that people may already use for their own.
 
         Raises:
             AlkitError: The kind is unknown, or the name is malformed.
         """
         _check_name(kind, name)
-        self.added.append((kind, name, target))
+        self.added.append((kind, name, target, gives_way))
 
 
 class Registry:
@@ -120,21 +125,37 @@ class Registry:
         if not manager.hook.alkit_register.get_hookimpls():
             raise PluginError("it has no function alkit_register marked with @alkit.hookimpl")
         manager.hook.alkit_register(registry=registrar)
-        for kind, name, target in registrar.added:
-            self.claims.setdefault((kind, name), {})[owner] = Entry(owner, target)
+        for kind, name, target, gives_way in registrar.added:
+            self._claim(kind, name, Entry(owner, target, gives_way))
 
     def add(self, kind: str, name: str, entry: Entry) -> None:
-        claims = self.claims.setdefault((kind, name), {})
-        if others := [owner for owner in claims if owner != entry.owner]:
+        claims = self.claims.get((kind, name), {}).values()
+        if others := [e.owner for e in claims if e.owner != entry.owner and not e.gives_way]:
             raise _clash(kind, name, [*others, entry.owner])
-        claims[entry.owner] = entry
+        self._claim(kind, name, entry)
+
+    def _claim(self, kind: str, name: str, entry: Entry) -> None:
+        self.claims.setdefault((kind, name), {})[entry.owner] = entry
+        standing = self.standing(kind, name)
+        if replaced := self.claims[kind, name].keys() - standing.keys():
+            warnings.warn(
+                f'the {kind} "{name}" of "{_as_known(min(standing))}" replaces the one in '
+                f'"{min(replaced)}", also where that is a default. Rename it to have both.',
+                AlkitWarning,
+                stacklevel=1,
+            )
+
+    def standing(self, kind: str, name: str) -> dict[str, Entry]:
+        """The claims that do not give way to another, by owner. Two are a clash."""
+        claims = self.claims.get((kind, name), {})
+        return {owner: entry for owner, entry in claims.items() if not entry.gives_way} or claims
 
     def names(self, kind: str) -> list[str]:
         return [name for of_kind, name in self.claims if of_kind == kind]
 
     def factory(self, kind: str, name: str) -> Callable[..., Any]:
         _check_kind(kind)
-        if not (claims := self.claims.get((kind, name))):
+        if not (claims := self.standing(kind, name)):
             raise InputError(
                 f'there is no {kind} "{name}". {suggest(name, self.names(kind))}\n'
                 "If it is your own, import its module first, or give the command --plugin FILE.py."

@@ -11,6 +11,18 @@ from alkit._plugins import files as _plugin_files
 from alkit._plugins import registry as _registry
 from alkit._plugins.spec import Spec
 
+FIRST_RELEASE = {
+    "strategy": "random entropy egl dbal coreset dal margin least_confidence bald badge "
+    "typiclust herding contrastive mix auto",
+    "model": "fusion tfidf transformer distilbert roberta hbm han roberta_svm fasttext_svm",
+    "explainer": "saliency contribution",
+    "stopping": "stable target budget",
+    "metric": "f1 accuracy auc diversity representativeness label_entropy rationales",
+    "dataset": "demo file trec6 ag_news banking77 hinglish_top tweeteval_emotion movie_review "
+    "multi_domain_sentiment blog_gender bbc_politics_business reuters_acq_earn "
+    "newsgroups_mac_pc",
+}
+
 
 def test_a_stored_spec_has_its_defaults_filled_in():
     assert str(_registry.complete("strategy", " egl ( squared=False ) ")) == (
@@ -71,6 +83,15 @@ def test_registering_again_replaces_but_another_module_clashes():
     assert alkit.make("strategy", "mine").answer == 2
     with pytest.raises(alkit.AlkitError, match='"notebook" and "other"'):
         alkit.register("strategy", "mine")(define("other", 3))
+
+
+def test_no_later_built_in_takes_a_name_from_a_program_of_the_first_release():
+    mine = type("Mine", (), {"__module__": "notebook"})
+    for kind, first in FIRST_RELEASE.items():
+        for name in set(alkit.available(kind)) - set(first.split()):
+            with pytest.warns(alkit.AlkitWarning, match='"notebook" replaces the one in "alkit"'):
+                alkit.register(kind, name)(mine)
+            assert isinstance(alkit.make(kind, name), mine)
 
 
 def test_a_broken_package_is_a_warning_and_a_clash_names_both(monkeypatch):

@@ -15,7 +15,7 @@ def plugins() -> None:
     for kind in KINDS:
         say(kind)
         for name in found.names(kind):
-            owners = list(found.claims[kind, name])
+            owners = list(found.standing(kind, name))
             say(f"  {name:<24}{' and '.join(owners)}{' clash' if len(owners) > 1 else ''}")
     for owner, cause in found.broken.items():
         say(f"broken: {owner} ({cause})")

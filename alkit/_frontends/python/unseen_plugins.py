@@ -17,10 +17,10 @@ def refuse_unseen(*specs: object) -> None:
     points = metadata.entry_points(group="alkit")
     installed = {point.module.partition(".")[0] for point in points}
     installed |= {point.dist.name.partition(".")[0] for point in points if point.dist}
-    for (kind, name), owners in registry().claims.items():
+    for kind, name in registry().claims:
         seen = any(
             owner.partition(".")[0] in installed or owner.startswith(FILE_MODULE_PREFIX)
-            for owner in owners
+            for owner in registry().standing(kind, name)
         )
         if kind in _TRAINING_KINDS and name in named and not seen:
             raise InputError(
