@@ -7,6 +7,7 @@ import re
 import typing
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from alkit._contracts.errors import InputError, suggest
@@ -82,8 +83,9 @@ def parameters(factory: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     return {p.name: p for p in _signature(factory) if p.kind in named}
 
 
-def _signature(factory: Callable[..., Any]) -> list[inspect.Parameter]:
-    return list(inspect.signature(factory).parameters.values())
+@lru_cache(maxsize=256)  # For a class with no constructor, each look copies `sys.modules`.
+def _signature(factory: Callable[..., Any]) -> tuple[inspect.Parameter, ...]:
+    return tuple(inspect.signature(factory).parameters.values())
 
 
 def _masked(text: str) -> str:

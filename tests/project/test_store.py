@@ -16,7 +16,7 @@ def test_no_sql_is_outside_the_store():
 
 
 def test_each_table_is_written_only_by_the_module_of_its_name(project):
-    writes = re.compile(r"\b(?:INTO|UPDATE|DELETE FROM) (\w+)")
+    writes = re.compile(r"\b(?:INTO|(?<!DO )UPDATE|DELETE FROM) (\w+)")
     owners = [path for path in STORE.glob("*.py") if not path.stem.startswith("migrat")]
     found = {(table, p.stem) for p in owners for table in writes.findall(p.read_text("utf-8"))}
     with project.store.read() as db:
