@@ -30,7 +30,8 @@ def read(page, milliseconds=2000):
 def press(page, key, *, then):
     read(page)
     page.keyboard.press(key)
-    expect(page.locator("#context")).to_contain_text(then)
+    # A hidden view still says what it last showed.
+    expect(page.locator("#context:visible")).to_contain_text(then)
 
 
 def refused(page, key, why="Too soon"):

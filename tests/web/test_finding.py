@@ -79,6 +79,7 @@ def test_skipped_texts_are_listed_audit_first_and_open_with_no_suggestion(new_ap
     page.locator("#next-page").click()
     expect(page.locator("#found .excerpt")).to_have_text(["order 51"])
     press(page, "Enter", then="You skipped this")
+    expect(page.locator("#text")).to_have_text("order 51")
     read(page)
     page.keyboard.press("1")
     expect(page.locator("#search-summary")).to_contain_text("1 to 50 of 50")
