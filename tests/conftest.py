@@ -77,7 +77,7 @@ def make_checkpoint(tmp_path_factory):
             with torch.random.fork_rng([]):
                 torch.manual_seed(0)
                 transformers.AutoModel.from_config(config).save_pretrained(folder)
-            transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+            transformers.BertTokenizer(vocab=vocabulary, do_lower_case=True).save_pretrained(folder)
         return str(built[family])
 
     return make

@@ -100,6 +100,8 @@ def test_markers_in_a_text_stay_text_also_once_saved(kind, tmp_path):
     options = {"vocab": {piece: index for index, piece in enumerate(pieces)}}
     if kind == "RobertaTokenizer":
         options["merges"] = []
+    elif kind == "BertTokenizer":
+        options["do_lower_case"] = True
     elif kind == "XLMRobertaTokenizer":
         options["vocab"] = [(piece, 0.0 if piece in markers else -5.0) for piece in pieces]
     stock = getattr(transformers, kind)(**options)

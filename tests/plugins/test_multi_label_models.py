@@ -72,6 +72,8 @@ def test_highlights_follow_the_class_that_is_asked_about(fitted):
 @pytest.mark.parametrize("scoring", ["roc_auc", "average_precision", "f1_micro"])
 @pytest.mark.parametrize("classes", [None, CLASSES[:2]])
 def test_two_classes_are_not_scored_as_one_binary_question(scoring, classes):
+    if scoring != "f1_micro":
+        pytest.importorskip("sklearn", "1.9")  # Before that, these scorers fail with an error.
     model = classifier(classes=classes)
     assert cross_val_score(model, TEXTS, MATRIX[:, :2], cv=2, scoring=scoring).min() > 0.8
 
