@@ -16,6 +16,8 @@ from alkit._plugins import files
 
 RETRY_SECONDS = 15.0
 
+# Threads that spin while they wait take several times as long if a browser has one core.
+_SHARING_CORES = {"OMP_WAIT_POLICY": "PASSIVE"}
 _log = logging.getLogger("alkit")
 
 
@@ -72,7 +74,8 @@ class Background:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
-                env=os.environ | {"TQDM_DISABLE": "1"},  # Bars would draw over the prompt.
+                # Bars would draw over the prompt.
+                env=_SHARING_CORES | dict(os.environ) | {"TQDM_DISABLE": "1"},
                 start_new_session=True,  # Ctrl+C is for this process, which then ends that one.
             )
         return self._process
