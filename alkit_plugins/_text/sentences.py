@@ -6,7 +6,10 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise, repeat
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from sentencex import get_sentence_boundaries
 
 from alkit import AlkitWarning
@@ -60,6 +63,20 @@ def scored_spans(text: str, scores: Iterable[float]) -> list[tuple[int, int, flo
     """Every sentence with its score. Those that the model did not read score zero."""
     padded = chain(scores, repeat(0.0))
     return [(*span, float(score)) for span, score in zip(split(text), padded, strict=False)]
+
+
+def spans_by_text(
+    texts: Sequence[str],
+    documents: Sequence[Sequence[str]],
+    evidence: NDArray[Any],
+    columns: Iterable[int],
+) -> list[list[tuple[int, int, float]]]:
+    """`evidence` has a row for each sentence of the documents. A text is scored by one column."""
+    parts = np.split(evidence, np.cumsum([len(document) for document in documents])[:-1])
+    return [
+        scored_spans(text, part[:, column])
+        for text, part, column in zip(texts, parts, columns, strict=True)
+    ]
 
 
 def _ends(flat: str) -> list[int]:

@@ -10,7 +10,7 @@ from scipy import sparse
 from alkit import progress
 from alkit_plugins._numeric.arrays import Array, head_gradient_lengths
 from alkit_plugins._text import ngrams
-from alkit_plugins._text.sentences import scored_spans, sentences
+from alkit_plugins._text.sentences import sentences, spans_by_text
 from alkit_plugins.models.activation import LogitModel
 
 _TEXTS_IN_MEMORY = 2048
@@ -123,11 +123,7 @@ class LinearModel(LogitModel):
             evidence -= evidence[:, self.weights.bias > NEVER].mean(axis=1, keepdims=True)
         # A sentence alone is scaled to unit length; within its text it weighs by its own.
         evidence *= np.sqrt([len(sentence) for sentence in every])[:, None]
-        parts = np.split(evidence, np.cumsum([len(document) for document in documents])[:-1])
-        return [
-            scored_spans(text, part[:, column])
-            for text, part, column in zip(texts, parts, predicted, strict=True)
-        ]
+        return spans_by_text(texts, documents, evidence, predicted)
 
     def save(self, folder: Path) -> None:
         np.savez_compressed(folder / "linear.npz", idf=self.weighting.idf, **self.weights._asdict())

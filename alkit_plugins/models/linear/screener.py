@@ -10,7 +10,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 from alkit import TrainingData
 from alkit_plugins._numeric.arrays import Array
 from alkit_plugins._text import terms
-from alkit_plugins._text.sentences import scored_spans, sentences
+from alkit_plugins._text.sentences import sentences, spans_by_text
 from alkit_plugins.models.activation import LogitModel
 from alkit_plugins.models.linear.base import NEVER, in_blocks
 from alkit_plugins.models.weighting import weighted
@@ -73,11 +73,7 @@ class Screener(LogitModel):
         documents = [sentences(text) for text in texts]
         every = [sentence for document in documents for sentence in document]
         evidence = (self.logits(every) if every else logits[:0]) - self.weights[-1]
-        parts = np.split(evidence, np.cumsum([len(document) for document in documents])[:-1])
-        return [
-            scored_spans(text, part[:, label])
-            for text, part, label in zip(texts, parts, leading, strict=True)
-        ]
+        return spans_by_text(texts, documents, evidence, leading)
 
     def save(self, folder: Path) -> None:
         np.savez(folder / "screener.npz", weights=self.weights, **self.space._asdict())

@@ -13,7 +13,7 @@ from torch import nn
 
 from alkit import AlkitWarning, TrainingData
 from alkit_plugins._numeric.arrays import Array
-from alkit_plugins._text.sentences import scored_spans, sentences
+from alkit_plugins._text.sentences import sentences, spans_by_text
 from alkit_plugins._text.tokens import Tokenized, Tokens
 from alkit_plugins._torch import checkpoints, hardware, sources, stock
 from alkit_plugins._torch.encoder import Encoder
@@ -139,11 +139,7 @@ class Transformer(NeuralModel[SequenceClassifier], MultiLabel):
             evidence = evidence - evidence.mean(axis=1, keepdims=True)
         else:
             evidence = evidence - self.deactivate(self.thresholds)
-        parts = np.split(evidence, np.cumsum(list(map(len, documents)))[:-1])
-        return [
-            scored_spans(text, part[:, column])
-            for text, part, column in zip(texts, parts, about, strict=True)
-        ]
+        return spans_by_text(texts, documents, evidence, about)
 
     def _sentences_read(self, text: str) -> list[str]:
         """Those that start before the text is cut. The rest had no part in the prediction."""
